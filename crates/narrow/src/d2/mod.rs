@@ -1,0 +1,1 @@
+//! Shapes and tests in the plane.

@@ -1,0 +1,166 @@
+use crate::Error;
+use crate::bounds::Aabb;
+use crate::closest::RawClosest;
+use crate::hit::RawHit;
+use crate::manifold::{RawManifold, RawPoint};
+use crate::vector::Vector;
+use core::fmt::Debug;
+
+pub(crate) mod sealed {
+    pub trait Sealed {}
+}
+
+/// The plane or space. Only `D2` and `D3` implement it.
+pub trait Dimension: sealed::Sealed + Copy + Debug + Default + PartialEq + Send + Sync + 'static {
+    /// A point or a direction: `[f32; 2]` or `[f32; 3]`.
+    type Array: Copy + Debug + Default + PartialEq + Send + Sync + AsRef<[f32]> + AsMut<[f32]> + 'static;
+    /// A position and a rotation.
+    type Pose: Copy + Debug + Default + PartialEq + Send + Sync + From<Self::Array> + 'static;
+    /// Any shape of this dimension.
+    type Shape: Clone + Debug + PartialEq + Send + Sync + 'static;
+
+    #[doc(hidden)]
+    type Vector: Vector + From<Self::Array> + Into<Self::Array>;
+    #[doc(hidden)]
+    type Points: Copy
+        + Debug
+        + Default
+        + PartialEq
+        + Send
+        + Sync
+        + AsRef<[RawPoint<Self::Vector>]>
+        + AsMut<[RawPoint<Self::Vector>]>;
+}
+
+/// A shape at a valid pose, and which of its parts count.
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+pub struct Placed<'a, D: Dimension> {
+    pub shape: &'a D::Shape,
+    pub pose: D::Pose,
+    pub select: Select,
+}
+
+#[doc(hidden)]
+impl<'a, D: Dimension> Placed<'a, D> {
+    #[inline]
+    pub fn whole(shape: &'a D::Shape, pose: D::Pose) -> Self {
+        Self { shape, pose, select: Select::All }
+    }
+}
+
+/// Which parts of a shape count. The others are empty space, so an edge against them is an outer edge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
+pub enum Select {
+    All,
+    /// The parts that are in no [`Region`].
+    Plain,
+    /// The parts of the region with this tag.
+    Region(u32),
+}
+
+/// Parts of a shape that a world treats as a zone: the tiles of a kind that is a sensor or has layers of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
+pub struct Region {
+    pub tag: u32,
+    /// Member of, and collides with.
+    pub layers: Option<[u32; 2]>,
+    pub sensor: bool,
+}
+
+/// A capsule that holds a shape, in the shape's frame.
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+pub struct Spine<V> {
+    pub ends: [V; 2],
+    pub radius: f32,
+}
+
+/// All that code written for both dimensions asks of one. Poses and vectors are valid: callers check them.
+#[doc(hidden)]
+pub trait Geometry: Dimension {
+    fn position(pose: &Self::Pose) -> Self::Vector;
+    fn with_position(pose: &Self::Pose, position: Self::Vector) -> Self::Pose;
+    fn rotate(pose: &Self::Pose, local: Self::Vector) -> Self::Vector;
+    fn unrotate(pose: &Self::Pose, world: Self::Vector) -> Self::Vector;
+    /// `local`, which is given in `parent`'s frame, in world space.
+    fn compose(parent: &Self::Pose, local: &Self::Pose) -> Self::Pose;
+    /// The pose at `time` of a straight move that turns the shorter way at a steady rate; exact at 0 and 1.
+    fn interpolate(from: &Self::Pose, to: &Self::Pose, time: f32) -> Self::Pose;
+    /// The furthest that the change of rotation shifts a point 1 from the origin: the chord, found without
+    /// trigonometry, and exactly 0 for equal rotations.
+    fn turn(from: &Self::Pose, to: &Self::Pose) -> f32;
+    /// The pose reflected in the plane x = 0, for use with [`mirror_shape`](Self::mirror_shape).
+    fn mirror_pose(pose: &Self::Pose) -> Self::Pose;
+    /// Refuses a pose that is not finite, is past the limit or has a zero rotation.
+    fn check_pose(pose: &Self::Pose) -> Result<(), Error>;
+    /// The position's bits and then the rotation's, padded with zeros.
+    fn pose_bits(pose: &Self::Pose) -> [u32; 7];
+    /// The inverse of [`pose_bits`](Self::pose_bits), bit for bit. `None` unless the pose is valid.
+    fn pose_from_bits(bits: [u32; 7]) -> Option<Self::Pose>;
+
+    /// A circle or sphere around the origin; the radius is valid, and 0 gives a point. Does not allocate.
+    fn ball(radius: f32) -> Self::Shape;
+    /// An axis-aligned box around the origin; the half sizes are valid. Does not allocate.
+    fn block(half: Self::Vector) -> Self::Shape;
+    /// The radius, if the shape is a circle or sphere around its origin.
+    fn as_ball(shape: &Self::Shape) -> Option<f32>;
+    /// A number below 8 that is equal for shapes that take the same path through `contact`; 0 for a ball.
+    fn class(shape: &Self::Shape) -> u8;
+    fn is_convex(shape: &Self::Shape) -> bool;
+    /// The shape reflected in the plane x = 0. Parts keep their numbers.
+    fn mirror_shape(shape: &Self::Shape) -> Self::Shape;
+    /// The tight box around the turned shape, relative to the pose's position. Editing tiles does not change it.
+    fn extent(shape: &Self::Shape, pose: &Self::Pose) -> Aabb<Self::Vector>;
+    /// No less than the distance from the shape's origin to its furthest point, in constant time.
+    fn reach(shape: &Self::Shape) -> f32;
+    /// A tight capsule around a convex shape that is at least 16 times as long as it is wide, in constant time.
+    fn spine(shape: &Self::Shape) -> Option<Spine<Self::Vector>>;
+    /// In ascending order of tag.
+    fn regions(shape: &Self::Shape) -> &[Region];
+    /// The side from which a one-way tile or a one-sided edge blocks, as a unit vector in the shape's frame.
+    fn one_way(shape: &Self::Shape, part: u32) -> Option<Self::Vector>;
+    /// Whether two shapes are equal without a look at their data: small and alike, or sharing storage.
+    fn is_same(a: &Self::Shape, b: &Self::Shape) -> bool;
+    /// A hash of what the game gave, alike on every target and after saving and loading. Cheap for large shapes.
+    fn fingerprint(shape: &Self::Shape) -> u64;
+    /// Gives the outline (3D: a wire frame) as lines in world space.
+    fn trace(shape: Placed<'_, Self>, line: &mut dyn FnMut(Self::Vector, Self::Vector));
+
+    /// The deepest manifold, if its depth is above `-margin`.
+    fn contact(a: Placed<'_, Self>, b: Placed<'_, Self>, margin: f32) -> Option<RawManifold<Self>>;
+    /// The manifold of every pair of parts whose depth is above `-margin`.
+    fn manifolds(a: Placed<'_, Self>, b: Placed<'_, Self>, margin: f32, each: &mut dyn FnMut(RawManifold<Self>));
+    /// The nearest points, if they are no more than `limit` apart. The limit may be infinite.
+    fn closest(a: Placed<'_, Self>, b: Placed<'_, Self>, limit: f32) -> Option<RawClosest<Self::Vector>>;
+    /// The first hit, if its time is at most `limit`. The limit prunes, and never changes a hit's bits.
+    fn cast_ray(
+        origin: Self::Vector,
+        delta: Self::Vector,
+        target: Placed<'_, Self>,
+        limit: f32,
+    ) -> Option<RawHit<Self::Vector>>;
+    /// The first hit of `a` on a straight move, if its time is at most `limit`.
+    fn cast_shape(
+        a: Placed<'_, Self>,
+        delta: Self::Vector,
+        b: Placed<'_, Self>,
+        limit: f32,
+    ) -> Option<RawHit<Self::Vector>>;
+    /// The hit of a convex `a` on each part of `b`, in any order. `each` returns the latest time still of interest.
+    fn cast_parts(
+        a: Placed<'_, Self>,
+        delta: Self::Vector,
+        b: Placed<'_, Self>,
+        each: &mut dyn FnMut(RawHit<Self::Vector>) -> f32,
+    );
+    /// The first touch while both move as in [`interpolate`](Self::interpolate). The normal points out of `b`.
+    fn sweep(
+        a: Placed<'_, Self>,
+        a_end: &Self::Pose,
+        b: Placed<'_, Self>,
+        b_end: &Self::Pose,
+    ) -> Option<RawHit<Self::Vector>>;
+}

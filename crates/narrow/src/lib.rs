@@ -1,0 +1,39 @@
+//! Shapes, and exact tests between two of them. [`d2`] and [`d3`] hold the shapes and the tests; the results are shared.
+//!
+//! Results are in world space. Shapes overlap when the depth is above zero, so a shared edge is no overlap.
+#![cfg_attr(not(feature = "std"), no_std)]
+
+extern crate alloc;
+
+pub mod d2;
+pub mod d3;
+
+mod bounds;
+mod closest;
+mod dimension;
+mod error;
+mod hit;
+mod manifold;
+mod vector;
+
+pub use bounds::Bounds;
+pub use closest::Closest;
+pub use dimension::Dimension;
+pub use error::{Error, ErrorKind};
+pub use hit::Hit;
+pub use manifold::{ContactPoint, Manifold, Points};
+
+/// The largest size, and the largest coordinate either way, that a shape or a pose may have.
+pub const MAX_COORDINATE: f32 = 1e9;
+
+/// What `raak-world` builds on. Not part of the stable API.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::bounds::Aabb;
+    pub use crate::closest::RawClosest;
+    pub use crate::dimension::{Geometry, Placed, Region, Select, Spine};
+    pub use crate::error::error;
+    pub use crate::hit::RawHit;
+    pub use crate::manifold::{RawManifold, RawPoint};
+    pub use crate::vector::{Vector, sqrt};
+}
