@@ -9,6 +9,7 @@ pub mod d2;
 pub mod d3;
 
 mod bounds;
+mod bvh;
 mod closest;
 mod dimension;
 mod error;
