@@ -1,0 +1,78 @@
+//! Sorts ids into groups that get grids of their own, so that layers that never meet are never compared.
+
+use crate::Layers;
+
+pub(crate) const GROUPS: usize = 16;
+/// Everything that moves and meets its own kind. One grid pairs these faster than several would.
+const SOCIABLE: usize = 0;
+/// Whatever is left when the other groups are taken.
+const OTHER_MOVING: usize = 1;
+const OTHER_FIXED: usize = 2;
+
+/// All that decides whether two ids may pair.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Role {
+    pub layers: Layers,
+    pub fixed: bool,
+}
+
+impl Role {
+    pub fn meets(self, other: Self) -> bool {
+        self.layers.meets(other.layers) && !(self.fixed && other.fixed)
+    }
+}
+
+/// What holds for every member of a group.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Group {
+    members: u32,
+    /// The union of the members' layers.
+    pub role: Role,
+    /// The layers that all members collide with.
+    all_collide_with: u32,
+    /// Whether the members' layers differ.
+    mixed: bool,
+    /// Whether a member is on no layer.
+    has_outcast: bool,
+}
+
+impl Group {
+    /// Whether two groups that meet still need each pair's layers checked.
+    pub fn needs_layer_check(&self, other: &Self) -> bool {
+        let accepts = |a: &Self, b: &Self| !b.has_outcast && b.role.layers.member_of() & !a.all_collide_with == 0;
+        (self.mixed || other.mixed) && !(accepts(self, other) && accepts(other, self))
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Groups(pub [Group; GROUPS]);
+
+impl Groups {
+    /// Adds a member, and returns its group.
+    pub fn join(&mut self, role: Role) -> usize {
+        let index = if role.meets(role) { SOCIABLE } else { self.own_group(role) };
+        let group = &mut self.0[index];
+        if group.members == 0 {
+            *group = Group { role, all_collide_with: u32::MAX, ..Group::default() };
+        }
+        group.members += 1;
+        group.mixed |= group.role != role;
+        group.has_outcast |= role.layers.member_of() == 0;
+        group.all_collide_with &= role.layers.collides_with();
+        group.role.layers = group.role.layers.union(role.layers);
+        index
+    }
+
+    pub fn leave(&mut self, group: usize) {
+        self.0[group].members -= 1;
+    }
+
+    fn own_group(&self, role: Role) -> usize {
+        let own = || OTHER_FIXED + 1..GROUPS;
+        own()
+            .find(|&g| self.0[g].members > 0 && self.0[g].role == role)
+            .or_else(|| own().find(|&g| self.0[g].members == 0))
+            .unwrap_or(if role.fixed { OTHER_FIXED } else { OTHER_MOVING })
+    }
+}
