@@ -33,13 +33,22 @@ pub trait Dimension: sealed::Sealed + Copy + Debug + Default + PartialEq + Send 
 }
 
 /// A shape at a valid pose, and which of its parts count.
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 #[doc(hidden)]
 pub struct Placed<'a, D: Dimension> {
     pub shape: &'a D::Shape,
     pub pose: D::Pose,
     pub select: Select,
 }
+
+// Deriving these would ask for a `Copy` shape.
+impl<D: Dimension> Clone for Placed<'_, D> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<D: Dimension> Copy for Placed<'_, D> {}
 
 #[doc(hidden)]
 impl<'a, D: Dimension> Placed<'a, D> {

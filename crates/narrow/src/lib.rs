@@ -8,13 +8,17 @@ extern crate alloc;
 pub mod d2;
 pub mod d3;
 
+mod advance;
 mod bounds;
 mod bvh;
+mod check;
 mod closest;
+mod digest;
 mod dimension;
 mod error;
 mod hit;
 mod manifold;
+mod touch;
 mod vector;
 
 pub use bounds::Bounds;

@@ -1,0 +1,208 @@
+use super::convex::{Convex, Frame};
+use super::math::unrotate;
+use super::shape::Kind;
+use super::{Aabb, Placed, Pose, RawClosest, RawHit, RawManifold, Shape, cast, pair, sweep};
+use crate::Error;
+use crate::dimension::{Dimension, Geometry, Region, Spine, sealed};
+use crate::manifold::RawPoint;
+use crate::vector::sqrt;
+use alloc::sync::Arc;
+use glam::Vec2;
+
+/// The plane.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct D2;
+
+impl sealed::Sealed for D2 {}
+
+impl Dimension for D2 {
+    type Array = [f32; 2];
+    type Pose = Pose;
+    type Shape = Shape;
+    type Vector = Vec2;
+    type Points = [RawPoint<Vec2>; 2];
+}
+
+impl Geometry for D2 {
+    #[inline]
+    fn position(pose: &Pose) -> Vec2 {
+        pose.position
+    }
+
+    #[inline]
+    fn with_position(pose: &Pose, position: Vec2) -> Pose {
+        Pose { position, ..*pose }
+    }
+
+    #[inline]
+    fn rotate(pose: &Pose, local: Vec2) -> Vec2 {
+        pose.rotation.rotate(local)
+    }
+
+    #[inline]
+    fn unrotate(pose: &Pose, world: Vec2) -> Vec2 {
+        unrotate(pose.rotation, world)
+    }
+
+    #[inline]
+    fn compose(parent: &Pose, local: &Pose) -> Pose {
+        Pose::from_cos_sin(parent.to_world(local.position), parent.rotation.rotate(local.rotation))
+    }
+
+    #[inline]
+    fn interpolate(from: &Pose, to: &Pose, time: f32) -> Pose {
+        from.towards(to, time)
+    }
+
+    #[inline]
+    fn turn(from: &Pose, to: &Pose) -> f32 {
+        sqrt(from.rotation.distance_squared(to.rotation))
+    }
+
+    #[inline]
+    fn mirror_pose(pose: &Pose) -> Pose {
+        let Pose { position, rotation } = *pose;
+        Pose { position: Vec2::new(0.0 - position.x, position.y), rotation: Vec2::new(rotation.x, 0.0 - rotation.y) }
+    }
+
+    #[inline]
+    fn check_pose(pose: &Pose) -> Result<(), Error> {
+        pose.check()
+    }
+
+    #[inline]
+    fn pose_bits(pose: &Pose) -> [u32; 7] {
+        [pose.position.x, pose.position.y, pose.rotation.x, pose.rotation.y, 0.0, 0.0, 0.0].map(f32::to_bits)
+    }
+
+    fn pose_from_bits(bits: [u32; 7]) -> Option<Pose> {
+        let [x, y, cos, sin, ..] = bits.map(f32::from_bits);
+        Some(Pose { position: Vec2::new(x, y), rotation: Vec2::new(cos, sin) })
+            .filter(|pose| pose.is_valid() && bits[4..] == [0; 3])
+    }
+
+    #[inline]
+    fn ball(radius: f32) -> Shape {
+        Shape(Kind::Ball { radius })
+    }
+
+    #[inline]
+    fn block(half: Vec2) -> Shape {
+        Shape::block(half)
+    }
+
+    #[inline]
+    fn as_ball(shape: &Shape) -> Option<f32> {
+        if let Kind::Ball { radius } = shape.0 { Some(radius) } else { None }
+    }
+
+    #[inline]
+    fn class(shape: &Shape) -> u8 {
+        match shape.0 {
+            Kind::Ball { .. } => 0,
+            Kind::Rect { .. } => 1,
+            Kind::Rod { .. } => 2,
+            Kind::Polygon(_) => 3,
+        }
+    }
+
+    #[inline]
+    fn is_convex(shape: &Shape) -> bool {
+        Self::class(shape) < 4
+    }
+
+    fn mirror_shape(shape: &Shape) -> Shape {
+        match (&shape.0, Convex::of(shape, Frame::IDENTITY)) {
+            (Kind::Rod { .. } | Kind::Polygon(_), Some(convex)) => {
+                let points: alloc::vec::Vec<_> = convex.corners().iter().map(|p| Vec2::new(0.0 - p.x, p.y)).collect();
+                Shape::of_corners(super::hull::hull_of(&points), convex.radius as f32)
+            }
+            _ => shape.clone(),
+        }
+    }
+
+    #[inline]
+    fn extent(shape: &Shape, pose: &Pose) -> Aabb {
+        shape.extent(pose.rotation)
+    }
+
+    #[inline]
+    fn reach(shape: &Shape) -> f32 {
+        shape.reach()
+    }
+
+    #[inline]
+    fn spine(shape: &Shape) -> Option<Spine<Vec2>> {
+        match &shape.0 {
+            Kind::Rect { half } if half.max_element() >= 16.0 * half.min_element() => {
+                let end = if half.x > half.y { half.with_y(0.0) } else { half.with_x(0.0) };
+                Some(Spine { ends: [-end, end], radius: half.min_element() })
+            }
+            &Kind::Rod { half, radius } if half.length_squared() >= 225.0 * radius * radius => {
+                Some(Spine { ends: [-half, half], radius })
+            }
+            Kind::Polygon(polygon) => polygon.spine,
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn regions(_shape: &Shape) -> &[Region] {
+        &[]
+    }
+
+    #[inline]
+    fn one_way(_shape: &Shape, _part: u32) -> Option<Vec2> {
+        None
+    }
+
+    #[inline]
+    fn is_same(a: &Shape, b: &Shape) -> bool {
+        match (&a.0, &b.0) {
+            (Kind::Polygon(a), Kind::Polygon(b)) => Arc::ptr_eq(a, b),
+            _ => Self::class(a) < 3 && a == b,
+        }
+    }
+
+    #[inline]
+    fn fingerprint(shape: &Shape) -> u64 {
+        shape.fingerprint()
+    }
+
+    fn trace(shape: Placed<'_>, line: &mut dyn FnMut(Vec2, Vec2)) {
+        Convex::of(shape.shape, Frame::of(&shape.pose)).inspect(|convex| convex.trace(line));
+    }
+
+    #[inline]
+    fn contact(a: Placed<'_>, b: Placed<'_>, margin: f32) -> Option<RawManifold> {
+        pair::contact(a, b, margin)
+    }
+
+    fn manifolds(a: Placed<'_>, b: Placed<'_>, margin: f32, each: &mut dyn FnMut(RawManifold)) {
+        pair::contact(a, b, margin).map(each);
+    }
+
+    fn closest(a: Placed<'_>, b: Placed<'_>, limit: f32) -> Option<RawClosest> {
+        pair::closest(a, b, limit)
+    }
+
+    #[inline]
+    fn cast_ray(origin: Vec2, delta: Vec2, target: Placed<'_>, limit: f32) -> Option<RawHit> {
+        static POINT: Shape = Shape::point();
+        cast::cast(&Placed::whole(&POINT, origin.into()), delta, &target, limit)
+    }
+
+    #[inline]
+    fn cast_shape(a: Placed<'_>, delta: Vec2, b: Placed<'_>, limit: f32) -> Option<RawHit> {
+        cast::cast(&a, delta, &b, limit)
+    }
+
+    fn cast_parts(a: Placed<'_>, delta: Vec2, b: Placed<'_>, each: &mut dyn FnMut(RawHit) -> f32) {
+        cast::cast_parts(&a, delta, &b, each);
+    }
+
+    #[inline]
+    fn sweep(a: Placed<'_>, a_end: &Pose, b: Placed<'_>, b_end: &Pose) -> Option<RawHit> {
+        sweep::sweep(&a, a_end, &b, b_end)
+    }
+}

@@ -1,0 +1,78 @@
+use super::Aabb;
+use super::math::{box_around, least, length, most, reach_of};
+use super::quick::Lanes;
+use crate::digest::Digest;
+use crate::dimension::Spine;
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use glam::Vec2;
+
+/// All points within `radius` of a convex core of one or more corners.
+#[derive(Debug)]
+#[repr(C)]
+pub(super) struct Polygon {
+    pub radius: f32,
+    pub reach: f32,
+    /// Present if the corners are few and distinct enough for the quick tests.
+    pub lanes: Option<Lanes>,
+    /// Counter-clockwise from the leftmost, with no three in line.
+    pub corners: Box<[Vec2]>,
+    pub spine: Option<Spine<Vec2>>,
+    pub fingerprint: u64,
+}
+
+impl Polygon {
+    pub fn new(corners: Vec<Vec2>, radius: f32) -> Self {
+        Self {
+            radius,
+            reach: reach_of(&corners, radius),
+            lanes: Lanes::new(&corners),
+            spine: spine_of(&corners, radius),
+            fingerprint: Digest::new(3).number(radius).vectors(&corners).0,
+            corners: corners.into(),
+        }
+    }
+
+    #[inline]
+    pub fn is_point(&self) -> bool {
+        self.corners.len() == 1 && self.radius == 0.0
+    }
+
+    #[inline]
+    pub fn extent(&self, rotation: Vec2) -> Aabb {
+        match &self.lanes {
+            Some(lanes) => lanes.extent(rotation),
+            None => turned_box(&self.corners, rotation),
+        }
+        .grown(self.radius)
+    }
+}
+
+impl PartialEq for Polygon {
+    fn eq(&self, other: &Self) -> bool {
+        self.radius == other.radius && self.corners == other.corners
+    }
+}
+
+pub(super) fn turned_box(points: &[Vec2], rotation: Vec2) -> Aabb {
+    box_around(points.iter().map(|&point| rotation.rotate(point)))
+}
+
+/// A capsule around a convex shape that is at least 16 times as long as it is wide.
+fn spine_of(corners: &[Vec2], radius: f32) -> Option<Spine<Vec2>> {
+    let points = || corners.iter().map(|corner| corner.as_dvec2());
+    let furthest_from = |from| {
+        points().fold(from, |far, p| if p.distance_squared(from) > far.distance_squared(from) { p } else { far })
+    };
+    let start = furthest_from(corners[0].as_dvec2());
+    let span = furthest_from(start) - start;
+    let axis = span / length(span);
+    let range = |axis| {
+        points().map(|p| (p - start).dot(axis)).fold((0.0, 0.0), |(low, high), x| (least(low, x), most(high, x)))
+    };
+    let ((back, front), (right, left)) = (range(axis), range(axis.perp()));
+    let half_width = 0.5 * (left - right) + f64::from(radius);
+    let is_long = axis.is_finite() && front - back + 2.0 * f64::from(radius) >= 32.0 * half_width;
+    let ends = [back, front].map(|along| (start + axis * along + axis.perp() * (0.5 * (left + right))).as_vec2());
+    is_long.then(|| Spine { ends, radius: half_width as f32 + f32::EPSILON * reach_of(corners, radius) })
+}

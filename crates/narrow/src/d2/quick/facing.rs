@@ -1,0 +1,91 @@
+//! From the face of greatest separation to a manifold.
+
+use super::{Order, Verdict};
+use crate::d2::RawManifold;
+use crate::d2::math::{clamp, most};
+use crate::manifold::RawPoint;
+use crate::vector::sqrt;
+use glam::Vec2;
+
+/// The face of one core that best separates it from another, and the other's nearest corner: the tip.
+///
+/// The nearest points of the cores are the tip and a point of that face, whether they overlap or not.
+pub(super) struct Facing {
+    /// Out of the face, in world space.
+    pub normal: Vec2,
+    /// The tip's height above the face.
+    pub height: f32,
+    /// The tip's place along the face, from its middle, towards the left of the normal.
+    pub along: f32,
+    pub half_length: f32,
+    /// `origin + tip` is the tip in world space.
+    pub origin: Vec2,
+    pub tip: Vec2,
+    /// The flatter edge from the tip.
+    pub run: Vec2,
+    pub tip_radius: f32,
+    pub radii: f32,
+    /// 1 if the face is `a`'s.
+    pub order: Order,
+}
+
+/// Whether rounding decides if there is an overlap, or a contact.
+#[inline(always)]
+pub(super) fn is_doubtful(depth: f32, margin: f32, doubt: f32) -> bool {
+    (depth.abs() <= doubt) | ((depth + margin).abs() <= doubt)
+}
+
+impl Facing {
+    /// `EXACT` says that the height needs no second opinion.
+    #[inline(always)]
+    pub fn resolve<const EXACT: bool>(&self, margin: f32, doubt: f32) -> Verdict {
+        let tangent = self.normal.perp();
+        let (advance, rise) = (tangent.dot(self.run), self.normal.dot(self.run));
+        let onto_face = |along: f32| clamp(along, -self.half_length, self.half_length);
+        let (first, second) = (onto_face(self.along), onto_face(self.along + advance));
+        let mut tip = self.tip;
+        if first != self.along {
+            // A tip beside the face still counts if its edge lies flat across the face.
+            let share = (first - self.along) / advance;
+            if !(share > 0.0 && share <= 1.0 && rise * share <= 0.25 * doubt) {
+                return self.corners(self.normal * self.height + tangent * (self.along - first), margin, doubt);
+            }
+            tip += self.run * share;
+        }
+        let depth = self.radii - self.height;
+        if !EXACT && is_doubtful(depth, margin, doubt) {
+            return Verdict::Unsure;
+        }
+        if depth <= -margin {
+            return Verdict::Apart;
+        }
+        let share = (second - self.along) / advance;
+        let far = self.point(self.tip + self.run * share, depth - most(rise * share, 0.0));
+        let is_kept = (second != first) & (far.depth > -most(margin, 0.0));
+        let kept = |value: f32| f32::from_bits(value.to_bits() & u32::from(is_kept).wrapping_neg());
+        let far = RawPoint { position: far.position.map(kept), depth: kept(far.depth) };
+        let (points, count) = ([self.point(tip, depth), far], 1 + u32::from(is_kept));
+        Verdict::Touching(RawManifold { normal: self.normal * self.order, points, count, parts: [0; 2] })
+    }
+
+    #[inline(always)]
+    fn point(&self, core: Vec2, depth: f32) -> RawPoint<Vec2> {
+        RawPoint { position: self.origin + (core + self.normal * (0.5 * depth - self.tip_radius)), depth }
+    }
+
+    /// The tip against the end of the face, from which it is `offset` away.
+    #[inline(always)]
+    fn corners(&self, offset: Vec2, margin: f32, doubt: f32) -> Verdict {
+        let distance = sqrt(offset.length_squared());
+        let depth = self.radii - distance;
+        if (self.height <= 32.0 * doubt) | (self.run.dot(offset) < 0.0) | is_doubtful(depth, margin, doubt) {
+            return Verdict::Unsure;
+        }
+        if depth <= -margin {
+            return Verdict::Apart;
+        }
+        let normal = offset / distance;
+        let position = self.origin + (self.tip + normal * (0.5 * depth - self.tip_radius));
+        Verdict::Touching(RawManifold::single(normal * self.order, position, depth))
+    }
+}

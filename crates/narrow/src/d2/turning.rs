@@ -1,0 +1,101 @@
+//! Two convex shapes that turn as they move.
+
+use super::Pose;
+use super::convex::{Convex, Frame};
+use super::gap::Gap;
+use super::math::{least, length, most};
+use super::passage::Strike;
+use super::pose::cos_sin;
+use crate::advance::{self, Course};
+use glam::DVec2;
+
+/// A straight move that turns at a steady rate.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Track {
+    pub start: Frame,
+    pub delta: DVec2,
+    pub angle: f64,
+}
+
+impl Track {
+    pub fn new(from: &Pose, to: &Pose, turns: bool) -> Self {
+        let (start, angle) = (Frame::of(from), if turns { from.angle_to(to) } else { 0.0 });
+        Self { start, delta: to.position.as_dvec2() - start.origin, angle }
+    }
+
+    pub fn at(&self, time: f64) -> Frame {
+        let turn = if self.angle == 0.0 { DVec2::X } else { cos_sin(self.angle * time) };
+        Frame { origin: self.start.origin + self.delta * time, rotation: turn.rotate(self.start.rotation) }
+    }
+}
+
+/// A convex shape, given in the frame that follows the track.
+#[derive(Clone, Copy)]
+pub(super) struct Rider<'a> {
+    pub shape: Convex<'a>,
+    pub track: &'a Track,
+}
+
+impl<'a> Rider<'a> {
+    pub fn at(&self, time: f64) -> Convex<'a> {
+        self.shape.within(&self.track.at(time))
+    }
+
+    /// The distance from the pivot to the furthest corner.
+    fn arm(&self) -> f64 {
+        self.shape.furthest_from(DVec2::ZERO)
+    }
+}
+
+struct Pair<'a>([Rider<'a>; 2]);
+
+/// From `a` to `b`. A face's normal is kept in its owner's frame, and turns with it.
+struct Axis {
+    direction: DVec2,
+    owner: Option<usize>,
+}
+
+impl Course for Pair<'_> {
+    type Axis = Axis;
+
+    fn gap(&self, time: f64) -> (f64, Axis) {
+        let shapes = self.0.map(|rider| rider.at(time));
+        let gap = Gap::between(&shapes[0], &shapes[1]);
+        let owner = gap.face.map(|face| face.owner);
+        (gap.distance, Axis { direction: owner.map_or(gap.normal, |k| shapes[k].frame.unrotate(gap.normal)), owner })
+    }
+
+    fn gap_along(&self, axis: &Axis, time: f64) -> f64 {
+        let shapes = self.0.map(|rider| rider.at(time));
+        let normal = axis.owner.map_or(axis.direction, |k| shapes[k].frame.rotation.rotate(axis.direction));
+        -(shapes[0].support(normal) + shapes[1].support(-normal))
+    }
+
+    fn bend(&self, axis: &Axis) -> f64 {
+        let whirl = |rider: &Rider<'_>| rider.track.angle * rider.track.angle * rider.arm();
+        let Some(owner) = axis.owner else { return whirl(&self.0[0]) + whirl(&self.0[1]) };
+        let (face, other) = (self.0[owner].track, &self.0[1 - owner]);
+        let (spin, speed) = (face.angle.abs(), length(other.track.delta - face.delta));
+        // A point `far` from the face's pivot that moves at `speed`, as seen from the turning face.
+        let seen = |far: f64, speed: f64| spin * spin * (far + speed) + 2.0 * spin * speed;
+        let relative = other.track.angle - face.angle;
+        let by_pivot =
+            seen(length(other.track.start.origin - face.start.origin), speed) + relative * relative * other.arm();
+        let swing = other.track.angle.abs() * other.arm();
+        least(by_pivot, seen(other.at(0.0).furthest_from(face.start.origin), speed + swing) + whirl(other))
+    }
+}
+
+/// The first touch of two shapes that do not start inside each other, in world space.
+pub(super) fn first_strike(a: Rider<'_>, b: Rider<'_>, tolerance: f64, limit: f64) -> Option<Strike> {
+    let swing = |rider: &Rider<'_>| if rider.track.angle == 0.0 { 0.0 } else { rider.arm() + rider.shape.radius };
+    let tolerance = tolerance + f64::from(f32::EPSILON) * (swing(&a) + swing(&b));
+    let mut pair = Pair([a, b]);
+    // Shapes of no width could cross without ever being deep, so lend them some.
+    if a.shape.is_thinner_than(4.0 * tolerance) && b.shape.is_thinner_than(4.0 * tolerance) {
+        pair.0[0].shape.radius = most(a.shape.radius, 3.0 * tolerance);
+    }
+    let time = advance::first_touch(&pair, tolerance, limit).filter(|&time| time <= limit)?;
+    let gap = Gap::between(&pair.0[0].at(time), &b.at(time));
+    Some(Strike { time, normal: -gap.normal, point: gap.point_on_b(), parts: [0; 2] })
+}

@@ -1,0 +1,42 @@
+//! What every cast shares: when a start counts as a touch, and a stopping place that does not overlap.
+
+use crate::dimension::{Geometry, Placed};
+use crate::hit::RawHit;
+use crate::manifold::RawManifold;
+use crate::vector::Vector;
+
+/// How far apart, or how deep, the rounding of two positions can leave shapes that were meant to touch.
+///
+/// The shapes meet within `reach` of one of the positions, so the lesser of their reaches will do.
+#[inline]
+pub(crate) fn tolerance<V: Vector>(a: V, b: V, reach: f32) -> f32 {
+    f32::EPSILON * (1.5 * a.abs().max(b.abs()).max_element() + 3.0 * reach)
+}
+
+/// The hit of a shape at `position` that starts inside another.
+pub(crate) fn started_inside<D: Geometry>(manifold: &RawManifold<D>, position: D::Vector) -> RawHit<D::Vector> {
+    let (point, parts) = (manifold.deepest().position, manifold.parts);
+    RawHit { time: 0.0, point, normal: -manifold.normal, position, started_inside: true, parts }
+}
+
+/// The position nearest to `a`'s at which it does not overlap `b`, which it touches within `tolerance`.
+///
+/// Rounding can leave no room between two parts. Then it backs away along `delta`, at most to where that began.
+#[inline]
+pub(crate) fn clear_position<D: Geometry>(
+    a: Placed<'_, D>,
+    b: Placed<'_, D>,
+    tolerance: f32,
+    delta: D::Vector,
+) -> D::Vector {
+    let overlap = |position| D::contact(Placed { pose: D::with_position(&a.pose, position), ..a }, b, 0.0);
+    let wanted = D::position(&a.pose);
+    let (mut position, mut nudge) = (wanted, 0.25 * tolerance + f32::MIN_POSITIVE);
+    for _ in 0..8 {
+        let Some(manifold) = overlap(position) else { return position };
+        position -= manifold.normal * (manifold.depth() + nudge);
+        nudge *= 2.0;
+    }
+    let mut backed = (0..=24).rev().map(|halvings| wanted - delta / (1 << halvings) as f32);
+    backed.find(|&position| overlap(position).is_none()).unwrap_or(wanted)
+}
