@@ -81,11 +81,7 @@ impl<V: Vector> Bvh<V> {
     /// negative one ends the search.
     #[inline]
     pub fn nearest(&self, region: &Aabb<V>, limit: f32, each: impl FnMut(u32) -> f32) {
-        let distance = |bounds: &Aabb<V>| {
-            let gap = (bounds.min - region.max).max(region.min - bounds.max).max(V::ZERO);
-            Some(sqrt(gap.dot(gap)) * (1.0 - SLACK))
-        };
-        self.best_first(limit, distance, each);
+        self.best_first(limit, |bounds| Some(distance(bounds, region)), each);
     }
 
     /// Gives every item whose box costs at most `limit`, going into the cheaper branch first. `cost` is `None` for a
@@ -120,6 +116,13 @@ impl<V: Vector> Bvh<V> {
             };
         }
     }
+}
+
+/// No more than the distance between two boxes.
+#[inline]
+pub fn distance<V: Vector>(a: &Aabb<V>, b: &Aabb<V>) -> f32 {
+    let gap = (a.min - b.max).max(b.min - a.max).max(V::ZERO);
+    sqrt(gap.dot(gap)) * (1.0 - SLACK)
 }
 
 /// A moving box, prepared for tests against many others.

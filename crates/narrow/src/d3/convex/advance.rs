@@ -1,0 +1,39 @@
+//! When a convex shape on a straight move first touches another.
+
+use super::{Convex, Gap, gap};
+use crate::d3::frame::span;
+use glam::DVec3;
+
+/// A graze of a curve converges slowest, and gains two bits a step.
+const MAX_STEPS: usize = 64;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Touch {
+    pub time: f64,
+    /// At that time. Its distance is below zero only for an overlap at the start.
+    pub gap: Gap,
+}
+
+/// The first time, up to `limit`, at which the gap is not above zero; a graze counts.
+///
+/// The gap is convex in time, so Newton's method never steps past the touch: each step goes to where the plane that
+/// parts the shapes is reached.
+pub fn first_touch(a: &Convex, delta: DVec3, b: &Convex, limit: f64) -> Option<Touch> {
+    let mut touch = Touch { time: 0.0, gap: gap(a, b, span(delta) * limit)? };
+    for _ in 0..MAX_STEPS {
+        let Touch { time, gap: before } = touch;
+        if before.distance <= 0.0 {
+            break;
+        }
+        let approach = before.normal.dot(delta);
+        if before.distance - 4.0 * (a.noise + b.noise) > approach * (limit - time) || approach <= 0.0 {
+            return None;
+        }
+        let time = time + before.distance / approach;
+        let now = gap(&a.moved(delta * time), b, f64::INFINITY)?;
+        // Where corners meet, many normals fit, and the one that was just followed is sure to face the motion.
+        let is_astray = now.distance <= 0.0 && now.normal.dot(delta) < 1e-6 * approach;
+        touch = Touch { time, gap: if is_astray { Gap { normal: before.normal, ..now } } else { now } };
+    }
+    Some(touch)
+}

@@ -1,0 +1,145 @@
+//! Closed forms for cuboids, each worked in the cuboid's frame.
+
+use super::gap::Wanted;
+use super::{Cuboid, Gap, segment};
+use crate::d3::frame::{greatest, sign, sqrt};
+use glam::DVec3;
+
+/// Each axis, and the two that follow it.
+const CYCLES: [[usize; 3]; 3] = [[0, 1, 2], [1, 2, 0], [2, 0, 1]];
+
+impl Cuboid {
+    /// The corner furthest along a direction, both in the cuboid's frame.
+    #[inline]
+    pub(super) fn corner(&self, direction: DVec3) -> DVec3 {
+        self.half * DVec3::new(sign(direction.x), sign(direction.y), sign(direction.z))
+    }
+
+    /// Of the edges along `axis`, the one furthest along a direction, both in the cuboid's frame.
+    fn edge(&self, axis: usize, direction: DVec3) -> [DVec3; 2] {
+        let mut ends = [self.corner(direction); 2];
+        ends[0][axis] = -ends[1][axis];
+        ends
+    }
+
+    /// The way from the cuboid to a point in its frame; zero inside.
+    #[inline]
+    fn excess(&self, point: DVec3) -> DVec3 {
+        point - point.max(-self.half).min(self.half)
+    }
+
+    #[inline]
+    fn placed(&self, local: Gap) -> Gap {
+        Gap { normal: self.frame.rotate(local.normal), on_a: self.frame.point(local.on_a), ..local }
+    }
+}
+
+pub(super) fn from_point(point: DVec3, cuboid: &Cuboid, noise: f64) -> Gap {
+    let local = cuboid.frame.local(point);
+    let excess = cuboid.excess(local);
+    let distance = excess.length();
+    if distance > noise {
+        return Gap { distance, normal: cuboid.frame.rotate(excess / -distance), on_a: point };
+    }
+    let (axis, distance) = greatest((local.abs() - cuboid.half).to_array());
+    Gap { distance, normal: cuboid.frame.axes[axis] * -sign(local[axis]), on_a: point }
+}
+
+pub(super) fn from_segment(ends: &[DVec3; 2], cuboid: &Cuboid, wanted: Wanted) -> Option<Gap> {
+    let ends = ends.map(|end| cuboid.frame.local(end));
+    let (middle, arm) = ((ends[0] + ends[1]) * 0.5, (ends[1] - ends[0]) * 0.5);
+    let (face, distance) = greatest((middle.abs() - arm.abs() - cuboid.half).to_array());
+    if distance > wanted.limit {
+        return None;
+    }
+    let nearest = nearest_on_segment(&ends, cuboid);
+    let excess = cuboid.excess(nearest);
+    let apart = excess.length();
+    if apart > wanted.noise {
+        return Some(cuboid.placed(Gap { distance: apart, normal: excess / -apart, on_a: nearest }));
+    }
+
+    let normal = DVec3::AXES[face] * -sign(middle[face]);
+    let lead = arm.dot(normal);
+    let on_a = if lead.abs() > wanted.noise { middle + arm * sign(lead) } else { nearest };
+    let mut best = Gap { distance, normal, on_a };
+    for [k, u, v] in CYCLES {
+        let across = DVec3::AXES[k].cross(arm);
+        let (length, ahead) = (across.length(), middle.dot(across));
+        let separation = ahead.abs() - cuboid.half[u] * arm[v].abs() - cuboid.half[v] * arm[u].abs();
+        if length > wanted.noise && separation > (best.distance + wanted.noise) * length {
+            let normal = across * (-sign(ahead) / length);
+            let [on_a, _] = segment::nearest_pair(&ends, &cuboid.edge(k, -normal));
+            best = Gap { distance: separation / length, normal, on_a };
+        }
+    }
+    Some(cuboid.placed(best))
+}
+
+/// The square of the distance has a rising slope along the segment, which is linear between the places where it
+/// crosses the planes of the faces. This finds the two such places around the slope's zero.
+fn nearest_on_segment(&[start, end]: &[DVec3; 2], cuboid: &Cuboid) -> DVec3 {
+    let along = end - start;
+    let slope_at = |share: f64| (share, cuboid.excess(start + along * share).dot(along));
+    let (mut low, mut high) = (slope_at(0.0), slope_at(1.0));
+    if low.1 >= 0.0 || high.1 <= 0.0 {
+        return if low.1 >= 0.0 { start } else { end };
+    }
+    let crossings = [(cuboid.half - start) / along, (-cuboid.half - start) / along].map(|shares| shares.to_array());
+    for &share in crossings.as_flattened() {
+        if share > low.0 && share < high.0 {
+            let middle = slope_at(share);
+            *(if middle.1 < 0.0 { &mut low } else { &mut high }) = middle;
+        }
+    }
+    start + along * (low.0 + (high.0 - low.0) * (low.1 / (low.1 - high.1)))
+}
+
+/// The best of the fifteen axes that can part two cuboids. It gives the signed distance, unless that is above zero.
+pub(super) fn best_axis(a: &Cuboid, b: &Cuboid, wanted: Wanted) -> Option<Gap> {
+    let seen = b.frame.view(&a.frame);
+    let (face_b, apart_b) = greatest((seen.origin.abs() - seen.spread(a.half) - b.half).to_array());
+    if apart_b > wanted.limit {
+        return None;
+    }
+    let sizes = seen.axes.map(DVec3::abs);
+    let ahead = seen.unrotate(seen.origin);
+    let (face_a, apart_a) = greatest((0..3).map(|i| ahead[i].abs() - sizes[i].dot(b.half) - a.half[i]));
+    if apart_a > wanted.limit {
+        return None;
+    }
+
+    let a_wins = apart_a > apart_b + wanted.noise;
+    let (mut distance, mut edges) = (if a_wins { apart_a } else { apart_b }, None);
+    for [i, p, q] in CYCLES {
+        let (edge, size) = (seen.axes[i], sizes[i]);
+        for [k, u, v] in CYCLES {
+            let ahead = seen.origin[v] * edge[u] - seen.origin[u] * edge[v];
+            let reach_a = a.half[p] * sizes[q][k] + a.half[q] * sizes[p][k];
+            let reach_b = b.half[u] * size[v] + b.half[v] * size[u];
+            // Taken off before the division, the noise keeps nearly parallel edges from winning by rounding.
+            let separation = ahead.abs() - reach_a - reach_b;
+            let (sure, squared) = (separation - wanted.noise, edge[u] * edge[u] + edge[v] * edge[v]);
+            if sure * sure.abs() > distance * distance.abs() * squared && squared > 1e-28 {
+                (distance, edges) = (separation / sqrt(squared), Some((i, k)));
+            }
+        }
+        if distance > wanted.limit {
+            return None;
+        }
+    }
+
+    let toward_b = |axis: DVec3| axis * -sign(axis.dot(seen.origin));
+    let (normal, on_a) = if let Some((i, k)) = edges {
+        let normal = toward_b(seen.axes[i].cross(DVec3::AXES[k]).normalize());
+        let edge_a = a.edge(i, seen.unrotate(normal)).map(|end| seen.point(end));
+        (normal, segment::nearest_pair(&edge_a, &b.edge(k, -normal))[0])
+    } else if a_wins {
+        let normal = toward_b(seen.axes[face_a]);
+        (normal, b.corner(-normal) - normal * distance)
+    } else {
+        let normal = toward_b(DVec3::AXES[face_b]);
+        (normal, seen.point(a.corner(seen.unrotate(normal))))
+    };
+    Some(b.placed(Gap { distance, normal, on_a }))
+}

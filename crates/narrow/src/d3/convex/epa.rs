@@ -1,0 +1,139 @@
+//! The depth of overlapping cores: a polytope grows inside `b - a` until its nearest face lies on the surface.
+
+use super::simplex::{Simplex, Vertex, area_normal};
+use super::{Core, Gap};
+use crate::d3::frame::{greatest, perpendicular, unit};
+use glam::DVec3;
+use smallvec::SmallVec;
+
+const MAX_VERTICES: usize = 128;
+const MAX_FACES: usize = 2 * MAX_VERTICES;
+
+/// `simplex` holds the origin, and `best` is the greatest separation so far.
+#[inline(never)]
+pub(super) fn deepest(a: &Core, b: &Core, mut simplex: Simplex, mut best: Gap, noise: f64) -> Gap {
+    let measure = |best: &mut Gap, normal: DVec3| {
+        let vertex = Vertex::lowest(a, b, normal);
+        let separation = vertex.point.dot(normal);
+        if separation > best.distance {
+            (best.distance, best.normal) = (separation, normal);
+        }
+        (vertex, separation)
+    };
+    while simplex.count < 4 {
+        simplex.push(measure(&mut best, across(&simplex)).0);
+        // Otherwise the new vertex lies clear of the others, and the simplex has gained a dimension.
+        if best.distance >= -noise {
+            return best;
+        }
+    }
+
+    let mut polytope = Polytope { vertices: SmallVec::new(), faces: SmallVec::new() };
+    polytope.start(simplex.vertices);
+    let mut nearest;
+    loop {
+        nearest = polytope.faces[greatest(polytope.faces.iter().map(|face| face.separation)).0];
+        let (vertex, separation) = measure(&mut best, nearest.inward);
+        if best.distance >= -noise {
+            return best;
+        }
+        if nearest.separation - separation <= noise {
+            (best.distance, best.normal) = (separation, nearest.inward);
+            break;
+        }
+        if !polytope.grow(vertex, 0.5 * noise) {
+            break;
+        }
+    }
+    Gap { on_a: polytope.counterpart(&nearest, best.normal * best.distance, noise), ..best }
+}
+
+/// A unit vector at right angles to a point, a segment or a triangle.
+fn across(simplex: &Simplex) -> DVec3 {
+    let [a, b, c, _] = simplex.vertices.map(|vertex| vertex.point);
+    match simplex.count {
+        1 => DVec3::Y,
+        2 => perpendicular(b - a),
+        _ => unit(area_normal(a, b, c)).unwrap_or_else(|| perpendicular(b - a)),
+    }
+}
+
+/// Both lists stay within their inline room.
+struct Polytope {
+    vertices: SmallVec<[Vertex; MAX_VERTICES]>,
+    faces: SmallVec<[Face; MAX_FACES]>,
+}
+
+#[derive(Clone, Copy)]
+struct Face {
+    corners: [u8; 3],
+    inward: DVec3,
+    /// Minus the distance from the origin.
+    separation: f64,
+}
+
+impl Polytope {
+    fn start(&mut self, mut vertices: [Vertex; 4]) {
+        let [a, b, c, d] = vertices.map(|vertex| vertex.point);
+        if area_normal(a, b, c).dot(d - a) < 0.0 {
+            vertices.swap(0, 1);
+        }
+        self.vertices.extend_from_slice(&vertices);
+        for corners in [[0, 1, 2], [1, 0, 3], [2, 1, 3], [0, 2, 3]] {
+            self.add_face(corners);
+        }
+    }
+
+    #[inline]
+    fn add_face(&mut self, corners: [u8; 3]) {
+        let [a, b, c] = corners.map(|index| self.vertices[usize::from(index)].point);
+        self.faces.push(match unit(area_normal(a, b, c)) {
+            Some(inward) => Face { corners, inward, separation: inward.dot(a) },
+            None => Face { corners, inward: DVec3::Y, separation: f64::NEG_INFINITY },
+        });
+    }
+
+    /// Replaces the faces that see the vertex with a fan around it. False if there is no room.
+    fn grow(&mut self, vertex: Vertex, tolerance: f64) -> bool {
+        let mut rim = SmallVec::<[[u8; 2]; 3 * MAX_FACES]>::new();
+        let mut index = 0;
+        while let Some(face) = self.faces.get(index) {
+            if face.separation - face.inward.dot(vertex.point) <= tolerance {
+                index += 1;
+                continue;
+            }
+            let [a, b, c] = self.faces.swap_remove(index).corners;
+            for [from, to] in [[a, b], [b, c], [c, a]] {
+                match rim.iter().position(|&edge| edge == [to, from]) {
+                    Some(shared) => _ = rim.swap_remove(shared),
+                    None => rim.push([from, to]),
+                }
+            }
+        }
+        let apex = self.vertices.len() as u8;
+        self.vertices.push(vertex);
+        let room = MAX_FACES - self.faces.len();
+        rim.iter().take(room).for_each(|&[from, to]| self.add_face([from, to, apex]));
+        (1..=room).contains(&rim.len()) && self.vertices.len() < MAX_VERTICES
+    }
+
+    /// The point of `a` behind the point of the surface that is nearest to `target`.
+    fn counterpart(&self, likely: &Face, target: DVec3, noise: f64) -> DVec3 {
+        let nearest_on = |face: &Face| {
+            let corners = face.corners.map(|index| self.vertices[usize::from(index)]);
+            Simplex::triangle(corners.map(|corner| Vertex { point: corner.point - target, ..corner })).reduce()
+        };
+        let mut best = nearest_on(likely);
+        // A flat side is made of several faces, and the target may be in another.
+        for face in &self.faces {
+            let miss = best.point.length();
+            if miss <= 4.0 * noise {
+                break;
+            }
+            if (face.inward.dot(target) - face.separation).abs() < miss {
+                best = Some(nearest_on(face)).filter(|other| other.point.length() < miss).unwrap_or(best);
+            }
+        }
+        best.on_a
+    }
+}

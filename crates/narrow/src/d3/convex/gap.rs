@@ -1,0 +1,141 @@
+//! The signed distance between two convex shapes, by the fastest method that fits the pair.
+
+use super::simplex::Simplex;
+use super::{Convex, Core, Triangle, cuboid, cylinder, gjk, segment};
+use crate::d3::frame::{Frame, greatest, sign, unit};
+use crate::d3::hull::Hull;
+use glam::DVec3;
+
+/// How two shapes `a` and `b` lie.
+#[derive(Clone, Copy, Debug)]
+pub struct Gap {
+    /// Minus the depth when they overlap.
+    pub distance: f64,
+    /// From `a` to `b`.
+    pub normal: DVec3,
+    /// The point of `a` nearest to `b`, or deepest in it. Where flat faces overlap it may lie beside the overlap.
+    pub on_a: DVec3,
+}
+
+impl Gap {
+    #[inline]
+    pub fn on_b(&self) -> DVec3 {
+        self.on_a + self.normal * self.distance
+    }
+
+    #[inline]
+    pub fn flipped(self) -> Self {
+        Self { normal: -self.normal, on_a: self.on_b(), ..self }
+    }
+
+    /// The separation along a given unit vector, which is at most the signed distance.
+    pub fn along(a: &Convex, b: &Convex, normal: DVec3) -> Self {
+        let distance = -b.height(-normal) - a.height(normal);
+        Self { distance, normal, on_a: a.core.support(normal) + normal * a.radius }
+    }
+
+    /// Between two points; `fallback` gives the normal if they are one.
+    #[inline]
+    pub(super) fn between(on_a: DVec3, on_b: DVec3, noise: f64, fallback: impl FnOnce() -> DVec3) -> Self {
+        let distance = (on_b - on_a).length();
+        Self { distance, normal: if distance > noise { (on_b - on_a) / distance } else { fallback() }, on_a }
+    }
+}
+
+/// What a method needs besides the two cores.
+#[derive(Clone, Copy)]
+pub(super) struct Wanted {
+    /// It may give up once it knows the cores to be further apart.
+    pub limit: f64,
+    pub noise: f64,
+}
+
+/// The gap, if it is at most `limit`. A touch within the noise of the arithmetic is exactly 0.
+#[inline]
+pub fn gap(a: &Convex, b: &Convex, limit: f64) -> Option<Gap> {
+    let (radii, noise) = (a.radius + b.radius, a.noise + b.noise + 1e-100);
+    let wanted = Wanted { limit: limit + radii + 2.0 * noise, noise };
+    let cores = if rank(&a.core) <= rank(&b.core) {
+        between_cores(&a.core, &b.core, wanted)?
+    } else {
+        between_cores(&b.core, &a.core, wanted)?.flipped()
+    };
+    let distance = cores.distance - radii;
+    let distance = if distance.abs() <= 2.0 * noise { 0.0 } else { distance };
+    (distance <= limit).then(|| Gap { distance, normal: cores.normal, on_a: cores.on_a + cores.normal * a.radius })
+}
+
+#[inline]
+fn rank(core: &Core) -> u8 {
+    match core {
+        Core::Point(_) => 0,
+        Core::Segment(_) => 1,
+        Core::Cylinder(_) => 2,
+        Core::Cuboid(_) => 3,
+        Core::Hull(..) => 4,
+        Core::Triangle(_) => 5,
+    }
+}
+
+fn between_cores(a: &Core, b: &Core, wanted: Wanted) -> Option<Gap> {
+    let iterate = || gjk::gap(a, b, b.centre() - a.centre(), wanted);
+    match (a, b) {
+        (Core::Point(a), Core::Point(b)) => Some(Gap::between(*a, *b, wanted.noise, || DVec3::Y)),
+        (Core::Point(a), Core::Segment(b)) => Some(segment::from_point(*a, b, wanted.noise)),
+        (Core::Point(a), Core::Cylinder(b)) => Some(cylinder::from_point(*a, b)),
+        (Core::Point(a), Core::Cuboid(b)) => Some(cuboid::from_point(*a, b, wanted.noise)),
+        (Core::Point(a), Core::Hull(hull, frame)) => point_to_hull(*a, hull, frame, wanted),
+        (Core::Point(a), Core::Triangle(b)) => Some(point_to_triangle(*a, b, wanted.noise)),
+        (Core::Segment(a), Core::Segment(b)) => Some(segment::from_segment(a, b, wanted.noise)),
+        (Core::Segment(a), Core::Cylinder(b)) => cylinder::from_parallel_segment(a, b).or_else(iterate),
+        (Core::Segment(a), Core::Cuboid(b)) => cuboid::from_segment(a, b, wanted),
+        (Core::Cylinder(a), Core::Cylinder(b)) => cylinder::from_parallel_cylinder(a, b).or_else(iterate),
+        (Core::Cylinder(a), Core::Cuboid(b)) => cylinder::to_parallel_cuboid(a, b, wanted.noise).or_else(iterate),
+        (Core::Cuboid(first), Core::Cuboid(second)) if first.half.min(second.half).min_element() > 0.0 => {
+            // Between cuboids that are apart, the best axis gives only a bound.
+            let best = cuboid::best_axis(first, second, wanted)?;
+            if best.distance <= 0.0 { Some(best) } else { gjk::gap(a, b, best.normal, wanted) }
+        }
+        (_, Core::Triangle(triangle)) => to_triangle(a, triangle, wanted),
+        _ => iterate(),
+    }
+}
+
+fn point_to_hull(point: DVec3, hull: &Hull, frame: &Frame, wanted: Wanted) -> Option<Gap> {
+    let local = frame.local(point);
+    let (face, distance) = greatest(hull.faces().iter().map(|face| face.normal.dot(local) - face.offset));
+    if distance > wanted.limit {
+        return None;
+    }
+    let normal = -frame.rotate(hull.faces()[face].normal);
+    if distance <= 0.0 {
+        return Some(Gap { distance, normal, on_a: point });
+    }
+    gjk::gap(&Core::Point(point), &Core::Hull(hull, *frame), normal, wanted)
+}
+
+fn point_to_triangle(point: DVec3, triangle: &Triangle, noise: f64) -> Gap {
+    let toward = Simplex::nearest_of(triangle.corners.map(|corner| corner - point)).point;
+    let distance = toward.length();
+    let normal = unit(toward).filter(|_| distance > noise).unwrap_or(-triangle.normal);
+    Gap { distance, normal, on_a: point }
+}
+
+/// Tries the face first: it is the usual answer, and it wins a tie with an edge.
+fn to_triangle(a: &Core, triangle: &Triangle, wanted: Wanted) -> Option<Gap> {
+    let toward = |normal: DVec3| {
+        let on_a = a.support(normal);
+        Gap { distance: (triangle.corners[0] - on_a).dot(normal), normal, on_a }
+    };
+    let near = toward(triangle.normal * sign((triangle.corners[0] - a.centre()).dot(triangle.normal)));
+    if near.distance > wanted.limit {
+        return None;
+    }
+    if near.distance >= 0.0 && triangle.covers(near.on_a) {
+        return Some(near);
+    }
+    let b = Core::Triangle(*triangle);
+    let found = gjk::gap(a, &b, b.centre() - a.centre(), wanted)?;
+    let ties = near.distance >= found.distance - 2.0 * wanted.noise;
+    Some(if ties { Gap { on_a: found.on_a, ..near } } else { found })
+}

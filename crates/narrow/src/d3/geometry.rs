@@ -1,0 +1,178 @@
+use super::frame::Frame;
+use super::shape::{Kind, MIRROR};
+use super::solid::Solid;
+use super::{Aabb, Placed, Pose, RawClosest, RawHit, RawManifold, Shape, cast, pair, sweep, trace};
+use crate::Error;
+use crate::dimension::{Dimension, Geometry, Region, Spine, sealed};
+use crate::manifold::RawPoint;
+use alloc::sync::Arc;
+use glam::Vec3;
+
+/// Space.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct D3;
+
+impl sealed::Sealed for D3 {}
+
+impl Dimension for D3 {
+    type Array = [f32; 3];
+    type Pose = Pose;
+    type Shape = Shape;
+    type Vector = Vec3;
+    type Points = [RawPoint<Vec3>; 4];
+}
+
+impl Geometry for D3 {
+    #[inline]
+    fn position(pose: &Pose) -> Vec3 {
+        pose.position
+    }
+
+    #[inline]
+    fn with_position(pose: &Pose, position: Vec3) -> Pose {
+        Pose { position, ..*pose }
+    }
+
+    #[inline]
+    fn rotate(pose: &Pose, local: Vec3) -> Vec3 {
+        Frame::of(pose, Vec3::ZERO).rotate(local.as_dvec3()).as_vec3()
+    }
+
+    #[inline]
+    fn unrotate(pose: &Pose, world: Vec3) -> Vec3 {
+        Frame::of(pose, Vec3::ZERO).unrotate(world.as_dvec3()).as_vec3()
+    }
+
+    fn compose(parent: &Pose, local: &Pose) -> Pose {
+        parent.compose(local)
+    }
+
+    fn interpolate(from: &Pose, to: &Pose, time: f32) -> Pose {
+        from.interpolate(to, time)
+    }
+
+    #[inline]
+    fn turn(from: &Pose, to: &Pose) -> f32 {
+        from.chord_to(to)
+    }
+
+    fn mirror_pose(pose: &Pose) -> Pose {
+        pose.reflected(MIRROR)
+    }
+
+    #[inline]
+    fn check_pose(pose: &Pose) -> Result<(), Error> {
+        pose.check()
+    }
+
+    #[inline]
+    fn pose_bits(pose: &Pose) -> [u32; 7] {
+        pose.bits()
+    }
+
+    fn pose_from_bits(bits: [u32; 7]) -> Option<Pose> {
+        let [x, y, z, rotation @ ..] = bits.map(f32::from_bits);
+        Some(Pose { position: Vec3::new(x, y, z), rotation }).filter(Pose::is_valid)
+    }
+
+    #[inline]
+    fn ball(radius: f32) -> Shape {
+        Shape(Kind::Sphere { radius })
+    }
+
+    #[inline]
+    fn block(half: Vec3) -> Shape {
+        Shape::block(half)
+    }
+
+    #[inline]
+    fn as_ball(shape: &Shape) -> Option<f32> {
+        if let Kind::Sphere { radius } = shape.0 { Some(radius) } else { None }
+    }
+
+    #[inline]
+    fn class(shape: &Shape) -> u8 {
+        shape.class()
+    }
+
+    #[inline]
+    fn is_convex(shape: &Shape) -> bool {
+        shape.is_convex()
+    }
+
+    fn mirror_shape(shape: &Shape) -> Shape {
+        shape.mirrored()
+    }
+
+    #[inline]
+    fn extent(shape: &Shape, pose: &Pose) -> Aabb {
+        shape.extent(pose)
+    }
+
+    #[inline]
+    fn reach(shape: &Shape) -> f32 {
+        shape.reach()
+    }
+
+    #[inline]
+    fn spine(shape: &Shape) -> Option<Spine<Vec3>> {
+        shape.spine()
+    }
+
+    #[inline]
+    fn regions(_shape: &Shape) -> &[Region] {
+        &[]
+    }
+
+    #[inline]
+    fn one_way(_shape: &Shape, _part: u32) -> Option<Vec3> {
+        None
+    }
+
+    #[inline]
+    fn is_same(a: &Shape, b: &Shape) -> bool {
+        match (&a.0, &b.0) {
+            (Kind::Shared(a), Kind::Shared(b)) => Arc::ptr_eq(a, b),
+            (a, b) => a == b,
+        }
+    }
+
+    #[inline]
+    fn fingerprint(shape: &Shape) -> u64 {
+        shape.fingerprint()
+    }
+
+    fn trace(shape: Placed<'_>, line: &mut dyn FnMut(Vec3, Vec3)) {
+        Solid::at(shape.shape, &shape.pose, Vec3::ZERO)
+            .parts(|part| trace::wire_frame(part, &mut |from, to| line(from.as_vec3(), to.as_vec3())));
+    }
+
+    #[inline]
+    fn contact(a: Placed<'_>, b: Placed<'_>, margin: f32) -> Option<RawManifold> {
+        pair::contact(a, b, margin)
+    }
+
+    fn manifolds(a: Placed<'_>, b: Placed<'_>, margin: f32, each: &mut dyn FnMut(RawManifold)) {
+        pair::manifolds(a, b, margin, each);
+    }
+
+    fn closest(a: Placed<'_>, b: Placed<'_>, limit: f32) -> Option<RawClosest> {
+        pair::closest(a, b, limit)
+    }
+
+    fn cast_ray(origin: Vec3, delta: Vec3, target: Placed<'_>, limit: f32) -> Option<RawHit> {
+        cast::cast(&Placed::whole(&Shape::point(), origin.into()), delta, &target, limit)
+    }
+
+    fn cast_shape(a: Placed<'_>, delta: Vec3, b: Placed<'_>, limit: f32) -> Option<RawHit> {
+        cast::cast(&a, delta, &b, limit)
+    }
+
+    fn cast_parts(a: Placed<'_>, delta: Vec3, b: Placed<'_>, each: &mut dyn FnMut(RawHit) -> f32) {
+        cast::cast_parts(&a, delta, &b, each);
+    }
+
+    fn sweep(a: Placed<'_>, a_end: &Pose, b: Placed<'_>, b_end: &Pose) -> Option<RawHit> {
+        sweep::sweep(&a, a_end, &b, b_end)
+    }
+}

@@ -1,0 +1,131 @@
+//! A convex hull with volume or area: its corners, and the planes and outlines of its faces.
+
+mod faces;
+mod wrap;
+
+use super::frame::{Frame, greatest};
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::fmt;
+use glam::{DVec3, Vec3};
+
+/// A larger face keeps this many of its corners for finding points of contact.
+pub(super) const MAX_FACE_CORNERS: usize = 12;
+
+pub(super) struct Hull {
+    corners: Box<[DVec3]>,
+    faces: Box<[Face]>,
+    /// Numbers of corners, face after face.
+    outlines: Box<[u32]>,
+    centre: DVec3,
+    reach: f64,
+    clearance: f64,
+    /// What the game gave.
+    pub points: Box<[Vec3]>,
+}
+
+/// The hull lies where `normal · point <= offset`. A flat hull has such a plane along each edge, too.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Face {
+    pub normal: DVec3,
+    pub offset: f64,
+    outline: [u32; 2],
+}
+
+impl PartialEq for Hull {
+    fn eq(&self, other: &Self) -> bool {
+        self.points == other.points
+    }
+}
+
+impl fmt::Debug for Hull {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.corners.iter().map(|corner| corner.as_vec3().to_array())).finish()
+    }
+}
+
+/// What the hull of some points turns out to be.
+pub(super) enum Wrapped {
+    /// A segment, or a point if the ends are equal.
+    Line([Vec3; 2]),
+    Hull(Hull),
+    TooManyCorners,
+}
+
+impl Hull {
+    /// There is at least one point, and all are finite.
+    pub fn wrap(points: Vec<Vec3>, max_corners: usize) -> Wrapped {
+        let wide: Vec<DVec3> = points.iter().map(|point| point.as_dvec3()).collect();
+        let surface = match wrap::spanning(&wide)[..] {
+            [a, b, c, d] => wrap::triangles(&wide, [a, b, c, d], max_corners).map(|all| faces::of_solid(&wide, all)),
+            [a, b, c] => Some(faces::of_flat(&wide, [a, b, c])),
+            ref ends => return Wrapped::Line([points[ends[0] as usize], points[ends[ends.len() - 1] as usize]]),
+        };
+        let Some(surface) = surface.filter(|surface| surface.corners.len() <= max_corners) else {
+            return Wrapped::TooManyCorners;
+        };
+        let corners = surface.corners;
+        let centre = corners.iter().sum::<DVec3>() / corners.len() as f64;
+        Wrapped::Hull(Self {
+            centre,
+            clearance: -greatest(surface.faces.iter().map(|face| face.normal.dot(centre) - face.offset)).1,
+            reach: greatest(corners.iter().map(|corner| corner.length())).1,
+            corners: corners.into(),
+            faces: surface.faces.into(),
+            outlines: surface.outlines.into(),
+            points: points.into(),
+        })
+    }
+
+    pub fn corners(&self) -> &[DVec3] {
+        &self.corners
+    }
+
+    pub fn faces(&self) -> &[Face] {
+        &self.faces
+    }
+
+    /// Anticlockwise around the face's normal.
+    pub fn outline(&self, face: &Face) -> impl Iterator<Item = DVec3> {
+        self.every_corner(face, (face.outline[1] - face.outline[0]).div_ceil(MAX_FACE_CORNERS as u32) as usize)
+    }
+
+    fn every_corner(&self, face: &Face, step: usize) -> impl Iterator<Item = DVec3> + Clone {
+        let numbers = &self.outlines[face.outline[0] as usize..face.outline[1] as usize];
+        numbers.iter().step_by(step).map(|&number| self.corners[number as usize])
+    }
+
+    /// Gives each edge, some more than once.
+    pub fn edges(&self, mut each: impl FnMut(DVec3, DVec3)) {
+        for face in &self.faces {
+            let corners = self.every_corner(face, 1);
+            let sides = corners.clone().zip(corners.cycle().skip(1));
+            sides.filter(|(from, to)| from.to_array() < to.to_array()).for_each(|(from, to)| each(from, to));
+        }
+    }
+
+    pub fn centre(&self) -> DVec3 {
+        self.centre
+    }
+
+    /// From the centre to the nearest face.
+    pub fn clearance(&self) -> f64 {
+        self.clearance
+    }
+
+    pub fn reach(&self) -> f64 {
+        self.reach
+    }
+
+    #[inline]
+    pub fn support(&self, direction: DVec3) -> DVec3 {
+        self.corners[greatest(self.corners.iter().map(|corner| corner.dot(direction))).0]
+    }
+
+    #[inline]
+    pub fn bounds(&self, frame: &Frame) -> [DVec3; 2] {
+        let turned = self.corners.iter().map(|&corner| frame.rotate(corner));
+        let widen = |[min, max]: [DVec3; 2], corner| [min.min(corner), max.max(corner)];
+        turned.fold([DVec3::INFINITY, DVec3::NEG_INFINITY], widen).map(|corner| corner + frame.origin)
+    }
+}

@@ -1,0 +1,208 @@
+//! Contacts and nearest points of any two shapes.
+
+use super::convex::{Convex, Gap, gap, spots};
+use super::frame::round_normal;
+use super::seam::{self, Piece};
+use super::shape::Kind;
+use super::solid::Solid;
+use super::{Placed, RawClosest, RawManifold};
+use crate::manifold::RawPoint;
+use glam::{DVec3, Vec3};
+
+#[inline]
+pub(super) fn contact(a: Placed<'_>, b: Placed<'_>, margin: f32) -> Option<RawManifold> {
+    let found = match of_balls(&a, &b) {
+        Some(manifold) => Some(manifold),
+        None if is_out_of_reach(&a, &b, margin) => None,
+        None => Pair::new(&a, &b).contact(margin.into()),
+    };
+    found.filter(|manifold| manifold.depth() > -margin)
+}
+
+pub(super) fn manifolds(a: Placed<'_>, b: Placed<'_>, margin: f32, each: &mut dyn FnMut(RawManifold)) {
+    let Some(deepest) = contact(a, b, margin) else { return };
+    each(deepest);
+    if a.shape.is_convex() && b.shape.is_convex() {
+        return;
+    }
+    let (pair, reach) = (Pair::new(&a, &b), f64::from(margin).max(0.0));
+    pair.gaps(reach, |a, b, gap| {
+        let is_new = [a.number, b.number] != deepest.parts && (gap.distance as f32) < margin;
+        if is_new && !seam::is_ghost(a, b, gap) && !seam::is_from_within(a, b, gap) {
+            pair.manifold_of(&Found { gap: *gap, parts: [a.number, b.number] }, reach).map(&mut *each);
+        }
+        reach
+    });
+}
+
+pub(super) fn closest(a: Placed<'_>, b: Placed<'_>, limit: f32) -> Option<RawClosest> {
+    let touching = |manifold: RawManifold| RawClosest {
+        distance: 0.0,
+        points: [manifold.deepest().position; 2],
+        parts: manifold.parts,
+    };
+    let found = match of_balls(&a, &b) {
+        Some(manifold) if manifold.depth() >= 0.0 => touching(manifold),
+        Some(manifold) => {
+            let (middle, half) = (manifold.deepest().position, manifold.normal * (0.5 * manifold.depth()));
+            RawClosest { distance: -manifold.depth(), points: [middle + half, middle - half], parts: [0; 2] }
+        }
+        None => {
+            let pair = Pair::new(&a, &b);
+            let Found { gap, parts } = pair.nearest(limit.next_up().into())?;
+            if gap.distance > 0.0 {
+                let points = [gap.on_a, gap.on_b()].map(|point| pair.to_world(point));
+                RawClosest { distance: gap.distance as f32, points, parts }
+            } else {
+                touching(pair.manifold_of(&Found { gap, parts }, 0.0)?)
+            }
+        }
+    };
+    (found.distance <= limit).then_some(found)
+}
+
+#[inline]
+fn of_balls(a: &Placed<'_>, b: &Placed<'_>) -> Option<RawManifold> {
+    let (&Kind::Sphere { radius: radius_a }, &Kind::Sphere { radius: radius_b }) = (&a.shape.0, &b.shape.0) else {
+        return None;
+    };
+    Some(RawManifold::of_balls(a.pose.position, radius_a, b.pose.position, radius_b))
+}
+
+#[inline]
+fn is_out_of_reach(a: &Placed<'_>, b: &Placed<'_>, margin: f32) -> bool {
+    let reach = (a.shape.reach() + b.shape.reach() + margin.max(0.0)) * (1.0 + 4.0 * f32::EPSILON);
+    a.pose.position.distance_squared(b.pose.position) > reach * reach + f32::MIN_POSITIVE
+}
+
+/// Two shapes, seen from the position of the second.
+pub(super) struct Pair<'a> {
+    pub a: Solid<'a>,
+    pub b: Solid<'a>,
+    pub viewpoint: Vec3,
+}
+
+#[derive(Clone, Copy)]
+struct Found {
+    gap: Gap,
+    parts: [u32; 2],
+}
+
+impl Found {
+    /// Ties, as a game would see them, go to the lower parts.
+    fn beats(&self, best: &Option<Self>) -> bool {
+        best.is_none_or(|best| (self.gap.distance as f32, self.parts) < (best.gap.distance as f32, best.parts))
+    }
+
+    fn keep_if_best(self, best: &mut Option<Self>) {
+        if self.beats(best) {
+            *best = Some(self);
+        }
+    }
+}
+
+impl<'a> Pair<'a> {
+    #[inline]
+    pub fn new(a: &Placed<'a>, b: &Placed<'a>) -> Self {
+        let viewpoint = b.pose.position;
+        Self { a: Solid::at(a.shape, &a.pose, viewpoint), b: Solid::at(b.shape, &b.pose, viewpoint), viewpoint }
+    }
+
+    #[inline]
+    pub fn to_world(&self, point: DVec3) -> Vec3 {
+        (point + self.viewpoint.as_dvec3()).as_vec3() + 0.0
+    }
+
+    fn contact(&self, margin: f64) -> Option<RawManifold> {
+        let reach = margin.max(0.0);
+        match (&self.a, &self.b) {
+            (Solid::One(a), Solid::One(b)) => gap(a, b, margin).map(|gap| self.manifold(a, b, &gap, reach)),
+            _ => self.manifold_of(&self.deepest(reach)?, reach),
+        }
+    }
+
+    /// Gives the gap of each two parts that are within `reach`. `each` returns the new reach.
+    fn gaps(&self, mut reach: f64, mut each: impl FnMut(Piece, Piece, &Gap) -> f64) {
+        self.a.near(&self.b.envelope(), reach, |number, convex| {
+            let a = Piece { whole: &self.a, number, convex };
+            self.b.near(convex, reach, |number, convex| {
+                if let Some(gap) = gap(a.convex, convex, reach) {
+                    reach = each(a, Piece { whole: &self.b, number, convex }, &gap);
+                }
+                reach
+            });
+            reach
+        });
+    }
+
+    /// Gives at least each two parts that come within `reach` by time `limit` as `a` moves, and that limit. `each`
+    /// returns the new one.
+    pub fn meetings(&self, delta: DVec3, reach: f64, mut limit: f64, mut each: impl FnMut(Piece, Piece, f64) -> f64) {
+        self.a.along(&self.b.envelope(), -delta, reach, limit, |number, convex| {
+            let a = Piece { whole: &self.a, number, convex };
+            self.b.along(convex, delta, reach, limit, |number, convex| {
+                limit = each(a, Piece { whole: &self.b, number, convex }, limit);
+                limit
+            });
+            limit
+        });
+    }
+
+    /// A normal from `a` to `b`, made that of a part's face if it leans only because a seam is very near.
+    pub fn levelled(&self, normal: DVec3, parts: [u32; 2]) -> DVec3 {
+        let face = |solid: &Solid, part, outward| match solid {
+            Solid::One(_) => None,
+            Solid::Many(..) => solid.part(part)?.core.face_near(outward),
+        };
+        face(&self.b, parts[1], -normal).map(|face| -face).or_else(|| face(&self.a, parts[0], normal)).unwrap_or(normal)
+    }
+
+    /// The least gap of any two parts, seams or not.
+    fn nearest(&self, limit: f64) -> Option<Found> {
+        let mut best = None;
+        self.gaps(limit, |a, b, &gap| {
+            Found { gap, parts: [a.number, b.number] }.keep_if_best(&mut best);
+            best.map_or(limit, |best| f64::from((best.gap.distance as f32).next_up()).max(0.0))
+        });
+        best
+    }
+
+    /// The least gap whose normal is on the true surface of both shapes.
+    #[inline(never)]
+    fn deepest(&self, reach: f64) -> Option<Found> {
+        let (mut real, mut ghost) = (None, None);
+        self.gaps(reach, |a, b, &gap| {
+            let found = Found { gap, parts: [a.number, b.number] };
+            if found.beats(&real) {
+                found.keep_if_best(if seam::is_ghost(a, b, &gap) { &mut ghost } else { &mut real });
+            }
+            reach
+        });
+        let floor = real.map_or(0.0, |real| real.gap.distance.min(0.0));
+        if ghost.is_some_and(|ghost| ghost.gap.distance < floor) {
+            // Parts overlap by more than any true normal accounts for, so they leave through a face instead.
+            self.gaps(0.0, |a, b, gap| {
+                if let Some(gap) = (gap.distance < floor).then(|| seam::way_out(a, b)).flatten() {
+                    Found { gap, parts: [a.number, b.number] }.keep_if_best(&mut real);
+                }
+                0.0
+            });
+            real = real.filter(|real| real.gap.distance < 0.0);
+        }
+        real.or(ghost)
+    }
+
+    fn manifold_of(&self, &Found { gap, parts }: &Found, reach: f64) -> Option<RawManifold> {
+        let manifold = self.manifold(&self.a.part(parts[0])?, &self.b.part(parts[1])?, &gap, reach);
+        Some(RawManifold { normal: round_normal(self.levelled(gap.normal, parts)), parts, ..manifold })
+    }
+
+    fn manifold(&self, a: &Convex, b: &Convex, gap: &Gap, reach: f64) -> RawManifold {
+        let spots = spots(a, b, gap, reach);
+        let mut points = [RawPoint::default(); 4];
+        for (point, spot) in points.iter_mut().zip(&spots) {
+            *point = RawPoint { position: self.to_world(spot.position), depth: 0.0 - spot.distance as f32 };
+        }
+        RawManifold { normal: round_normal(gap.normal), points, count: spots.len() as u32, parts: [0; 2] }
+    }
+}

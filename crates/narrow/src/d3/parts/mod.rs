@@ -1,0 +1,138 @@
+//! Shapes made of numbered convex parts, with an index over them.
+
+mod field;
+mod mesh;
+
+pub(super) use field::HeightField;
+pub(super) use mesh::Mesh;
+
+use super::convex::{Convex, Core, Triangle};
+use super::frame::{Frame, greatest, outer_box};
+use super::solid::Solid;
+use super::{Pose, Shape};
+use crate::bounds::Aabb;
+use crate::bvh::Bvh;
+use alloc::boxed::Box;
+use core::fmt;
+use glam::{DVec3, Vec3};
+
+const MAX_TRIANGLES: usize = 1 << 25;
+
+pub(super) struct Parts {
+    pub source: Source,
+    tree: Bvh<Vec3>,
+}
+
+#[derive(PartialEq)]
+pub(super) enum Source {
+    /// Convex shapes without offsets of their own.
+    Compound(Box<[(Shape, Pose)]>),
+    Mesh(Mesh),
+    Field(HeightField),
+}
+
+impl Parts {
+    pub fn new(source: Source) -> Self {
+        let around =
+            |(shape, pose): &(Shape, Pose)| outer_box(Solid::new(shape, &Frame::of(pose, Vec3::ZERO)).bounds());
+        let tree = match &source {
+            Source::Compound(parts) => Bvh::new(parts.iter().map(around)),
+            Source::Mesh(mesh) => Bvh::new(mesh.boxes()),
+            Source::Field(field) => Bvh::new(field.block_boxes()),
+        };
+        Self { source, tree }
+    }
+
+    /// In the shape's own frame.
+    pub fn bounds(&self) -> Aabb<Vec3> {
+        self.tree.bounds().unwrap_or_default()
+    }
+
+    /// A part that a search gave, with the whole shape at `frame`.
+    #[inline]
+    pub fn part(&self, number: u32, frame: &Frame) -> Option<Convex<'_>> {
+        let corners = match &self.source {
+            Source::Compound(parts) => {
+                let (shape, pose) = &parts[number as usize];
+                return Solid::new(shape, &frame.then(&Frame::of(pose, Vec3::ZERO))).convex();
+            }
+            Source::Mesh(mesh) => mesh.corners(number),
+            Source::Field(field) => field.corners(number),
+        };
+        // The normal is found before turning, where the corners are exact.
+        let Triangle { corners, normal } = Triangle::new(corners.map(|corner| corner.as_dvec3()))?;
+        let triangle = Triangle { corners: corners.map(|corner| frame.point(corner)), normal: frame.rotate(normal) };
+        Some(Convex::new(Core::Triangle(triangle), 0.0))
+    }
+
+    /// As [`Bvh::best_first`], but gives the numbers of parts.
+    #[inline]
+    pub fn search(&self, mut limit: f32, cost: impl Fn(&Aabb<Vec3>) -> Option<f32>, mut each: impl FnMut(u32) -> f32) {
+        self.tree.best_first(limit, &cost, |item| match &self.source {
+            Source::Compound(_) => each(item),
+            Source::Mesh(mesh) => each(mesh.number_of(item)),
+            Source::Field(field) => {
+                field.triangles_of(item, |bounds, number| {
+                    if cost(bounds).is_some_and(|cost| cost <= limit) {
+                        limit = limit.min(each(number));
+                    }
+                });
+                limit
+            }
+        });
+    }
+
+    /// The least and the greatest corner of the tight box around the shape at `frame`.
+    pub fn corners(&self, frame: &Frame) -> [DVec3; 2] {
+        if frame.axes == DVec3::AXES && !matches!(self.source, Source::Compound(_)) {
+            return [self.bounds().min, self.bounds().max].map(|corner| corner.as_dvec3() + frame.origin);
+        }
+        [-1.0, 1.0].map(|side| DVec3::AXES.map(|axis| side * self.height(frame, axis * side)).into())
+    }
+
+    fn height(&self, frame: &Frame, direction: DVec3) -> f64 {
+        let (local, base) = (frame.unrotate(direction), frame.origin.dot(direction));
+        let cost = |bounds: &Aabb<Vec3>| {
+            let top = (bounds.min.as_dvec3() * local).max(bounds.max.as_dvec3() * local).element_sum();
+            Some(-(base + top) as f32)
+        };
+        let mut best = f64::NEG_INFINITY;
+        self.search(f32::INFINITY, cost, |number| {
+            best = greatest(self.part(number, frame).map(|part| part.height(direction)).into_iter().chain([best])).1;
+            // Only a box that is higher after rounding can change the result.
+            (-best as f32).next_down()
+        });
+        best
+    }
+
+    /// No less than the distance from the origin to the furthest point.
+    pub fn reach(&self) -> f64 {
+        let (_, reach) = match &self.source {
+            Source::Compound(parts) => greatest(parts.iter().map(|(shape, pose)| shape.reach_at(pose))),
+            Source::Mesh(mesh) => greatest(mesh.vertices.iter().map(|vertex| vertex.as_dvec3().length())),
+            Source::Field(_) => return self.bounds().min.abs().max(self.bounds().max.abs()).as_dvec3().length(),
+        };
+        reach
+    }
+}
+
+/// Counts only, since a level has too much to print.
+impl fmt::Debug for Parts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.source {
+            Source::Compound(parts) => write!(f, "Compound({} parts)", parts.len()),
+            Source::Mesh(mesh) => write!(f, "Mesh({} triangles)", mesh.triangles.len()),
+            Source::Field(field) => write!(f, "HeightField({} heights)", field.heights.len()),
+        }
+    }
+}
+
+impl PartialEq for Parts {
+    fn eq(&self, other: &Self) -> bool {
+        self.source == other.source
+    }
+}
+
+fn box_around([a, b, c]: [Vec3; 3]) -> Aabb<Vec3> {
+    Aabb { min: a.min(b).min(c), max: a.max(b).max(c) }
+}

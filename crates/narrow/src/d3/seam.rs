@@ -1,0 +1,129 @@
+//! Tells a shape's true surface from the seams between its parts.
+//!
+//! A normal at a point of one part is a ghost if another part holds that point and rises above it along the normal.
+//! As that asks only where the parts are, it needs no shared indices, and it covers parts that overlap or meet in a T.
+
+use super::convex::{Convex, Core, Gap, first_touch, gap, spots};
+use super::frame::span;
+use super::solid::Solid;
+use glam::DVec3;
+
+/// Parts meet if they are within this share of their coordinates, which f32 has rounded.
+const WELD: f64 = 2.0 * f32::EPSILON as f64;
+/// The slope below which a neighbour is level.
+const LEVEL: f64 = 1e-5;
+
+/// One part of a shape.
+#[derive(Clone, Copy)]
+pub(super) struct Piece<'a> {
+    pub whole: &'a Solid<'a>,
+    pub number: u32,
+    pub convex: &'a Convex<'a>,
+}
+
+impl Piece<'_> {
+    /// How close another part must come to a point of this one to share it.
+    fn weld(&self, point: DVec3) -> f64 {
+        let Solid::Many(_, frame) = self.whole else { return 0.0 };
+        let [min, max] = self.convex.bounds();
+        WELD * ((point - frame.origin).abs() + (max - min)).max_element()
+    }
+
+    /// A triangle's face is always on the surface, and so is all of a shape of one part.
+    fn is_plain(&self, outward: DVec3) -> bool {
+        match (self.whole, &self.convex.core) {
+            (Solid::One(_), _) => true,
+            (_, Core::Triangle(triangle)) => triangle.normal.cross(outward).length_squared() < LEVEL * LEVEL,
+            _ => false,
+        }
+    }
+
+    /// Whether `outward` is no normal of the whole shape at this point of the part.
+    pub fn is_buried(&self, point: DVec3, outward: DVec3) -> bool {
+        if self.is_plain(outward) {
+            return false;
+        }
+        let (probe, weld) = (Convex::point(point), self.weld(point));
+        let mut buried = false;
+        self.whole.near(&probe, weld, |number, other| {
+            let peak = other.core.support(outward) + outward * other.radius - point;
+            let rises = number != self.number && peak.dot(outward) > weld + LEVEL * span(peak);
+            buried |= rises && gap(&probe, other, weld).is_some();
+            if buried { -1.0 } else { weld }
+        });
+        buried
+    }
+
+    /// Whether another triangle stands between `eye` and this point of a triangle.
+    fn is_behind(&self, point: DVec3, eye: DVec3) -> bool {
+        let mut behind = false;
+        if let Core::Triangle(_) = self.convex.core {
+            let before = 1.0 - self.weld(point) / span(point - eye) - LEVEL;
+            self.whole.along(&Convex::point(eye), point - eye, 0.0, 1.0, |number, other| {
+                let crosses = || other.chord(eye, point - eye).is_some_and(|it| it.enter > 0.0 && it.leave < before);
+                behind |= number != self.number && crosses();
+                if behind { -1.0 } else { 1.0 }
+            });
+        }
+        behind
+    }
+}
+
+/// Whether a normal from `a` to `b` is sure to be no ghost, wherever they touch.
+#[inline]
+pub(super) fn is_plain(a: Piece, b: Piece, normal: DVec3) -> bool {
+    a.is_plain(normal) && b.is_plain(-normal)
+}
+
+/// Whether the gap's normal exists only because of a seam in one of the shapes.
+pub(super) fn is_ghost(a: Piece, b: Piece, gap: &Gap) -> bool {
+    if is_plain(a, b, gap.normal) {
+        return false;
+    }
+    let as_deep = gap.distance + a.weld(gap.on_a) + b.weld(gap.on_a);
+    let deepest = spots(a.convex, b.convex, gap, as_deep);
+    let is_hidden = |middle: DVec3| {
+        let half = gap.normal * (0.5 * gap.distance);
+        a.is_buried(middle - half, gap.normal) || b.is_buried(middle + half, -gap.normal)
+    };
+    // A floor between two walls is buried at every corner of the contact, but not in its middle.
+    let centre = deepest.iter().map(|spot| spot.position).sum::<DVec3>() / deepest.len() as f64;
+    is_hidden(centre) && (deepest.len() == 1 || deepest.iter().all(|spot| is_hidden(spot.position)))
+}
+
+/// Whether one shape reaches the other's triangle only through another triangle, as when it has sunk into the top of
+/// a cliff and meets the cliff's face from within.
+pub(super) fn is_from_within(a: Piece, b: Piece, gap: &Gap) -> bool {
+    gap.distance < 0.0 && {
+        let points = spots(a.convex, b.convex, gap, 0.0);
+        let centre = points.iter().map(|spot| spot.position).sum::<DVec3>() / points.len() as f64;
+        let half = gap.normal * (0.5 * points.iter().map(|spot| spot.distance).sum::<f64>() / points.len() as f64);
+        a.is_behind(centre - half, b.convex.core.centre()) || b.is_behind(centre + half, a.convex.core.centre())
+    }
+}
+
+/// For parts whose shortest way apart is a ghost: the way out through the nearest face that is on the surface.
+pub(super) fn way_out(a: Piece, b: Piece) -> Option<Gap> {
+    let mut best: Option<Gap> = None;
+    let mut offer = |normal: DVec3| {
+        let along = Gap::along(a.convex, b.convex, normal);
+        if best.is_none_or(|best| along.distance > best.distance) && !is_ghost(a, b, &along) {
+            best = Some(along);
+        }
+    };
+    if let Solid::Many(..) = b.whole {
+        b.convex.core.face_normals(|normal| offer(-normal));
+    }
+    if let Solid::Many(..) = a.whole {
+        a.convex.core.face_normals(offer);
+    }
+    // The face's plane may reach further than the part does, so back off along the normal and return until they touch.
+    let plane = best?;
+    let depth = -plane.distance;
+    let backed_off = a.convex.moved(plane.normal * -depth);
+    let touch = first_touch(&backed_off, plane.normal, b.convex, depth).filter(|touch| touch.time < depth);
+    Some(touch.map_or(plane, |touch| {
+        let left = depth - touch.time;
+        Gap { distance: -left, on_a: touch.gap.on_a + plane.normal * left, ..plane }
+    }))
+}

@@ -1,0 +1,159 @@
+//! What a world asks about one shape.
+
+use super::{Form, Kind, Shape};
+use crate::d3::frame::{Frame, greatest, round_up};
+use crate::d3::hull::Hull;
+use crate::d3::parts::Source;
+use crate::d3::solid::Solid;
+use crate::d3::{Aabb, Pose};
+use crate::digest::Digest;
+use crate::dimension::Spine;
+use glam::{DVec3, Vec3};
+
+impl Shape {
+    /// The tight box around the turned shape, relative to the pose's position.
+    #[inline]
+    pub(in crate::d3) fn extent(&self, pose: &Pose) -> Aabb {
+        let frame = || Frame { origin: DVec3::ZERO, ..Frame::of(pose, Vec3::ZERO) };
+        let half = match &self.0 {
+            Kind::Sphere { radius } => Vec3::splat(*radius),
+            Kind::Cuboid { half } => frame().spread(half.as_dvec3()).as_vec3(),
+            Kind::Upright { radius, half } => (frame().axes[1].abs() * f64::from(*half) + f64::from(*radius)).as_vec3(),
+            _ => return self.any_extent(pose),
+        };
+        Aabb { min: -half, max: half }
+    }
+
+    fn any_extent(&self, pose: &Pose) -> Aabb {
+        let [min, max] = Solid::at(self, pose, pose.position).bounds().map(|corner| corner.as_vec3() + 0.0);
+        Aabb { min, max }
+    }
+
+    #[inline]
+    pub(in crate::d3) fn reach(&self) -> f32 {
+        // The sum keeps a length whose square vanishes from counting as nothing.
+        let length = |arm: Vec3| arm.length() * (1.0 + 2.0 * f32::EPSILON) + 1e-18;
+        match self.0 {
+            Kind::Sphere { radius } => radius,
+            Kind::Cuboid { half } => length(half),
+            Kind::Upright { radius, half } => (radius + half) * (1.0 + f32::EPSILON),
+            Kind::Cylinder { radius, half } => length(Vec3::new(radius, half, 0.0)),
+            Kind::Shared(ref shared) => shared.reach,
+        }
+    }
+
+    pub(in crate::d3) fn reach_at(&self, pose: &Pose) -> f64 {
+        pose.position.as_dvec3().length() + f64::from(self.reach())
+    }
+
+    #[inline]
+    pub(in crate::d3) fn class(&self) -> u8 {
+        match &self.0 {
+            Kind::Sphere { .. } => 0,
+            Kind::Cuboid { .. } => 1,
+            Kind::Upright { .. } => 2,
+            Kind::Cylinder { .. } => 3,
+            Kind::Shared(shared) => shared.form.class(),
+        }
+    }
+
+    #[inline]
+    pub(in crate::d3) fn is_convex(&self) -> bool {
+        self.class() < MANY_PARTS
+    }
+
+    #[inline]
+    pub(in crate::d3) fn fingerprint(&self) -> u64 {
+        match self.0 {
+            Kind::Sphere { radius } => Digest::new(0).number(radius).0,
+            Kind::Cuboid { half } => Digest::new(1).vector(half).0,
+            Kind::Upright { radius, half } => Digest::new(2).number(radius).number(half).0,
+            Kind::Cylinder { radius, half } => Digest::new(3).number(radius).number(half).0,
+            Kind::Shared(ref shared) => shared.fingerprint,
+        }
+    }
+
+    #[inline]
+    pub(in crate::d3) fn spine(&self) -> Option<Spine<Vec3>> {
+        let centred = |end: Vec3, radius| slender([-end, end], radius);
+        match self.0 {
+            Kind::Sphere { .. } => None,
+            Kind::Cuboid { half } => {
+                let end = Vec3::select(half.cmpeq(Vec3::splat(half.max_element())), half, Vec3::ZERO);
+                let is_rod = half.element_sum() < 1.1 * half.max_element();
+                is_rod.then(|| centred(end, round_up((half - end).as_dvec3().length())))?
+            }
+            Kind::Upright { radius, half } | Kind::Cylinder { radius, half } => centred(Vec3::Y * half, radius),
+            Kind::Shared(ref shared) => shared.spine,
+        }
+    }
+}
+
+const MANY_PARTS: u8 = 5;
+
+impl Form {
+    fn class(&self) -> u8 {
+        match self {
+            Self::Capsule { .. } => 2,
+            Self::Hull(_) => 4,
+            Self::Parts(_) => MANY_PARTS,
+            Self::Offset(shape, _) => shape.class(),
+        }
+    }
+
+    pub(super) fn reach(&self) -> f32 {
+        round_up(match self {
+            Self::Capsule { ends, radius } => greatest(ends.map(|end| end.as_dvec3().length())).1 + f64::from(*radius),
+            Self::Hull(hull) => hull.reach(),
+            Self::Parts(parts) => parts.reach(),
+            Self::Offset(shape, pose) => shape.reach_at(pose),
+        })
+    }
+
+    pub(super) fn fingerprint(&self) -> u64 {
+        let words = |digest: Digest, words: &[u32]| words.iter().fold(digest, |all, &word| all.word(word.into()));
+        let placed = |digest: Digest, shape: &Shape, pose: &Pose| words(digest.word(shape.fingerprint()), &pose.bits());
+        let digest = match self {
+            Self::Capsule { ends, radius } => Digest::new(4).vectors(ends).number(*radius),
+            Self::Hull(hull) => Digest::new(5).vectors(&hull.points),
+            Self::Offset(shape, pose) => placed(Digest::new(6), shape, pose),
+            Self::Parts(parts) => match &parts.source {
+                Source::Compound(parts) => parts.iter().fold(Digest::new(7), |all, part| placed(all, &part.0, &part.1)),
+                Source::Mesh(mesh) => words(Digest::new(8).vectors(&mesh.vertices), mesh.triangles.as_flattened()),
+                Source::Field(field) => {
+                    let numbers = field.cell.iter().chain(&field.heights);
+                    numbers.fold(Digest::new(9).word(field.columns.into()), |all, &number| all.number(number))
+                }
+            },
+        };
+        digest.0
+    }
+
+    pub(super) fn spine(&self) -> Option<Spine<Vec3>> {
+        match self {
+            Self::Capsule { ends, radius } => slender(*ends, *radius),
+            Self::Hull(hull) => hull_spine(hull),
+            Self::Parts(_) => None,
+            Self::Offset(shape, pose) => shape.spine().map(|Spine { ends, radius }| Spine {
+                ends: ends.map(|end| pose.to_world(end).into()),
+                radius: radius + f32::EPSILON * self.reach(),
+            }),
+        }
+    }
+}
+
+#[inline]
+fn slender(ends: [Vec3; 2], radius: f32) -> Option<Spine<Vec3>> {
+    (ends[0].distance_squared(ends[1]) > 900.0 * radius * radius).then_some(Spine { ends, radius })
+}
+
+fn hull_spine(hull: &Hull) -> Option<Spine<Vec3>> {
+    let corners = hull.corners();
+    let furthest = |from: DVec3| corners[greatest(corners.iter().map(|corner| corner.distance_squared(from))).0];
+    let start = furthest(corners[0]);
+    let along = furthest(start) - start;
+    let off_line = |&corner: &DVec3| {
+        corner.distance(start + along * ((corner - start).dot(along) / along.length_squared()).clamp(0.0, 1.0))
+    };
+    slender([start.as_vec3(), furthest(start).as_vec3()], round_up(greatest(corners.iter().map(off_line)).1))
+}

@@ -1,0 +1,146 @@
+//! Offset, scaled and mirrored copies of a shape. Parts keep their numbers.
+
+use super::{Form, Kind, MAX_HULL_CORNERS, Shape};
+use crate::check::{self, Shown};
+use crate::d3::Pose;
+use crate::d3::frame::Frame;
+use crate::d3::parts::Source;
+use crate::error::{Error, ErrorKind, error};
+use alloc::vec::Vec;
+use glam::{DVec3, Vec3};
+
+pub(in crate::d3) const MIRROR: Vec3 = Vec3::new(-1.0, 1.0, 1.0);
+
+impl Shape {
+    /// The shape moved to `pose` within its own frame, such as a cylinder with its origin at its foot. It shares the
+    /// original's storage.
+    pub fn offset(&self, pose: impl Into<Pose>) -> Result<Self, Error> {
+        let (shape, pose) = self.bare_at(pose.into())?;
+        Ok(if pose == Pose::IDENTITY { shape.clone() } else { Self::shared(Form::Offset(shape.clone(), pose)) })
+    }
+
+    /// The shape scaled about its origin by a factor for each axis. A negative factor mirrors, and 0 is refused. So are
+    /// factors that would make a round shape oval, or skew a turned height field.
+    pub fn scaled(&self, factors: impl Into<[f32; 3]>) -> Result<Self, Error> {
+        let factors = check::point("scale", Vec3::from(factors.into()))?;
+        check::positive("the least scale", factors.abs().min_element())?;
+        self.stretched(factors)
+    }
+
+    /// The shape reflected in the plane x = 0.
+    pub fn mirrored(&self) -> Self {
+        self.stretched(MIRROR).expect("a reflection changes no size, so it passes no limit")
+    }
+
+    /// The shape within any offset, and where that is when this shape is at `pose`.
+    pub(super) fn bare_at(&self, pose: Pose) -> Result<(&Self, Pose), Error> {
+        pose.check()?;
+        let Some(Form::Offset(shape, local)) = self.form() else { return Ok((self, pose)) };
+        let pose = pose.compose(local);
+        pose.check().map(|()| (shape, pose))
+    }
+
+    fn stretched(&self, factors: Vec3) -> Result<Self, Error> {
+        let size = factors.abs();
+        let map = Map { frame: Frame::IDENTITY, factors };
+        match self.0 {
+            Kind::Cuboid { half } => {
+                let [x, y, z] = (2.0 * half * size).into();
+                return Self::cuboid(x, y, z);
+            }
+            Kind::Cylinder { radius, half } if size.x == size.z => {
+                return Self::cylinder(radius * size.x, 2.0 * half * size.y);
+            }
+            _ => {}
+        }
+        match (self.form(), self.source()) {
+            (Some(Form::Offset(shape, pose)), _) => {
+                shape.stretched_at(pose, factors).and_then(|(shape, pose)| shape.offset(pose))
+            }
+            (_, Some(Source::Field(field))) => {
+                let heights: Vec<f32> = field.heights.iter().map(|height| height * factors.y).collect();
+                let cell = [field.cell[0] * factors.x, field.cell[1] * factors.z];
+                Self::signed_field(&heights, field.columns as usize, cell)
+            }
+            (_, Some(Source::Compound(parts))) => {
+                let parts = parts.iter().map(|(shape, pose)| shape.stretched_at(pose, factors));
+                Self::compound(parts.collect::<Result<Vec<_>, _>>()?)
+            }
+            _ => self.mapped(&map),
+        }
+    }
+
+    /// A shape and a pose that give this shape at `pose`, scaled along the outer axes.
+    fn stretched_at(&self, pose: &Pose, factors: Vec3) -> Result<(Self, Pose), Error> {
+        let frame = Frame { origin: DVec3::ZERO, ..Frame::of(pose, Vec3::ZERO) };
+        let images = frame.axes.map(|axis| axis * factors.abs().as_dvec3());
+        let position = pose.position * factors + 0.0;
+        if (0..3).all(|k| images[k].cross(frame.axes[k]).length() <= 1e-6 * images[k].length()) {
+            let own = Vec3::from(images.map(|image| image.length() as f32)) * factors.signum();
+            return Ok((self.stretched(own)?, Pose { position, ..pose.reflected(factors.signum()) }));
+        }
+        Ok((self.mapped(&Map { frame, factors })?, position.into()))
+    }
+
+    /// Rebuilds a shape from its mapped points.
+    fn mapped(&self, map: &Map) -> Result<Self, Error> {
+        let all = |points: &[Vec3]| points.iter().map(|&point| map.point(point)).collect::<Vec<_>>();
+        let capsule = |[a, b]: [Vec3; 2], radius| Self::capsule(map.point(a), map.point(b), map.radius(radius)?);
+        let form = match &self.0 {
+            &Kind::Sphere { radius } => return Self::sphere(map.radius(radius)?),
+            &Kind::Upright { radius, half } => return capsule([Vec3::Y * -half, Vec3::Y * half], radius),
+            Kind::Cylinder { .. } => return Err(map.refusal("a cylinder")),
+            Kind::Cuboid { half } => {
+                let corner = |bits: usize| Vec3::from([1, 2, 4].map(|bit| if bits & bit == 0 { -1.0 } else { 1.0 }));
+                return Self::hull(&all(&core::array::from_fn::<_, 8, _>(|bits| corner(bits) * *half)));
+            }
+            Kind::Shared(shared) => &shared.form,
+        };
+        match (form, self.source()) {
+            (&Form::Capsule { ends, radius }, _) => capsule(ends, radius),
+            (Form::Hull(hull), _) => {
+                let max_corners = if map.factors == MIRROR { usize::MAX } else { MAX_HULL_CORNERS };
+                Self::hull_within(&all(&hull.points), max_corners)
+            }
+            (_, Some(Source::Mesh(mesh))) => {
+                let reverses = map.factors.signum().element_product() < 0.0;
+                let wound = |&[a, b, c]: &[u32; 3]| if reverses { [a, c, b] } else { [a, b, c] };
+                Self::mesh(&all(&mesh.vertices), &mesh.triangles.iter().map(wound).collect::<Vec<_>>())
+            }
+            (_, Some(Source::Compound(parts))) => {
+                let parts = parts.iter().map(|(shape, pose)| {
+                    let frame = map.frame.then(&Frame::of(pose, Vec3::ZERO));
+                    Ok((shape.mapped(&Map { frame, ..*map })?, Pose::IDENTITY))
+                });
+                Self::compound(parts.collect::<Result<Vec<_>, _>>()?)
+            }
+            _ => Err(map.refusal("a turned height field")),
+        }
+    }
+}
+
+/// Into a frame, and then scaled.
+struct Map {
+    frame: Frame,
+    factors: Vec3,
+}
+
+impl Map {
+    fn point(&self, point: Vec3) -> Vec3 {
+        (self.frame.point(point.as_dvec3()) * self.factors.as_dvec3()).as_vec3()
+    }
+
+    fn radius(&self, radius: f32) -> Result<f32, Error> {
+        let size = self.factors.abs();
+        if radius == 0.0 || size == Vec3::splat(size.x) {
+            Ok(radius * size.x)
+        } else {
+            Err(self.refusal("a round shape"))
+        }
+    }
+
+    fn refusal(&self, what: &str) -> Error {
+        let message = format_args!("scale {} would distort {what}; use factors of one size", Shown(self.factors));
+        error(ErrorKind::WrongShape, message)
+    }
+}

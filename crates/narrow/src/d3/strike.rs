@@ -1,0 +1,185 @@
+//! What counts as a hit between two convex parts on a straight move.
+
+use super::convex::{Convex, Gap, first_touch, gap, passing_side};
+use super::frame::unit;
+use super::seam::{self, Piece};
+use super::solid::Solid;
+use glam::DVec3;
+
+/// A straight move of `a` past `b`, and how finely it can be judged.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Motion {
+    pub delta: DVec3,
+    /// Shapes this near or this deep only touch.
+    pub tolerance: f64,
+    /// An approach of no more than this over the whole move is sliding.
+    pub slack: f64,
+    /// Whether a graze is a hit.
+    pub is_ray: bool,
+}
+
+/// A first touch, in the space of the test.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Strike {
+    pub time: f64,
+    pub gap: Gap,
+    pub parts: [u32; 2],
+}
+
+/// How a move ends early.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Stop {
+    Inside,
+    At(Strike),
+}
+
+impl Motion {
+    /// How the move ends for these parts alone, if it does by time `limit`.
+    #[inline]
+    pub fn stop(&self, a: Piece, b: Piece, limit: f64) -> Option<Stop> {
+        if self.delta == DVec3::ZERO {
+            return gap(a.convex, b.convex, 0.0).filter(|gap| self.is_inside(gap)).map(|_| Stop::Inside);
+        }
+        match (a.convex.as_point(), b.convex.as_point()) {
+            (Some(origin), _) if self.is_ray => self.stop_ray(origin, a, b, limit),
+            (_, Some(origin)) if self.is_ray => {
+                Some(match (Self { delta: -self.delta, ..*self }).stop_ray(origin, b, a, limit)? {
+                    Stop::Inside => Stop::Inside,
+                    Stop::At(Strike { time, gap, .. }) => at(time, Gap { on_a: origin, ..gap.flipped() }, a, b),
+                })
+            }
+            _ => self.stop_shape(a, b, limit),
+        }
+    }
+
+    fn stop_shape(&self, a: Piece, b: Piece, limit: f64) -> Option<Stop> {
+        let passing = self.passing_side(a.convex, b.convex);
+        if passing.is_some_and(|side| !self.fits_a_seam(a, b, side)) {
+            return None;
+        }
+        let touch = first_touch(a.convex, self.delta, b.convex, limit)?;
+        if touch.time == 0.0 && self.is_inside(&touch.gap) {
+            return Some(Stop::Inside);
+        }
+        let strike = Strike { time: touch.time, gap: touch.gap, parts: [a.number, b.number] };
+        let goes_in = self.presses(touch.gap.normal) && passing.is_none_or(|side| self.is_on_seam(a, b, &strike, side));
+        goes_in.then_some(Stop::At(strike))
+    }
+
+    #[inline]
+    fn stop_ray(&self, origin: DVec3, a: Piece, b: Piece, limit: f64) -> Option<Stop> {
+        let chord = b.convex.chord(origin, self.delta).filter(|chord| chord.leave >= 0.0 && chord.enter <= limit)?;
+        let (time, normal) = (if chord.enter > 0.0 { chord.enter } else { 0.0 }, -chord.normal());
+        let entry = Gap { distance: 0.0, normal, on_a: origin + self.delta * time };
+        let clearance = normal.dot(self.delta) * chord.enter;
+        let start =
+            if time > 0.0 && clearance > self.tolerance { None } else { gap(a.convex, b.convex, self.tolerance) };
+        let Some(start) = start else { return Some(at(time, entry, a, b)) };
+        if self.is_inside(&start) {
+            return Some(Stop::Inside);
+        }
+        let gap = if time == 0.0 && self.presses(start.normal) {
+            start
+        } else if clearance >= -self.tolerance && self.presses(normal) && !self.presses(-start.normal) {
+            entry
+        } else {
+            return None;
+        };
+        let strike = Strike { time, gap, parts: [a.number, b.number] };
+        let goes_in = self.passing_side(a.convex, b.convex).is_none_or(|side| self.is_on_seam(a, b, &strike, side));
+        goes_in.then_some(Stop::At(strike))
+    }
+
+    fn is_inside(&self, gap: &Gap) -> bool {
+        gap.distance < -self.tolerance
+    }
+
+    /// Whether the move goes into a surface that lies along `normal` from `a`.
+    fn presses(&self, normal: DVec3) -> bool {
+        normal.dot(self.delta) > self.slack
+    }
+
+    fn passing_side(&self, a: &Convex, b: &Convex) -> Option<DVec3> {
+        passing_side(a, unit(self.delta)?, b, self.tolerance)
+    }
+
+    /// Whether a shape is so thin that it could graze the parts on both sides of a seam.
+    fn fits_a_seam(&self, a: Piece, b: Piece, side: DVec3) -> bool {
+        let fits = |thin: Piece, other: Piece| {
+            matches!(other.whole, Solid::Many(..))
+                && thin.convex.width(side) <= 2.0 * self.tolerance + thin.convex.noise
+        };
+        fits(a, b) || fits(b, a)
+    }
+
+    /// Whether a graze of one part is a true hit of the whole shape, because another part goes on where this one ends.
+    fn is_on_seam(&self, a: Piece, b: Piece, strike: &Strike, side: DVec3) -> bool {
+        self.is_closed(a, b, strike, side) && !self.is_ghost(a, b, strike)
+    }
+
+    fn is_closed(&self, a: Piece, b: Piece, strike: &Strike, side: DVec3) -> bool {
+        b.is_buried(strike.gap.on_b(), -side) || a.is_buried(strike.gap.on_a - self.delta * strike.time, side)
+    }
+
+    pub fn is_ghost(&self, a: Piece, b: Piece, strike: &Strike) -> bool {
+        let by = self.delta * strike.time;
+        !seam::is_plain(a, b, strike.gap.normal)
+            && seam::is_ghost(Piece { whole: &a.whole.moved(by), convex: &a.convex.moved(by), ..a }, b, &strike.gap)
+    }
+
+    /// Whether a ray that met a ghost only runs along the surface, from one part to the next.
+    pub fn skims(&self, a: Piece, b: Piece, strike: &Strike) -> bool {
+        self.is_ray && self.passing_side(a.convex, b.convex).is_some_and(|side| !self.is_closed(a, b, strike, side))
+    }
+}
+
+fn at(time: f64, gap: Gap, a: Piece, b: Piece) -> Stop {
+    Stop::At(Strike { time, gap, parts: [a.number, b.number] })
+}
+
+/// The earliest of the strikes on many parts.
+#[derive(Default)]
+pub(super) struct Earliest {
+    real: Option<Strike>,
+    ghost: Option<Strike>,
+}
+
+impl Earliest {
+    /// Whether the strike could become the answer. Ties, as a game would see them, go to the lower parts.
+    pub fn wants(&self, strike: &Strike) -> bool {
+        self.real.is_none_or(|real| strike.is_before(&real))
+    }
+
+    pub fn add(&mut self, strike: Strike, is_ghost: bool) {
+        let best = if is_ghost { &mut self.ghost } else { &mut self.real };
+        if best.is_none_or(|best| strike.is_before(&best)) {
+            *best = Some(strike);
+        }
+    }
+
+    /// The latest time still of interest.
+    pub fn limit(&self, limit: f64) -> f64 {
+        self.real.map_or(limit, |real| limit.min((real.time as f32).next_up().into()))
+    }
+
+    pub fn has_only_ghosts(&self) -> bool {
+        self.real.is_none() && self.ghost.is_some()
+    }
+
+    /// A ghost counts only if it comes clearly first, as the foot of a ramp does: to pass it would be to tunnel.
+    /// `speed` bounds how far a point moves in the whole time.
+    pub fn first(&self, speed: f64, tolerance: f64) -> Option<Strike> {
+        let leads = |ghost: &Strike| self.real.is_none_or(|real| (real.time - ghost.time) * speed > 2.0 * tolerance);
+        self.ghost.filter(leads).or(self.real)
+    }
+
+    pub fn ghost_normal(&self) -> Option<DVec3> {
+        self.ghost.map(|ghost| ghost.gap.normal)
+    }
+}
+
+impl Strike {
+    fn is_before(&self, other: &Self) -> bool {
+        (self.time as f32, self.parts) < (other.time as f32, other.parts)
+    }
+}

@@ -1,0 +1,73 @@
+//! The first touch of two shapes that both move, and may turn.
+
+use super::convex::gap;
+use super::frame::span;
+use super::pair::{self, Pair};
+use super::seam::{self, Piece};
+use super::shape::Kind;
+use super::strike::{Earliest, Motion, Stop, Strike};
+use super::turning::{self, Rider, Track};
+use super::{Placed, Pose, RawHit, cast};
+use glam::DVec3;
+
+pub(super) fn sweep(a: &Placed<'_>, a_end: &Pose, b: &Placed<'_>, b_end: &Pose) -> Option<RawHit> {
+    let (way_a, way_b) = (way(a, a_end), way(b, b_end));
+    let delta = way_a - way_b;
+    if cast::passes_wide(a, delta, b) {
+        return None;
+    }
+    let (pair, tolerance) = (Pair::new(a, b), cast::tolerance(a, b));
+    // The way is the difference of rounded positions, so a slide may seem to sink by as much as they are rounded.
+    let slack = tolerance.max(cast::tolerance(&Placed { pose: *a_end, ..*a }, &Placed { pose: *b_end, ..*b }));
+    let spin = |shape: &Placed<'_>, end| match shape.shape.0 {
+        Kind::Sphere { .. } => None,
+        _ => shape.pose.spin_to(end),
+    };
+    let (strike, pair, moved) = match (spin(a, a_end), spin(b, b_end)) {
+        (None, None) => {
+            let is_ray = pair.a.is_point() || (pair.b.is_point() && way_b != DVec3::ZERO);
+            match cast::first_stop(&pair, &Motion { delta, tolerance, slack, is_ray }, 1f32.next_up().into())? {
+                Stop::Inside => return cast::started_inside(a, b),
+                Stop::At(strike) => (strike, pair, delta * strike.time),
+            }
+        }
+        _ if pair::contact(*a, *b, -tolerance as f32).is_some() => return cast::started_inside(a, b),
+        (spin_a, spin_b) => {
+            let viewpoint = pair.viewpoint;
+            let tracks = [Track::new(a, viewpoint, delta, spin_a), Track::new(b, viewpoint, DVec3::ZERO, spin_b)];
+            let strike = first_turning(&pair, &tracks, slack)?;
+            (strike, Pair { a: tracks[0].at(strike.time), b: tracks[1].at(strike.time), viewpoint }, DVec3::ZERO)
+        }
+    };
+
+    // So far `b` was at rest.
+    let hit = cast::touching(&strike, &pair, moved, a).filter(|hit| hit.time <= 1.0)?;
+    let point = (hit.point.as_dvec3() + way_b * strike.time).as_vec3();
+    let position = (a.pose.position.as_dvec3() + way_a * strike.time).as_vec3();
+    let [a, b] = [(a, a_end), (b, b_end)].map(|(it, end)| Placed { pose: it.pose.interpolate(end, hit.time), ..*it });
+    Some(cast::settled(RawHit { point, position, ..hit }, &pair, &a, delta * strike.time, &b))
+}
+
+fn way(shape: &Placed<'_>, end: &Pose) -> DVec3 {
+    end.position.as_dvec3() - shape.pose.position.as_dvec3()
+}
+
+fn first_turning(pair: &Pair, tracks: &[Track; 2], tolerance: f64) -> Option<Strike> {
+    // Only what can come within reach of the other shape matters, however large the turning one is.
+    let apart = tracks[0].start.origin.length() + tracks[0].delta.length();
+    let swing = |k: usize| tracks[k].angle.min(2.0) * tracks[k].reach().min(apart + tracks[1 - k].reach());
+    let (swing, mut earliest) = (swing(0) + swing(1), Earliest::default());
+    pair.meetings(tracks[0].delta, swing + tolerance, 1.0, |a, b, latest| {
+        let riders = [Rider::new(&tracks[0], a), Rider::new(&tracks[1], b)];
+        if let Some(time) = turning::first_touch(riders, tolerance, latest) {
+            let wholes = tracks.each_ref().map(|track| track.at(time));
+            let parts = riders.map(|rider| rider.at(time));
+            let [a, b] = [(a, 0), (b, 1)].map(|(piece, k)| Piece { whole: &wholes[k], convex: &parts[k], ..piece });
+            if let Some(gap) = gap(a.convex, b.convex, f64::INFINITY) {
+                earliest.add(Strike { time, gap, parts: [a.number, b.number] }, seam::is_ghost(a, b, &gap));
+            }
+        }
+        earliest.limit(1.0)
+    });
+    earliest.first(0.125 * (span(tracks[0].delta) + swing), tolerance)
+}

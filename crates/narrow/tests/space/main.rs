@@ -1,0 +1,6 @@
+//! The shapes and tests of `d3`.
+
+mod cases;
+mod casts;
+mod convex;
+mod model;
