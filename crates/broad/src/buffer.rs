@@ -25,7 +25,7 @@ fn grow<T>(buffer: &mut Vec<T>, len: usize) {
 
 /// The first `len` items of a buffer that never shrinks, with whatever they last held.
 #[inline]
-pub(crate) fn scratch<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) -> &mut [T] {
+pub fn scratch<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) -> &mut [T] {
     if len > buffer.len() {
         make_room(buffer, len);
         buffer.resize(len, T::default());

@@ -20,10 +20,16 @@ pub struct Sweep<P> {
 }
 
 impl<P: Point> Sweep<P> {
-    /// Whether it may touch the box by `limit`.
-    pub fn reaches(&self, entry: &Entry<P>, limit: f32) -> bool {
+    /// Like [`Index::cast`](crate::index::Index::cast), through a short list.
+    pub fn through(&self, entries: &[Entry<P>], mut limit: f32, found: &mut dyn FnMut(u32) -> f32) {
         let slack = Scale::of(self).slack(f64::from(limit));
-        self.span(widen(&entry.min), widen(&entry.max), slack, f64::from(limit)).is_some()
+        let min = point(|k| self.min[k] + lesser(self.delta[k], 0.0) * limit - 2.0 * slack as f32);
+        let max = point(|k| self.max[k] + greater(self.delta[k], 0.0) * limit + 2.0 * slack as f32);
+        for entry in entries.iter().filter(|entry| entry.touches(&min, &max)) {
+            if self.span(widen(&entry.min), widen(&entry.max), slack, f64::from(limit)).is_some() {
+                limit = lesser(limit, found(entry.id));
+            }
+        }
     }
 
     /// The times at which it starts and stops touching a region.

@@ -198,9 +198,9 @@ impl<P: Point> Index<P> {
         self.homes[id as usize].tier() == FRESH
     }
 
-    /// The id of each box of the last update.
-    pub fn fresh_ids(&self) -> &[u32] {
-        self.tiers[FRESH].ids()
+    /// How many ids got boxes in the last update.
+    pub fn fresh_count(&self) -> usize {
+        self.living[FRESH]
     }
 
     fn levels(&self) -> impl Iterator<Item = (usize, &Level<P>)> {

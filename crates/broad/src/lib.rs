@@ -41,7 +41,7 @@ pub use point::Point;
 /// What `raak-world` builds on. Not part of the stable API.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::buffer::{keep_headroom, make_room};
+    pub use crate::buffer::{keep_headroom, make_room, scratch};
     pub use crate::cast::Sweep;
     pub use crate::entry::Entry;
     pub use crate::groups::Role;

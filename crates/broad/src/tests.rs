@@ -110,7 +110,12 @@ fn check_cast<P: Point>(grid: &Grid<P>, model: &Model<P>, rng: &mut Rng, seed: u
     });
     assert!(found.iter().all(|id| model.contains_key(id)), "seed {seed}");
     for entry in model.values().flat_map(|(_, boxes)| boxes).filter(|entry| passes_through(&sweep, entry)) {
-        assert!(found.contains(&entry.id) && sweep.reaches(entry, 1.0), "seed {seed}: {sweep:?} missed {entry:?}");
+        let mut is_reached = false;
+        sweep.through(&[*entry], 1.0, &mut |_| {
+            is_reached = true;
+            1.0
+        });
+        assert!(found.contains(&entry.id) && is_reached, "seed {seed}: {sweep:?} missed {entry:?}");
     }
 }
 

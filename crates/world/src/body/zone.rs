@@ -1,0 +1,115 @@
+use crate::Space;
+use crate::space::check_direction;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use raak_broad::Layers;
+use raak_narrow::internal::error;
+use raak_narrow::{Error, ErrorKind};
+
+/// A zone's place in a contact's key: its tag plus one, or 0 for a body's own shape.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct ZoneKey(pub u32);
+
+impl ZoneKey {
+    pub const NONE: Self = Self(0);
+
+    pub fn of(tag: u32) -> Self {
+        Self(tag.saturating_add(1))
+    }
+
+    #[inline]
+    pub fn tag(self) -> Option<u32> {
+        self.0.checked_sub(1)
+    }
+}
+
+/// A tagged shape that a body carries, such as its head or its blade. It has contacts of its own, and never blocks.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Zone<D: Space> {
+    pub(crate) tag: u32,
+    pub(crate) shape: D::Shape,
+    pub(crate) pose: D::Pose,
+    pub(crate) layers: Option<Layers>,
+    pub(crate) heading: Option<D::Vector>,
+    pub(crate) hits_once: bool,
+}
+
+impl<D: Space> Zone<D> {
+    /// A zone at the body's origin, with the body's layers. Contacts name it by `tag`, which is below `u32::MAX`.
+    pub fn new(tag: u32, shape: D::Shape) -> Self {
+        Self { tag, shape, pose: D::Pose::default(), layers: None, heading: None, hits_once: false }
+    }
+
+    /// Places it in the body's frame. A position is a pose.
+    #[must_use]
+    pub fn pose(mut self, pose: impl Into<D::Pose>) -> Self {
+        self.pose = pose.into();
+        self
+    }
+
+    /// Gives it layers of its own.
+    #[must_use]
+    pub fn layers(mut self, layers: Layers) -> Self {
+        self.layers = Some(layers);
+        self
+    }
+
+    /// Gives it contacts only in ticks in which the body moves along `direction`, in the body's frame.
+    #[must_use]
+    pub fn only_moving(mut self, direction: impl Into<D::Array>) -> Self {
+        self.heading = Some(direction.into().into());
+        self
+    }
+
+    /// Reports each body that it touches once, in [`World::strikes`](crate::World::strikes).
+    #[must_use]
+    pub fn hit_once(mut self) -> Self {
+        self.hits_once = true;
+        self
+    }
+}
+
+/// A set of zones, such as one animation frame's. Build it once: it is cheap to clone and to swap in.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Zones<D: Space>(Option<Arc<[PlacedZone<D>]>>);
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct PlacedZone<D: Space> {
+    pub given: Zone<D>,
+    /// In the body's frame, so that a sweep follows its arc when the body turns: as given, then mirrored.
+    pub shapes: [D::Shape; 2],
+}
+
+impl<D: Space> Zones<D> {
+    /// A set of zones. Those that share a tag count as one.
+    pub fn new(zones: impl IntoIterator<Item = Zone<D>>) -> Result<Self, Error> {
+        let mut placed = zones.into_iter().map(PlacedZone::new).collect::<Result<Vec<_>, _>>()?;
+        placed.sort_by_key(|zone| zone.given.tag);
+        Ok(Self((!placed.is_empty()).then(|| placed.into())))
+    }
+
+    /// In ascending order of tag.
+    pub(crate) fn placed(&self) -> &[PlacedZone<D>] {
+        self.0.as_deref().unwrap_or_default()
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        core::ptr::eq(self.placed(), other.placed()) || (self.is_empty() && other.is_empty())
+    }
+}
+
+impl<D: Space> PlacedZone<D> {
+    fn new(given: Zone<D>) -> Result<Self, Error> {
+        if given.tag == u32::MAX {
+            return Err(error(ErrorKind::LimitExceeded, format_args!("zone tag {0} must be below {0}", u32::MAX)));
+        }
+        D::check_pose(&given.pose)?;
+        given.heading.map(|heading| check_direction("a zone's direction", heading)).transpose()?;
+        let shape = D::place_shape(&given.shape, &given.pose)?;
+        Ok(Self { given, shapes: [shape.clone(), D::mirror_shape(&shape)] })
+    }
+}

@@ -1,0 +1,123 @@
+use super::frame::Link;
+use super::{Contact, Frame, Marks, PAGE_SLOTS};
+use crate::{BodyId, Space};
+use alloc::sync::Arc;
+use core::fmt;
+
+/// An iterator over contacts of the last step. It does not borrow the world, so a game can edit bodies as it reads.
+#[derive(Clone)]
+pub struct Contacts<D: Space> {
+    frame: Arc<Frame<D>>,
+    source: Source,
+    page: usize,
+    at: usize,
+    left: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Source {
+    All,
+    Began,
+    Ended,
+    Strikes,
+    /// One body's: those that the link leads to, and then its own run.
+    Body(Option<Link>),
+}
+
+impl<D: Space> Contacts<D> {
+    #[inline]
+    pub(crate) fn new(frame: &Arc<Frame<D>>, source: Source, left: usize) -> Self {
+        Self { frame: Arc::clone(frame), source, page: 0, at: 0, left }
+    }
+
+    pub(crate) fn of_body(frame: &Arc<Frame<D>>, id: BodyId) -> Self {
+        if !frame.saw(id) {
+            return Self::new(frame, Source::Body(None), 0);
+        }
+        let (page, chains) = (id.index() / PAGE_SLOTS, frame.chains());
+        let (first, run) = (chains.first(id.slot), frame.pages[page].list.run_of(id.slot));
+        let left = core::iter::successors(first, |&link| chains.after(link)).count() + run.len();
+        Self { page, at: run.start, ..Self::new(frame, Source::Body(first), left) }
+    }
+
+    /// Keeps the contacts between a member of the layers `a` and one of `b`, each turned so that its `a` is the first.
+    ///
+    /// Both are bit masks. A zone counts by its own layers.
+    pub fn between(self, a: u32, b: u32) -> impl Iterator<Item = Contact<D>> + Clone + use<D> {
+        self.filter_map(move |contact| {
+            let [first, second] = contact.identities.map(|identity| identity.member_of);
+            if first & a != 0 && second & b != 0 {
+                Some(contact)
+            } else {
+                (second & a != 0 && first & b != 0).then(|| contact.flipped())
+            }
+        })
+    }
+
+    /// Steps to the next of a kind of item that pages hold, and returns its place.
+    #[inline(always)]
+    fn advance(
+        &mut self,
+        len: impl Fn(&super::Page<D>) -> usize,
+        pages: fn(&Frame<D>) -> &crate::bit_set::BitSet,
+    ) -> Option<usize> {
+        while self.at >= len(self.frame.pages.get(self.page)?) {
+            (self.page, self.at) = (pages(&self.frame).first_from(self.page + 1)?, 0);
+        }
+        self.at += 1;
+        Some(self.at - 1)
+    }
+}
+
+impl<D: Space> Iterator for Contacts<D> {
+    type Item = Contact<D>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Contact<D>> {
+        self.left = self.left.checked_sub(1)?;
+        let at = match self.source {
+            Source::All => self.advance(|page| page.list.contacts.len(), |frame| &frame.occupied)?,
+            Source::Began => loop {
+                let at = self.advance(|page| page.new.len(), |frame| &frame.eventful)?;
+                let page = &self.frame.pages[self.page];
+                if !page.list.contacts[page.new[at] as usize].marks.has(Marks::SILENT) {
+                    break page.new[at] as usize;
+                }
+            },
+            Source::Ended => {
+                let at = self.advance(|page| page.ended.len(), |frame| &frame.eventful)?;
+                return Some(self.frame.pages[self.page].ended[at]);
+            }
+            Source::Strikes => return Some(self.frame.strikes[self.frame.strikes.len() - 1 - self.left]),
+            Source::Body(Some(link)) => {
+                self.source = Source::Body(self.frame.chains().after(link));
+                return Some(self.frame.contact(link.page as usize, link.at as usize).flipped());
+            }
+            Source::Body(None) => {
+                self.at += 1;
+                self.at - 1
+            }
+        };
+        Some(self.frame.contact(self.page, at))
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.left, Some(self.left))
+    }
+
+    #[inline]
+    fn count(self) -> usize {
+        self.left
+    }
+}
+
+impl<D: Space> ExactSizeIterator for Contacts<D> {}
+
+impl<D: Space> core::iter::FusedIterator for Contacts<D> {}
+
+impl<D: Space> fmt::Debug for Contacts<D> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.clone()).finish()
+    }
+}

@@ -1,0 +1,92 @@
+//! Reading the last step's results.
+
+use super::iter::Source;
+use super::{Contact, Contacts, Key, LastHit, Marks, PAGE_SLOTS};
+use crate::body::ZoneKey;
+use crate::{BodyId, Space, World};
+use alloc::vec::Vec;
+use raak_narrow::Manifold;
+use smallvec::SmallVec;
+
+/// # Contacts and events
+///
+/// These describe the last [`step`](Self::step), whatever has been written since.
+impl<D: Space> World<D> {
+    /// Every contact, ascending by `a`, its zone, `b` and its zone, with `a` the lower id.
+    #[inline]
+    pub fn contacts(&self) -> Contacts<D> {
+        Contacts::new(&self.frame, Source::All, self.frame.counts.contacts)
+    }
+
+    /// The contacts that the step before did not have.
+    #[inline]
+    pub fn began(&self) -> Contacts<D> {
+        Contacts::new(&self.frame, Source::Began, self.frame.counts.began)
+    }
+
+    /// The contacts of the step before that are gone, with their last geometry. Each one that began ends once.
+    #[inline]
+    pub fn ended(&self) -> Contacts<D> {
+        Contacts::new(&self.frame, Source::Ended, self.frame.counts.ended)
+    }
+
+    /// The first contact of each hit-once body or zone with each target, with the attacker as `a`.
+    ///
+    /// They ascend by attacker, then time. A target is struck again only after [`reset_strikes`](Self::reset_strikes).
+    pub fn strikes(&self) -> Contacts<D> {
+        Contacts::new(&self.frame, Source::Strikes, self.frame.strikes.len())
+    }
+
+    /// One body's contacts, each with that body as `a`.
+    pub fn contacts_of(&self, id: BodyId) -> Contacts<D> {
+        Contacts::of_body(&self.frame, id)
+    }
+
+    /// One body's new contacts, earliest first, each with that body as `a`.
+    pub fn began_of(&self, id: BodyId) -> impl ExactSizeIterator<Item = Contact<D>> + use<D> {
+        let is_event = |contact: &Contact<D>| contact.marks.only(Marks::NEW | Marks::SILENT) == Marks::NEW;
+        let mut began: SmallVec<[Contact<D>; 8]> = self.contacts_of(id).filter(is_event).collect();
+        began.sort_unstable_by(|p, q| p.time.total_cmp(&q.time).then(p.key().cmp(&q.key())));
+        began.into_iter()
+    }
+
+    /// The contact between two bodies, with `a` first. If zones give them several, it is the one with the lowest key.
+    pub fn contact_between(&self, a: BodyId, b: BodyId) -> Option<Contact<D>> {
+        if !self.frame.saw(a) || !self.frame.saw(b) {
+            return None;
+        }
+        let key = Key::new([a.slot, b.slot], [ZoneKey::NONE; 2]);
+        let (page, list) = (key.a as usize / PAGE_SLOTS, &self.frame.pages[key.page()].list);
+        let stored = match list.marks.has(Marks::ZONED) {
+            true => list.contacts[list.run_of(key.a)].iter().find(|stored| stored.pair.slots(page)[1] == key.b),
+            false => list.find(key),
+        };
+        let contact = super::expand(&self.frame.identities, page, list, stored?);
+        Some(if a < b { contact } else { contact.flipped() })
+    }
+
+    /// The manifold of every pair of parts or tiles behind a contact, at the bodies' present poses, by ascending part.
+    pub fn manifolds(&self, contact: &Contact<D>) -> Vec<Manifold<D>> {
+        let mut manifolds = Vec::new();
+        if let (Some(a), Some(b)) = (self.bodies.find(contact.a()), self.bodies.find(contact.b())) {
+            let held = self.bodies.hold_between([a, b], contact.zones).map_or(f32::NEG_INFINITY, |hold| hold.reach);
+            let margin = (self.bodies.margins.get(a) + self.bodies.margins.get(b)).max(held);
+            self.bodies.for_each_collider(a, |first| {
+                self.bodies.for_each_collider(b, |second| {
+                    if [first.zone, second.zone] == contact.zones {
+                        D::manifolds(first.placed, second.placed, margin, &mut |raw| manifolds.push(Manifold(raw)));
+                    }
+                });
+            });
+        }
+        manifolds.sort_by_key(|manifold| manifold.0.parts);
+        manifolds
+    }
+
+    /// The contact of a body that began most recently: by tick, then time, then lowest key.
+    pub fn last_hit(&self, id: BodyId) -> Option<LastHit<D>> {
+        let record = *self.last_hits.get(self.bodies.find(id)? as usize).filter(|record| record.tick() > 0)?;
+        let key = Key::new([id.slot, record.other.slot], record.zones);
+        Some(LastHit { record, is_touching: self.frame.saw(record.other) && self.frame.find(key).is_some() })
+    }
+}

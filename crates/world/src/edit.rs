@@ -1,0 +1,220 @@
+//! The writes to a body that is in a world.
+
+use crate::space::check_number;
+use crate::store::Flags;
+use crate::{BodyId, Space, World, Zones};
+use alloc::sync::Arc;
+use raak_broad::Layers;
+use raak_narrow::internal::{RawManifold, error};
+use raak_narrow::{Error, ErrorKind};
+
+/// # Moving and editing bodies
+///
+/// Each refuses a stale id and a value that is not finite or is past 1e9.
+impl<D: Space> World<D> {
+    /// Moves a body and keeps its rotation.
+    #[inline]
+    pub fn set_position(&mut self, id: BodyId, position: impl Into<D::Array>) -> Result<(), Error> {
+        let slot = self.bodies.slot_of(id)?;
+        self.set_pose(id, D::with_position(&self.bodies.form(slot).pose, position.into().into()))
+    }
+
+    /// Moves and turns a body. Several writes between two steps make one straight sweep.
+    #[inline]
+    pub fn set_pose(&mut self, id: BodyId, pose: impl Into<D::Pose>) -> Result<(), Error> {
+        let (slot, pose) = (self.bodies.slot_of(id)?, pose.into());
+        D::check_pose(&pose)?;
+        self.journal.write_pose(&mut self.bodies, slot, pose);
+        Ok(())
+    }
+
+    /// Sets many poses, or none if any is refused. The iterator is run twice.
+    pub fn set_poses<P: Into<D::Pose>>(
+        &mut self,
+        poses: impl IntoIterator<Item = (BodyId, P), IntoIter: Clone>,
+    ) -> Result<(), Error> {
+        let mut poses = poses.into_iter();
+        poses.clone().try_for_each(|(id, pose)| self.bodies.slot_of(id).and_then(|_| D::check_pose(&pose.into())))?;
+        poses.try_for_each(|(id, pose)| self.set_pose(id, pose))
+    }
+
+    /// Puts a body somewhere without its having travelled there: it leaves no sweep, and carries no rider.
+    pub fn teleport(&mut self, id: BodyId, pose: impl Into<D::Pose>) -> Result<(), Error> {
+        self.set_pose(id, pose)?;
+        self.journal.change(&mut self.bodies, id.slot);
+        self.bodies.set_flags(id.slot, Flags::MOVED | Flags::BENT, false);
+        // Later writes are measured from here, and not from where the grid has the body.
+        self.journal.stride = f32::INFINITY;
+        self.bodies.forget_footing(id);
+        Ok(())
+    }
+
+    /// Gives a body another shape. Contacts that it still has continue.
+    pub fn set_shape(&mut self, id: BodyId, shape: D::Shape) -> Result<(), Error> {
+        let slot = self.edit(id)?;
+        self.bodies.set_shape(slot, shape);
+        Ok(())
+    }
+
+    /// Edits a body's shape in place, such as a tile or a pixel of it, and returns what `edit` does. It shows at once.
+    pub fn edit_shape<T>(
+        &mut self,
+        id: BodyId,
+        edit: impl FnOnce(&mut D::Shape) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let slot = self.edit(id)?;
+        // The body must hold the only reference, or the edit would copy the shape's data.
+        let mut shape = self.bodies.take_shape(slot);
+        let outcome = edit(&mut shape);
+        self.bodies.set_shape(slot, shape);
+        outcome
+    }
+
+    /// Changes what a body is and what it collides with.
+    pub fn set_layers(&mut self, id: BodyId, layers: Layers) -> Result<(), Error> {
+        let slot = self.edit(id)?;
+        self.bodies.layers[slot as usize] = layers;
+        Ok(())
+    }
+
+    /// Changes a body's [margin](crate::Body::margin).
+    pub fn set_margin(&mut self, id: BodyId, margin: f32) -> Result<(), Error> {
+        check_number("margin", margin)?;
+        let slot = self.edit(id)?;
+        self.bodies.set_margin(slot, margin);
+        Ok(())
+    }
+
+    /// Changes the game's own number for a body. Contacts show it from the next step.
+    pub fn set_user_data(&mut self, id: BodyId, user_data: u64) -> Result<(), Error> {
+        let slot = self.bodies.slot_of(id)?;
+        self.journal.note_edit(&mut self.bodies, slot);
+        self.bodies.user_data[slot as usize] = user_data;
+        Ok(())
+    }
+
+    /// Changes the layers that a body [wants events for](crate::Body::events_for), for contacts that begin from now on.
+    pub fn set_events_for(&mut self, id: BodyId, layers: u32) -> Result<(), Error> {
+        let slot = self.bodies.slot_of(id)?;
+        self.bodies.muted.set(slot, !layers);
+        Ok(())
+    }
+
+    /// Takes a body out of contacts and queries, or brings it back without a sweep from where it was.
+    pub fn set_enabled(&mut self, id: BodyId, is_enabled: bool) -> Result<(), Error> {
+        let was_out = self.bodies.has(self.bodies.slot_of(id)?, Flags::DISABLED) && !self.frame.saw(id);
+        self.switch(id, Flags::DISABLED, !is_enabled)?;
+        if is_enabled && was_out {
+            self.bodies.set_flags(id.slot, Flags::MOVED | Flags::BENT, false);
+        }
+        Ok(())
+    }
+
+    /// Makes a body a [sensor](crate::Body::sensor), or solid.
+    pub fn set_sensor(&mut self, id: BodyId, is_sensor: bool) -> Result<(), Error> {
+        self.switch(id, Flags::SENSOR, is_sensor)
+    }
+
+    /// Turns [sweeping](crate::Body::swept) on or off.
+    pub fn set_swept(&mut self, id: BodyId, is_swept: bool) -> Result<(), Error> {
+        self.switch(id, Flags::SWEPT, is_swept)
+    }
+
+    /// Swaps in another set of zones. A zone with the same tag continues its contacts.
+    pub fn set_zones(&mut self, id: BodyId, zones: &Zones<D>) -> Result<(), Error> {
+        let slot = self.bodies.slot_of(id)?;
+        if !self.bodies.extras.get(slot).map_or(zones.is_empty(), |extra| extra.zones.is_same(zones)) {
+            self.edit(id)?;
+            self.bodies.extras.get_or_add(slot).zones = zones.clone();
+            self.bodies.classify(slot);
+        }
+        Ok(())
+    }
+
+    /// Reflects a body's shape and zones in its own y axis, or back.
+    pub fn set_mirrored(&mut self, id: BodyId, is_mirrored: bool) -> Result<(), Error> {
+        if self.bodies.has(self.bodies.slot_of(id)?, Flags::MIRRORED) != is_mirrored {
+            let slot = self.edit(id)?;
+            self.bodies.turn_round(slot);
+        }
+        Ok(())
+    }
+
+    /// Keeps two bodies, such as a bullet and its shooter, from colliding, or lets them again.
+    pub fn set_exempt(&mut self, a: BodyId, b: BodyId, is_exempt: bool) -> Result<(), Error> {
+        let (first, second) = (self.bodies.slot_of(a)?, self.bodies.slot_of(b)?);
+        if a == b {
+            return Err(error(
+                ErrorKind::InvalidValue,
+                format_args!("{a:?} is given twice; an exemption needs two bodies"),
+            ));
+        }
+        self.journal.change(&mut self.bodies, first);
+        self.bodies.set_exempt(first, second, is_exempt);
+        self.bodies.set_exempt(second, first, is_exempt);
+        Ok(())
+    }
+
+    /// Makes a hit-once body forget whom it has struck. Targets that it still touches are struck in the next step.
+    pub fn reset_strikes(&mut self, id: BodyId) -> Result<(), Error> {
+        let slot = self.bodies.slot_of(id)?;
+        self.journal.change(&mut self.bodies, slot);
+        if let Some(extra) = self.bodies.extras.get_mut(slot) {
+            extra.struck.clear();
+        }
+        Ok(())
+    }
+
+    /// Makes `origin` the new (0, 0): subtracts it from every position, contact and last hit. No event fires.
+    ///
+    /// A pair that the rounding of its new positions joins or parts is noticed when one of the two next changes.
+    pub fn shift_origin(&mut self, origin: impl Into<D::Array>) -> Result<(), Error> {
+        let origin = D::Vector::from(origin.into());
+        let shifted = |pose: &D::Pose| D::with_position(pose, D::position(pose) - origin);
+        crate::space::check_vector("the new origin", origin * 0.5)?;
+        for slot in self.bodies.slots() {
+            D::check_pose(&shifted(&self.bodies.form(slot).pose))?;
+            D::check_pose(&shifted(&self.bodies.previous(slot)))?;
+        }
+
+        let shift_manifold = |manifold: &mut RawManifold<D>| {
+            let count = manifold.count as usize;
+            manifold.points.as_mut()[..count].iter_mut().for_each(|point| point.position -= origin);
+        };
+        self.relist_all();
+        for slot in 0..self.bodies.used {
+            if self.bodies.has(slot as u32, Flags::ALIVE) {
+                self.bodies.forms[slot].pose = shifted(&self.bodies.forms[slot].pose);
+                self.bodies.previous[slot] = shifted(&self.bodies.previous[slot]);
+            }
+        }
+        for extra in self.bodies.extras.iter_mut() {
+            extra.bends.iter_mut().for_each(|bend| *bend -= origin);
+            extra.holds.iter_mut().filter_map(|hold| hold.touch.as_mut()).for_each(shift_manifold);
+            extra.footing.iter_mut().for_each(|footing| footing.floor_pose = shifted(&footing.floor_pose));
+        }
+        self.last_hits.iter_mut().filter(|hit| hit.tick() > 0).for_each(|hit| hit.point -= origin);
+        let frame = Arc::make_mut(&mut self.frame);
+        for page in &mut frame.pages {
+            page.list.contacts.iter_mut().for_each(|stored| stored.point.position -= origin);
+            page.list.details.iter_mut().for_each(|detail| shift_manifold(&mut detail.manifold));
+            page.ended.iter_mut().for_each(|contact| shift_manifold(&mut contact.manifold));
+        }
+        frame.strikes.iter_mut().for_each(|contact| shift_manifold(&mut contact.manifold));
+        Ok(())
+    }
+
+    fn edit(&mut self, id: BodyId) -> Result<u32, Error> {
+        let slot = self.bodies.slot_of(id)?;
+        self.journal.edit(&mut self.bodies, slot);
+        Ok(slot)
+    }
+
+    fn switch(&mut self, id: BodyId, flag: Flags, on: bool) -> Result<(), Error> {
+        if self.bodies.has(self.bodies.slot_of(id)?, flag) != on {
+            let slot = self.edit(id)?;
+            self.bodies.set_flags(slot, flag, on);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,44 @@
+//! The world of raak, written once for 2D and 3D: bodies, contacts, events, queries and the mover.
+//!
+//! Games depend on the `raak` crate, which names these types for each dimension.
+#![cfg_attr(not(feature = "std"), no_std)]
+
+extern crate alloc;
+
+mod bit_set;
+mod body;
+mod contact;
+mod edit;
+mod explain;
+mod journal;
+mod lazy;
+mod query;
+mod space;
+mod store;
+mod tick;
+mod world;
+
+pub use body::{Body, BodyId, Record, Zone, Zones};
+pub use contact::{Contact, Contacts, LastHit, Side};
+pub use explain::NoContact;
+pub use query::{BodyHit, Candidate, Filter, Nearby, Overlap};
+pub use space::Space;
+pub use store::MAX_BODIES;
+pub use tick::Report;
+pub use world::World;
+
+/// Implements `Clone` with a `clone_from` that reuses each field's buffers, which the derived one does not.
+macro_rules! reusing_clone {
+    ($name:ident $(<$parameter:ident: $bound:ident>)? { $($field:ident),+ }) => {
+        impl$(<$parameter: $bound>)? Clone for $name$(<$parameter>)? {
+            fn clone(&self) -> Self {
+                Self { $($field: self.$field.clone()),+ }
+            }
+
+            fn clone_from(&mut self, other: &Self) {
+                $(self.$field.clone_from(&other.$field);)+
+            }
+        }
+    };
+}
+use reusing_clone;

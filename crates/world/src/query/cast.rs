@@ -1,0 +1,230 @@
+use super::{Candidate, Filter, names_its_target};
+use crate::space::loose_extent;
+use crate::{BodyId, Space, World};
+use core::cmp::Ordering;
+use raak_narrow::internal::{Aabb, Placed, RawHit, Vector};
+use smallvec::SmallVec;
+
+/// The first touch of a ray or a moving shape with a body, in world space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BodyHit<D: Space> {
+    pub(crate) target: Candidate,
+    pub(crate) hit: RawHit<D::Vector>,
+}
+
+names_its_target!(BodyHit);
+
+impl<D: Space> BodyHit<D> {
+    /// The share of `delta` travelled before the hit; 0 if it started inside.
+    #[inline]
+    pub fn time(&self) -> f32 {
+        self.hit.time
+    }
+
+    /// Where the two touch.
+    #[inline]
+    pub fn point(&self) -> D::Array {
+        self.hit.point.into()
+    }
+
+    /// The unit vector out of the body that was hit.
+    #[inline]
+    pub fn normal(&self) -> D::Array {
+        self.hit.normal.into()
+    }
+
+    /// Where the moved shape stops. Unless it started inside, it does not overlap the body there.
+    #[inline]
+    pub fn position(&self) -> D::Array {
+        self.hit.position.into()
+    }
+
+    /// Whether the two overlapped at the start.
+    #[inline]
+    pub fn started_inside(&self) -> bool {
+        self.hit.started_inside
+    }
+
+    /// Which part, tile, edge or triangle was hit; 0 for a convex shape.
+    #[inline]
+    pub fn part(&self) -> u32 {
+        self.hit.parts[1]
+    }
+
+    /// By time, then id, zone and part. Zones that share a tag are told apart by their normals.
+    #[inline]
+    pub(crate) fn order(&self, other: &Self) -> Ordering {
+        let by_time = self.hit.time.partial_cmp(&other.hit.time).unwrap_or(Ordering::Equal);
+        let by_normal = || self.normal().as_ref().partial_cmp(other.normal().as_ref()).unwrap_or(Ordering::Equal);
+        by_time
+            .then_with(|| (self.target.key(), self.part()).cmp(&(other.target.key(), other.part())))
+            .then_with(by_normal)
+    }
+}
+
+/// # Ray and shape casts
+///
+/// A cast goes from its start to its start plus `delta`. Ties go to the lower id. Input that is not finite finds
+/// nothing. Each `_with` call also takes a closure, and skips the bodies for which that returns false.
+impl<D: Space> World<D> {
+    /// The first body along a ray.
+    #[inline]
+    pub fn cast_ray(
+        &self,
+        origin: impl Into<D::Array>,
+        delta: impl Into<D::Array>,
+        filter: Filter,
+    ) -> Option<BodyHit<D>> {
+        self.cast_ray_with(origin, delta, filter, |_| true)
+    }
+
+    /// [`cast_ray`](Self::cast_ray) with a closure.
+    pub fn cast_ray_with(
+        &self,
+        origin: impl Into<D::Array>,
+        delta: impl Into<D::Array>,
+        filter: Filter,
+        accept: impl FnMut(Candidate) -> bool,
+    ) -> Option<BodyHit<D>> {
+        let mut first = None;
+        self.ray_hits(origin.into(), delta.into(), &filter, accept, |hit| keep_first(&mut first, hit));
+        first
+    }
+
+    /// Some body along a ray, which is quicker to find than the first: the test for a line of sight.
+    pub fn cast_ray_any(
+        &self,
+        origin: impl Into<D::Array>,
+        delta: impl Into<D::Array>,
+        filter: Filter,
+    ) -> Option<BodyHit<D>> {
+        self.cast_ray_any_with(origin, delta, filter, |_| true)
+    }
+
+    /// [`cast_ray_any`](Self::cast_ray_any) with a closure.
+    pub fn cast_ray_any_with(
+        &self,
+        origin: impl Into<D::Array>,
+        delta: impl Into<D::Array>,
+        filter: Filter,
+        accept: impl FnMut(Candidate) -> bool,
+    ) -> Option<BodyHit<D>> {
+        let mut any = None;
+        self.ray_hits(origin.into(), delta.into(), &filter, accept, |hit| {
+            any = Some(hit);
+            -1.0
+        });
+        any
+    }
+
+    /// The first hit on each body along a ray, nearest first.
+    pub fn cast_ray_all(
+        &self,
+        origin: impl Into<D::Array>,
+        delta: impl Into<D::Array>,
+        filter: Filter,
+    ) -> impl ExactSizeIterator<Item = BodyHit<D>> + 'static {
+        self.cast_ray_all_with(origin, delta, filter, |_| true)
+    }
+
+    /// [`cast_ray_all`](Self::cast_ray_all) with a closure.
+    pub fn cast_ray_all_with(
+        &self,
+        origin: impl Into<D::Array>,
+        delta: impl Into<D::Array>,
+        filter: Filter,
+        accept: impl FnMut(Candidate) -> bool,
+    ) -> impl ExactSizeIterator<Item = BodyHit<D>> + 'static {
+        let mut hits = SmallVec::<[BodyHit<D>; 16]>::new();
+        self.ray_hits(origin.into(), delta.into(), &filter, accept, |hit| {
+            hits.push(hit);
+            1.0
+        });
+        hits.sort_unstable_by(|p, q| p.target.key().cmp(&q.target.key()).then_with(|| p.order(q)));
+        hits.dedup_by_key(|hit| hit.target.key());
+        hits.sort_unstable_by(BodyHit::order);
+        hits.into_iter()
+    }
+
+    /// The first body that a shape would hit on a straight move.
+    pub fn cast_shape(
+        &self,
+        shape: &D::Shape,
+        pose: impl Into<D::Pose>,
+        delta: impl Into<D::Array>,
+        filter: Filter,
+    ) -> Option<BodyHit<D>> {
+        self.cast_shape_with(shape, pose, delta, filter, |_| true)
+    }
+
+    /// [`cast_shape`](Self::cast_shape) with a closure.
+    pub fn cast_shape_with(
+        &self,
+        shape: &D::Shape,
+        pose: impl Into<D::Pose>,
+        delta: impl Into<D::Array>,
+        filter: Filter,
+        mut accept: impl FnMut(Candidate) -> bool,
+    ) -> Option<BodyHit<D>> {
+        let (moved, delta) = (Placed::<D>::whole(shape, pose.into()), D::Vector::from(delta.into()));
+        if D::check_pose(&moved.pose).is_err() || !delta.is_finite() {
+            return None;
+        }
+        let mut first = None;
+        let start = loose_extent::<D>(shape, &moved.pose).moved(D::position(&moved.pose));
+        self.for_each_along(start, delta, &filter, |collider, limit| {
+            let target = self.candidate(collider);
+            if let Some(hit) = accept(target).then(|| D::cast_shape(moved, delta, collider.placed, *limit)).flatten() {
+                *limit = keep_first(&mut first, BodyHit { target, hit });
+            }
+        });
+        first
+    }
+
+    /// What a body would hit first if it moved by `delta`, among the bodies that it collides with. It does not move.
+    pub fn cast_body(&self, id: BodyId, delta: impl Into<D::Array>, filter: Filter) -> Option<BodyHit<D>> {
+        self.cast_body_with(id, delta, filter, |_| true)
+    }
+
+    /// [`cast_body`](Self::cast_body) with a closure.
+    pub fn cast_body_with(
+        &self,
+        id: BodyId,
+        delta: impl Into<D::Array>,
+        filter: Filter,
+        mut accept: impl FnMut(Candidate) -> bool,
+    ) -> Option<BodyHit<D>> {
+        let form = self.bodies.form(self.bodies.find(id)?);
+        self.cast_shape_with(&form.shape, form.pose, delta, filter, |other| {
+            self.could_meet(id.slot, other) && accept(other)
+        })
+    }
+
+    /// `each` returns the latest time still of interest.
+    #[inline]
+    fn ray_hits(
+        &self,
+        origin: D::Array,
+        delta: D::Array,
+        filter: &Filter,
+        mut accept: impl FnMut(Candidate) -> bool,
+        mut each: impl FnMut(BodyHit<D>) -> f32,
+    ) {
+        let (origin, delta) = (D::Vector::from(origin), D::Vector::from(delta));
+        if origin.is_finite() && delta.is_finite() {
+            self.for_each_along(Aabb { min: origin, max: origin }, delta, filter, |collider, limit| {
+                if accept(self.candidate(collider))
+                    && let Some(hit) = D::cast_ray(origin, delta, collider.placed, *limit)
+                {
+                    *limit = each(BodyHit { target: self.candidate(collider), hit });
+                }
+            });
+        }
+    }
+}
+
+/// Returns the time of the first so far.
+#[inline]
+fn keep_first<D: Space>(first: &mut Option<BodyHit<D>>, hit: BodyHit<D>) -> f32 {
+    first.insert(first.filter(|first| first.order(&hit).is_le()).unwrap_or(hit)).time()
+}

@@ -1,0 +1,93 @@
+//! Questions about the bodies as they are now. Each asks the last step's grid and the overlay of later writes.
+
+mod cast;
+mod filter;
+mod nearest;
+mod overlap;
+mod overlay;
+
+pub use cast::BodyHit;
+pub(crate) use filter::names_its_target;
+pub use filter::{Candidate, Filter};
+pub use nearest::Nearby;
+pub use overlap::Overlap;
+pub(crate) use overlay::Overlay;
+
+use crate::space::sweep;
+use crate::store::{Collider, Flags};
+use crate::{Space, World};
+use raak_broad::Layers;
+use raak_narrow::internal::Aabb;
+
+impl<D: Space> World<D> {
+    /// Gives each collider that passes the filter and may touch the region, some perhaps twice.
+    pub(crate) fn for_each_near<'a>(
+        &'a self,
+        region: Aabb<D::Vector>,
+        filter: &Filter,
+        mut each: impl FnMut(&Collider<'a, D>),
+    ) {
+        let (min, max, layers) = (region.min.into(), region.max.into(), |layers: Layers| filter.admits_layers(layers));
+        let mut offer = |slot: u32, is_current: bool| {
+            if is_current {
+                self.for_each_admitted(slot, filter, &mut each);
+            }
+        };
+        self.index.query(min, max, layers, &mut |slot| offer(slot, !self.bodies.has(slot, Flags::LISTED)));
+        if let Some(overlay) = self.overlay() {
+            let mut offer = |slot: u32| offer(slot, self.bodies.flags(slot).is_active());
+            overlay.index.query(min, max, layers, &mut offer);
+            overlay.latest.iter().filter(|entry| entry.touches(&min, &max)).for_each(|entry| offer(entry.id));
+        }
+    }
+
+    /// Gives each collider that passes the filter and may lie on the way of a moving box, some perhaps twice.
+    /// `each` may lower the latest time that is still of interest.
+    #[inline]
+    pub(crate) fn for_each_along<'a>(
+        &'a self,
+        start: Aabb<D::Vector>,
+        delta: D::Vector,
+        filter: &Filter,
+        mut each: impl FnMut(&Collider<'a, D>, &mut f32),
+    ) {
+        let (sweep, layers) = (sweep::<D>(start, delta), |layers: Layers| filter.admits_layers(layers));
+        let mut limit = 1.0;
+        let mut offer = |slot: u32, is_current: bool| {
+            if is_current {
+                self.for_each_admitted(slot, filter, |collider| each(collider, &mut limit));
+            }
+            limit
+        };
+        let mut left =
+            self.index.cast(&sweep, 1.0, layers, &mut |slot| offer(slot, !self.bodies.has(slot, Flags::LISTED)));
+        if let Some(overlay) = self.overlay() {
+            let mut offer = |slot: u32| offer(slot, self.bodies.flags(slot).is_active());
+            left = overlay.index.cast(&sweep, left, layers, &mut offer);
+            sweep.through(&overlay.latest, left, &mut offer);
+        }
+    }
+
+    #[inline(always)]
+    fn for_each_admitted<'a>(&'a self, slot: u32, filter: &Filter, mut each: impl FnMut(&Collider<'a, D>)) {
+        if filter.excluded != Some(self.bodies.id(slot)) {
+            self.bodies.for_each_collider(slot, |collider| {
+                if filter.admits(collider) {
+                    each(collider);
+                }
+            });
+        }
+    }
+
+    #[inline]
+    fn candidate(&self, collider: &Collider<'_, D>) -> Candidate {
+        Candidate::new(&self.bodies, collider)
+    }
+
+    /// Whether a body's own shape could have a contact with the collider, were they to touch.
+    pub(crate) fn could_meet(&self, slot: u32, other: Candidate) -> bool {
+        other.body().slot != slot
+            && self.bodies.layers[slot as usize].meets(other.layers())
+            && !self.bodies.are_exempt(slot, other.body().slot)
+    }
+}

@@ -1,0 +1,158 @@
+use super::{Candidate, Filter, names_its_target};
+use crate::space::loose_extent;
+use crate::store::Collider;
+use crate::{BodyId, Space, World};
+use raak_narrow::Manifold;
+use raak_narrow::internal::{Aabb, Placed, Vector};
+use smallvec::SmallVec;
+
+/// A body that a shape overlaps.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Overlap<D: Space> {
+    target: Candidate,
+    manifold: Manifold<D>,
+}
+
+names_its_target!(Overlap);
+
+impl<D: Space> Overlap<D> {
+    /// How they touch, with the shape as `a` and the body as `b`.
+    pub fn manifold(&self) -> Manifold<D> {
+        self.manifold
+    }
+}
+
+/// # Overlap queries
+///
+/// Results ascend by id, and do not borrow the world. Sharing an edge is no overlap, and margins do not count. Input
+/// that is not finite finds nothing. Each `_with` call also takes a closure, and skips the bodies for which that
+/// returns false.
+impl<D: Space> World<D> {
+    /// The bodies that have a point inside them.
+    pub fn bodies_at(
+        &self,
+        point: impl Into<D::Array>,
+        filter: Filter,
+    ) -> impl ExactSizeIterator<Item = BodyId> + 'static {
+        self.bodies_at_with(point, filter, |_| true)
+    }
+
+    /// [`bodies_at`](Self::bodies_at) with a closure.
+    pub fn bodies_at_with(
+        &self,
+        point: impl Into<D::Array>,
+        filter: Filter,
+        accept: impl FnMut(Candidate) -> bool,
+    ) -> impl ExactSizeIterator<Item = BodyId> + 'static {
+        let point = point.into();
+        self.bodies_in_with(point, point, filter, accept)
+    }
+
+    /// The bodies whose shapes overlap the axis-aligned box between two opposite corners.
+    pub fn bodies_in(
+        &self,
+        corner: impl Into<D::Array>,
+        opposite: impl Into<D::Array>,
+        filter: Filter,
+    ) -> impl ExactSizeIterator<Item = BodyId> + 'static {
+        self.bodies_in_with(corner, opposite, filter, |_| true)
+    }
+
+    /// [`bodies_in`](Self::bodies_in) with a closure.
+    pub fn bodies_in_with(
+        &self,
+        corner: impl Into<D::Array>,
+        opposite: impl Into<D::Array>,
+        filter: Filter,
+        mut accept: impl FnMut(Candidate) -> bool,
+    ) -> impl ExactSizeIterator<Item = BodyId> + 'static {
+        let [corner, opposite] = [corner.into(), opposite.into()].map(D::Vector::from);
+        let mut ids = SmallVec::<[BodyId; 64]>::new();
+        if corner.is_finite() && opposite.is_finite() {
+            let region = Aabb { min: corner.min(opposite), max: corner.max(opposite) };
+            self.for_each_near(region, &filter, |collider| {
+                let candidate = self.candidate(collider);
+                if accept(candidate) && overlaps_box(collider, &region) {
+                    ids.push(candidate.body());
+                }
+            });
+        }
+        ids.sort_unstable();
+        ids.dedup();
+        ids.into_iter()
+    }
+
+    /// The bodies that a shape overlaps, each with its manifold. The shape need not be in the world.
+    pub fn overlapping(
+        &self,
+        shape: &D::Shape,
+        pose: impl Into<D::Pose>,
+        filter: Filter,
+    ) -> impl ExactSizeIterator<Item = Overlap<D>> + 'static {
+        self.overlapping_with(shape, pose, filter, |_| true)
+    }
+
+    /// [`overlapping`](Self::overlapping) with a closure.
+    pub fn overlapping_with(
+        &self,
+        shape: &D::Shape,
+        pose: impl Into<D::Pose>,
+        filter: Filter,
+        mut accept: impl FnMut(Candidate) -> bool,
+    ) -> impl ExactSizeIterator<Item = Overlap<D>> + 'static {
+        let placed = Placed::<D>::whole(shape, pose.into());
+        let mut overlaps = SmallVec::<[Overlap<D>; 16]>::new();
+        if D::check_pose(&placed.pose).is_ok() {
+            let region = loose_extent::<D>(shape, &placed.pose).moved(D::position(&placed.pose));
+            self.for_each_near(region, &filter, |collider| {
+                let target = self.candidate(collider);
+                if let Some(raw) = accept(target).then(|| D::contact(placed, collider.placed, 0.0)).flatten() {
+                    match overlaps.last_mut() {
+                        // Zones that share a tag come one after another, and the deepest stands for them.
+                        Some(last) if last.target.key() == target.key() && last.manifold.depth() >= raw.depth() => {}
+                        Some(last) if last.target.key() == target.key() => {
+                            *last = Overlap { target, manifold: Manifold(raw) }
+                        }
+                        _ => overlaps.push(Overlap { target, manifold: Manifold(raw) }),
+                    }
+                }
+            });
+        }
+        overlaps.sort_unstable_by_key(|overlap| overlap.target.key());
+        overlaps.dedup_by_key(|overlap| overlap.target.key());
+        overlaps.into_iter()
+    }
+
+    /// Whether a body would overlap any that it collides with, were it at another pose. It does not move.
+    pub fn would_overlap(&self, id: BodyId, pose: impl Into<D::Pose>, filter: Filter) -> bool {
+        self.would_overlap_with(id, pose, filter, |_| true)
+    }
+
+    /// [`would_overlap`](Self::would_overlap) with a closure.
+    pub fn would_overlap_with(
+        &self,
+        id: BodyId,
+        pose: impl Into<D::Pose>,
+        filter: Filter,
+        mut accept: impl FnMut(Candidate) -> bool,
+    ) -> bool {
+        self.bodies.find(id).is_some_and(|slot| {
+            let accept = |other| self.could_meet(slot, other) && accept(other);
+            self.overlapping_with(&self.bodies.form(slot).shape, pose, filter, accept).len() > 0
+        })
+    }
+}
+
+/// Only the part of the region near the collider is tested, so that a vast region loses no precision.
+fn overlaps_box<D: Space>(collider: &Collider<'_, D>, region: &Aabb<D::Vector>) -> bool {
+    let Placed { shape, pose, .. } = collider.placed;
+    let (extent, position) = (loose_extent::<D>(shape, &pose), D::position(&pose));
+    let near = extent.grown(0.25 * extent.size().max_element() + 1e-6 * position.abs().max_element() + 1e-12);
+    let part = Aabb { min: (region.min - position).max(near.min), max: (region.max - position).min(near.max) };
+    if (0..D::Vector::AXES).any(|k| part.min[k] > part.max[k]) {
+        return false;
+    }
+    let probe = if part.min == part.max { D::ball(0.0) } else { D::block(part.size() * 0.5) };
+    let at_origin = Placed { pose: D::with_position(&pose, D::Vector::ZERO), ..collider.placed };
+    D::contact(Placed::whole(&probe, D::Pose::from(part.centre().into())), at_origin, 0.0).is_some()
+}

@@ -1,0 +1,64 @@
+use raak_broad::Point;
+use raak_broad::internal::{Entry, Sweep};
+use raak_narrow::internal::{Aabb, Geometry, Vector, error};
+use raak_narrow::{Error, ErrorKind, MAX_COORDINATE};
+
+/// The dimension of a world: `D2` or `D3`. Nothing else can implement it.
+pub trait Space: Geometry<Array: Point> {
+    #[doc(hidden)]
+    fn place_shape(shape: &Self::Shape, _pose: &Self::Pose) -> Result<Self::Shape, Error> {
+        Ok(shape.clone())
+    }
+}
+
+impl<D: Geometry<Array: Point>> Space for D {}
+
+#[inline(always)]
+pub(crate) fn entry<D: Space>(bounds: Aabb<D::Vector>, id: u32) -> Entry<D::Array> {
+    Entry { min: bounds.min.into(), max: bounds.max.into(), id }
+}
+
+#[inline]
+pub(crate) fn sweep<D: Space>(bounds: Aabb<D::Vector>, delta: D::Vector) -> Sweep<D::Array> {
+    Sweep { min: bounds.min.into(), max: bounds.max.into(), delta: delta.into() }
+}
+
+/// Exact tests round, so boxes are grown by this share of their size to hold every pair that a test would accept.
+pub(crate) const ROUNDING: f32 = 4e-6;
+
+/// The shape's box relative to its position, with room for rounding.
+#[inline(always)]
+pub(crate) fn loose_extent<D: Space>(shape: &D::Shape, pose: &D::Pose) -> Aabb<D::Vector> {
+    match D::as_ball(shape) {
+        Some(radius) => Aabb::around(D::Vector::ZERO, D::Vector::splat(radius * (1.0 + ROUNDING))),
+        None => {
+            let extent = D::extent(shape, pose);
+            extent.grown(ROUNDING * extent.max.max(-extent.min).max_element())
+        }
+    }
+}
+
+/// Refuses a number that is not finite or is past the limit.
+pub(crate) fn check_number(name: &str, value: f32) -> Result<(), Error> {
+    if !value.is_finite() {
+        return Err(error(ErrorKind::NotFinite, format_args!("{name} is {value}; it must be finite")));
+    }
+    if value.abs() > MAX_COORDINATE {
+        let limit = MAX_COORDINATE;
+        return Err(error(
+            ErrorKind::LimitExceeded,
+            format_args!("{name} is {value}; the limit is {limit:e} either way"),
+        ));
+    }
+    Ok(())
+}
+
+pub(crate) fn check_vector<V: Vector>(name: &str, vector: V) -> Result<(), Error> {
+    (0..V::AXES).try_for_each(|k| check_number(name, vector[k]))
+}
+
+/// The unit vector along a direction that the game gave.
+pub(crate) fn check_direction<V: Vector>(name: &str, vector: V) -> Result<V, Error> {
+    check_vector(name, vector)?;
+    vector.direction().ok_or_else(|| error(ErrorKind::InvalidValue, format_args!("{name} is zero; give a direction")))
+}

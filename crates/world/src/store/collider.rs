@@ -1,0 +1,169 @@
+//! A body as the tests see it: its own shape, its shape's regions and its zones.
+
+use super::{Bodies, Flags};
+use crate::Space;
+use crate::body::ZoneKey;
+use crate::space::loose_extent;
+use raak_broad::Layers;
+use raak_broad::internal::Role;
+use raak_narrow::internal::{Aabb, Placed, Select, Vector};
+
+/// One side of a contact.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Collider<'a, D: Space> {
+    pub slot: u32,
+    pub zone: ZoneKey,
+    pub placed: Placed<'a, D>,
+    pub layers: Layers,
+    pub is_sensor: bool,
+    /// Whether it is one of the body's [`Zones`](crate::Zones), and not a part of its shape.
+    pub is_carried: bool,
+    pub hits_once: bool,
+    /// The way, in the body's frame, that the body must move for it to count.
+    pub heading: Option<D::Vector>,
+}
+
+impl<D: Space> Collider<'_, D> {
+    pub fn is_solid(&self) -> bool {
+        !self.is_sensor && !self.is_carried
+    }
+}
+
+impl<D: Space> Bodies<D> {
+    /// The body's shape without its regions.
+    #[inline]
+    pub fn own_collider(&self, slot: u32) -> Collider<'_, D> {
+        let flags = self.flags(slot);
+        let select = if flags.has(Flags::ZONED) { Select::Plain } else { Select::All };
+        Collider {
+            slot,
+            zone: ZoneKey::NONE,
+            placed: Placed { select, ..self.form(slot).placed() },
+            layers: self.layers[slot as usize],
+            is_sensor: flags.has(Flags::SENSOR),
+            is_carried: false,
+            hits_once: flags.has(Flags::HIT_ONCE),
+            heading: None,
+        }
+    }
+
+    #[inline]
+    pub fn for_each_collider<'a>(&'a self, slot: u32, mut each: impl FnMut(&Collider<'a, D>)) {
+        let own = self.own_collider(slot);
+        each(&own);
+        if self.has(slot, Flags::ZONED) {
+            self.for_each_zone(own, &mut each);
+        }
+    }
+
+    /// The first collider with this key.
+    pub fn collider(&self, slot: u32, zone: ZoneKey) -> Collider<'_, D> {
+        let mut found = self.own_collider(slot);
+        self.for_each_collider(slot, |collider| {
+            if collider.zone == zone && found.zone != zone {
+                found = *collider;
+            }
+        });
+        found
+    }
+
+    /// Gives each pair of the two bodies' colliders that may have a contact in this tick.
+    #[inline]
+    pub fn for_each_meeting<'a>(&'a self, a: u32, b: u32, mut each: impl FnMut(&Collider<'a, D>, &Collider<'a, D>)) {
+        self.for_each_collider(a, |first| {
+            self.for_each_collider(b, |second| {
+                if first.layers.meets(second.layers) && self.counts(first) && self.counts(second) {
+                    each(first, second);
+                }
+            });
+        });
+    }
+
+    #[inline(never)]
+    fn for_each_zone<'a>(&'a self, own: Collider<'a, D>, each: &mut dyn FnMut(&Collider<'a, D>)) {
+        for region in D::regions(own.placed.shape) {
+            each(&Collider {
+                zone: ZoneKey::of(region.tag),
+                placed: Placed { select: Select::Region(region.tag), ..own.placed },
+                layers: region
+                    .layers
+                    .map_or(own.layers, |[member_of, collides_with]| Layers::new(member_of, collides_with)),
+                is_sensor: own.is_sensor || region.sensor,
+                ..own
+            });
+        }
+        let is_mirrored = self.has(own.slot, Flags::MIRRORED);
+        for zone in self.extras.get(own.slot).map_or(&[][..], |extra| extra.zones.placed()) {
+            each(&Collider {
+                zone: ZoneKey::of(zone.given.tag),
+                placed: Placed::whole(&zone.shapes[usize::from(is_mirrored)], own.placed.pose),
+                layers: zone.given.layers.unwrap_or(own.layers),
+                is_carried: true,
+                hits_once: own.hits_once || zone.given.hits_once,
+                heading: zone.given.heading.map(|heading| self.as_facing(own.slot, heading)),
+                ..own
+            });
+        }
+    }
+
+    /// A direction that the game gave in the body's frame, mirrored if the body is.
+    pub fn as_facing(&self, slot: u32, mut direction: D::Vector) -> D::Vector {
+        if self.has(slot, Flags::MIRRORED) {
+            direction[0] = -direction[0];
+        }
+        direction
+    }
+
+    /// Whether the collider takes part in this tick's contacts.
+    #[inline]
+    fn counts(&self, collider: &Collider<'_, D>) -> bool {
+        collider.heading.is_none_or(|way| D::rotate(&collider.placed.pose, way).dot(self.motion(collider.slot)) > 0.0)
+    }
+
+    /// What the grid may pair the body with; `None` if it takes no part.
+    #[inline]
+    pub fn role(&self, slot: u32) -> Option<Role> {
+        self.flags(slot).is_active().then(|| {
+            let mut layers = Layers::new(0, 0);
+            self.for_each_collider(slot, |collider| layers = layers.union(collider.layers));
+            Role { layers, fixed: self.has(slot, Flags::FIXED) }
+        })
+    }
+
+    /// The box around all its colliders and its margin, relative to its position.
+    #[inline]
+    pub fn extent(&self, slot: u32) -> Aabb<D::Vector> {
+        let form = self.form(slot);
+        let mut extent = loose_extent::<D>(&form.shape, &form.pose);
+        if self.has(slot, Flags::ZONED | Flags::MARGIN) {
+            self.for_each_collider(slot, |collider| {
+                if collider.is_carried {
+                    extent = extent.union(&loose_extent::<D>(collider.placed.shape, &form.pose));
+                }
+            });
+            extent = extent.grown(self.margin_reach(slot));
+        }
+        extent
+    }
+
+    #[inline]
+    pub fn bounds(&self, slot: u32) -> Aabb<D::Vector> {
+        self.extent(slot).moved(D::position(&self.form(slot).pose))
+    }
+
+    /// How far the margin reaches outwards, with room for rounding.
+    pub fn margin_reach(&self, slot: u32) -> f32 {
+        self.margins.get(slot).max(0.0) * (1.0 + crate::space::ROUNDING)
+    }
+
+    /// How far from its position a turn moves anything: 0 for a lone ball.
+    #[inline]
+    pub fn lever(&self, slot: u32) -> f32 {
+        let lever = |shape| if D::as_ball(shape).is_some() { 0.0 } else { D::reach(shape) };
+        let mut longest = lever(&self.form(slot).shape);
+        if self.has(slot, Flags::ZONED) {
+            self.for_each_collider(slot, |collider| longest = longest.max(lever(collider.placed.shape)));
+        }
+        longest
+    }
+}

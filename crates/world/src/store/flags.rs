@@ -1,0 +1,97 @@
+use core::ops::{BitAnd, BitOr};
+
+/// A slot's switches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Flags(pub u32);
+
+impl Flags {
+    pub const NONE: Self = Self(0);
+
+    // What the game gave.
+    pub const FIXED: Self = Self(1);
+    pub const SENSOR: Self = Self(1 << 1);
+    pub const SWEPT: Self = Self(1 << 2);
+    pub const FIRST_SOLID: Self = Self(1 << 3);
+    pub const DISABLED: Self = Self(1 << 4);
+    pub const MIRRORED: Self = Self(1 << 5);
+    pub const HIT_ONCE: Self = Self(1 << 6);
+    pub const GIVEN: Self = Self((1 << 7) - 1);
+
+    // What follows from it.
+    pub const ALIVE: Self = Self(1 << 8);
+    pub const MARGIN: Self = Self(1 << 9);
+    /// It has zones, or its shape has regions.
+    pub const ZONED: Self = Self(1 << 10);
+    pub const EXEMPTS: Self = Self(1 << 11);
+    /// The mover made a contact of its that is still held.
+    pub const HOLDS: Self = Self(1 << 12);
+    /// Its shape is long and thin, so that one box may fit it badly.
+    pub const SLENDER: Self = Self(1 << 13);
+
+    /// A mover has stood on it.
+    pub const RIDDEN: Self = Self(1 << 14);
+
+    // What has happened since the last step.
+    /// Its previous pose is stored.
+    pub const MOVED: Self = Self(1 << 16);
+    /// The mover bent its path.
+    pub const BENT: Self = Self(1 << 17);
+    /// Everything that ends with a body.
+    pub const OF_BODY: Self = Self((1 << 18) - 1);
+    /// Its pairs must be tested again.
+    pub const CHANGED: Self = Self(1 << 18);
+    /// The body that the last step saw in the slot is gone.
+    pub const REPLACED: Self = Self(1 << 19);
+    /// Everything that can affect a result. The rest only tracks caches.
+    pub const STATE: Self = Self((1 << 20) - 1);
+    /// It is in the journal's list of that name.
+    pub const LISTED: Self = Self(1 << 20);
+    pub const EDITED: Self = Self(1 << 21);
+    pub const REWRITTEN: Self = Self(1 << 22);
+    pub const SINCE_STEP: Self = Self(!0 << 16);
+
+    /// Its pairs need more than one test of two shapes.
+    pub const SPECIAL: Self = Self(
+        Self::SENSOR.0
+            | Self::SWEPT.0
+            | Self::HIT_ONCE.0
+            | Self::MARGIN.0
+            | Self::ZONED.0
+            | Self::EXEMPTS.0
+            | Self::HOLDS.0,
+    );
+
+    #[inline(always)]
+    pub fn has(self, any_of: Self) -> bool {
+        self.0 & any_of.0 != 0
+    }
+
+    #[inline(always)]
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    /// Whether it takes part in contacts and queries.
+    #[inline(always)]
+    pub fn is_active(self) -> bool {
+        self & (Self::ALIVE | Self::DISABLED) == Self::ALIVE
+    }
+}
+
+impl BitOr for Flags {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitAnd for Flags {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}

@@ -1,0 +1,307 @@
+//! The bodies, as parallel arrays in slot order. What few bodies use is in side tables.
+
+mod collider;
+mod extras;
+mod flags;
+mod holds;
+mod path;
+
+pub(crate) use collider::Collider;
+pub(crate) use extras::{Column, Extras};
+pub(crate) use flags::Flags;
+pub(crate) use holds::{Footing, Hold};
+pub(crate) use path::{Path, is_same_rotation};
+
+use crate::bit_set::BitSet;
+use crate::{Body, BodyId, Space, Zones};
+use alloc::vec::Vec;
+use raak_broad::Layers;
+use raak_narrow::internal::{Placed, error};
+use raak_narrow::{Error, ErrorKind};
+
+/// The most bodies that a world holds at once.
+pub const MAX_BODIES: usize = 1 << 24;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Status {
+    /// Of the body in the slot, or of the last one that was.
+    pub generation: u32,
+    pub flags: Flags,
+}
+
+/// All that an exact test reads, together, so that it costs one cache miss.
+#[derive(Clone, Debug)]
+pub(crate) struct Form<D: Space> {
+    pub pose: D::Pose,
+    pub shape: D::Shape,
+}
+
+impl<D: Space> Form<D> {
+    pub fn vacant() -> Self {
+        Self { pose: D::Pose::default(), shape: D::ball(0.0) }
+    }
+
+    #[inline]
+    pub fn placed(&self) -> Placed<'_, D> {
+        Placed::whole(&self.shape, self.pose)
+    }
+}
+
+/// Counts that let a step skip the features that no body uses.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Census {
+    pub alive: usize,
+    pub special: usize,
+    pub zoned: usize,
+    pub swept: usize,
+    pub first_solid: usize,
+    pub holders: usize,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Bodies<D: Space> {
+    pub statuses: Vec<Status>,
+    pub forms: Vec<Form<D>>,
+    /// Only meaningful for a body that has [`Flags::MOVED`].
+    pub previous: Vec<D::Pose>,
+    pub layers: Vec<Layers>,
+    pub user_data: Vec<u64>,
+    pub margins: Column<f32>,
+    /// The layers from which a body wants no events.
+    pub muted: Column<u32>,
+    pub extras: Extras<D>,
+    /// Vacated slots. The last is given out next.
+    pub free: Vec<u32>,
+    /// The number of slots ever given out. A restore can leave the arrays longer.
+    pub used: usize,
+    pub census: Census,
+    pub swept: BitSet,
+    pub holders: BitSet,
+}
+
+impl<D: Space> Bodies<D> {
+    #[inline]
+    pub fn find(&self, id: BodyId) -> Option<u32> {
+        let status = self.statuses.get(id.index())?;
+        (status.generation == id.generation && status.flags.has(Flags::ALIVE)).then_some(id.slot)
+    }
+
+    #[inline]
+    pub fn slot_of(&self, id: BodyId) -> Result<u32, Error> {
+        self.find(id).ok_or_else(|| stale(id))
+    }
+
+    #[inline]
+    pub fn id(&self, slot: u32) -> BodyId {
+        BodyId { slot, generation: self.statuses[slot as usize].generation }
+    }
+
+    #[inline]
+    pub fn flags(&self, slot: u32) -> Flags {
+        self.statuses[slot as usize].flags
+    }
+
+    #[inline]
+    pub fn has(&self, slot: u32, any_of: Flags) -> bool {
+        self.flags(slot).has(any_of)
+    }
+
+    #[inline]
+    pub fn form(&self, slot: u32) -> &Form<D> {
+        &self.forms[slot as usize]
+    }
+
+    #[inline]
+    pub fn previous(&self, slot: u32) -> D::Pose {
+        if self.has(slot, Flags::MOVED) { self.previous[slot as usize] } else { self.form(slot).pose }
+    }
+
+    /// How far its position has moved since the last step.
+    #[inline]
+    pub fn motion(&self, slot: u32) -> D::Vector {
+        D::position(&self.form(slot).pose) - D::position(&self.previous(slot))
+    }
+
+    pub fn slots(&self) -> impl Iterator<Item = u32> {
+        (0..self.used as u32).filter(|&slot| self.has(slot, Flags::ALIVE))
+    }
+
+    /// Sets or clears flags, and keeps the census.
+    #[inline]
+    pub fn set_flags(&mut self, slot: u32, which: Flags, on: bool) {
+        let old = self.flags(slot);
+        let new = if on { old | which } else { old.without(which) };
+        self.statuses[slot as usize].flags = new;
+        let recount = |count: &mut usize, flags: Flags| {
+            *count = *count + usize::from(new.has(flags)) - usize::from(old.has(flags));
+        };
+        recount(&mut self.census.alive, Flags::ALIVE);
+        if (old | new).has(Flags::SPECIAL) {
+            recount(&mut self.census.special, Flags::SPECIAL);
+            recount(&mut self.census.zoned, Flags::ZONED);
+            recount(&mut self.census.swept, Flags::SWEPT);
+            recount(&mut self.census.first_solid, Flags::FIRST_SOLID);
+            recount(&mut self.census.holders, Flags::HOLDS);
+            self.holders.set(slot as usize, new.has(Flags::HOLDS));
+            self.swept.set(slot as usize, new.has(Flags::SWEPT));
+        }
+    }
+
+    /// Lengthens the arrays with vacant slots.
+    #[inline]
+    pub fn admit(&mut self, count: usize) {
+        while self.statuses.len() < count {
+            self.statuses.push(Status::default());
+            self.forms.push(Form::vacant());
+            self.previous.push(D::Pose::default());
+            self.layers.push(Layers::default());
+            self.user_data.push(0);
+        }
+        self.swept.admit(count);
+        self.holders.admit(count);
+    }
+
+    /// Takes a vacant slot for a new body.
+    #[inline]
+    pub fn claim(&mut self) -> Result<u32, Error> {
+        let slot = match self.free.pop() {
+            Some(slot) => slot,
+            None if self.used == MAX_BODIES => {
+                return Err(error(ErrorKind::LimitExceeded, format_args!("the world is full at {MAX_BODIES} bodies")));
+            }
+            None => {
+                self.used += 1;
+                self.admit(self.used);
+                self.used as u32 - 1
+            }
+        };
+        self.statuses[slot as usize].generation += 1;
+        Ok(slot)
+    }
+
+    /// Puts a valid body in a vacant slot.
+    #[inline]
+    pub fn fill(&mut self, slot: u32, body: Body<D>) {
+        let at = slot as usize;
+        self.forms[at].pose = body.pose;
+        (self.layers[at], self.user_data[at]) = (body.layers, body.user_data);
+        self.set_flags(slot, body.flags | Flags::ALIVE, true);
+        self.muted.set(slot, !body.events_for);
+        if body.margin != 0.0 {
+            self.set_margin(slot, body.margin);
+        }
+        if body.one_way.is_some() || !body.zones.is_empty() {
+            let extra = self.extras.get_or_add(slot);
+            (extra.one_way, extra.zones) = (body.one_way, body.zones);
+        }
+        self.set_shape(slot, body.shape);
+    }
+
+    /// Empties a slot. One whose generations are spent is never given out again.
+    #[inline]
+    pub fn vacate(&mut self, slot: u32) -> Body<D> {
+        let body = self.body(slot);
+        self.forms[slot as usize] = Form::vacant();
+        self.set_flags(slot, Flags::OF_BODY, false);
+        self.margins.set(slot, 0.0);
+        self.muted.set(slot, 0);
+        self.extras.remove(slot);
+        if self.statuses[slot as usize].generation < u32::MAX {
+            self.free.push(slot);
+        }
+        body
+    }
+
+    #[inline]
+    pub fn body(&self, slot: u32) -> Body<D> {
+        let extra = self.extras.get(slot);
+        Body {
+            shape: self.given_shape(slot).clone(),
+            pose: self.form(slot).pose,
+            layers: self.layers[slot as usize],
+            user_data: self.user_data[slot as usize],
+            flags: self.flags(slot) & Flags::GIVEN,
+            margin: self.margins.get(slot),
+            events_for: !self.muted.get(slot),
+            one_way: extra.and_then(|extra| extra.one_way),
+            zones: extra.map_or_else(Zones::default, |extra| extra.zones.clone()),
+        }
+    }
+
+    /// The shape before any mirroring.
+    #[inline]
+    pub fn given_shape(&self, slot: u32) -> &D::Shape {
+        let other = || self.extras.get(slot)?.reflection.as_ref();
+        self.has(slot, Flags::MIRRORED).then(other).flatten().unwrap_or(&self.form(slot).shape)
+    }
+
+    #[inline]
+    pub fn set_shape(&mut self, slot: u32, mut shape: D::Shape) {
+        if self.has(slot, Flags::MIRRORED) {
+            let mirrored = D::mirror_shape(&shape);
+            self.extras.get_or_add(slot).reflection = Some(core::mem::replace(&mut shape, mirrored));
+        } else if let Some(extra) = self.extras.get_mut(slot) {
+            extra.reflection = None;
+        }
+        self.forms[slot as usize].shape = shape;
+        self.classify(slot);
+    }
+
+    /// Takes out the shape as it was given. The caller sets another.
+    pub fn take_shape(&mut self, slot: u32) -> D::Shape {
+        let shape = core::mem::replace(&mut self.forms[slot as usize].shape, D::ball(0.0));
+        let reflection = self.extras.get_mut(slot).and_then(|extra| extra.reflection.take());
+        reflection.filter(|_| self.has(slot, Flags::MIRRORED)).unwrap_or(shape)
+    }
+
+    /// Whether the body wants events from a member of these layers.
+    #[inline]
+    pub fn wants_events(&self, slot: u32, member_of: u32) -> bool {
+        !self.muted.get(slot) & member_of != 0
+    }
+
+    pub fn turn_round(&mut self, slot: u32) {
+        let shape = &mut self.forms[slot as usize].shape;
+        let reflection = self.extras.get_or_add(slot).reflection.get_or_insert_with(|| D::mirror_shape(shape));
+        core::mem::swap(shape, reflection);
+        self.set_flags(slot, Flags::MIRRORED, !self.has(slot, Flags::MIRRORED));
+    }
+
+    pub fn set_margin(&mut self, slot: u32, margin: f32) {
+        self.margins.set(slot, margin);
+        self.set_flags(slot, Flags::MARGIN, margin != 0.0);
+    }
+
+    /// Sets the flags that follow from the shape and the zones.
+    #[inline]
+    pub fn classify(&mut self, slot: u32) {
+        let shape = &self.form(slot).shape;
+        let has_zones = self.extras.get(slot).is_some_and(|extra| !extra.zones.is_empty());
+        let (is_zoned, is_slender) = (has_zones || !D::regions(shape).is_empty(), D::spine(shape).is_some());
+        if is_zoned || is_slender || self.has(slot, Flags::ZONED | Flags::SLENDER) {
+            self.set_flags(slot, Flags::ZONED, is_zoned);
+            self.set_flags(slot, Flags::SLENDER, is_slender);
+        }
+    }
+
+    pub fn are_exempt(&self, a: u32, b: u32) -> bool {
+        self.has(a, Flags::EXEMPTS) && self.extras.get(a).is_some_and(|extra| extra.exempt.binary_search(&b).is_ok())
+    }
+
+    /// One side of an exemption; the caller sets both.
+    pub fn set_exempt(&mut self, slot: u32, other: u32, is_exempt: bool) {
+        let exempt = &mut self.extras.get_or_add(slot).exempt;
+        match (exempt.binary_search(&other), is_exempt) {
+            (Err(at), true) => exempt.insert(at, other),
+            (Ok(at), false) => _ = exempt.remove(at),
+            _ => {}
+        }
+        let has_any = !exempt.is_empty();
+        self.set_flags(slot, Flags::EXEMPTS, has_any);
+    }
+}
+
+#[cold]
+fn stale(id: BodyId) -> Error {
+    error(ErrorKind::StaleId, format_args!("{id:?} names no body: it was removed, or belongs to another world"))
+}

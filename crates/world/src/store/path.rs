@@ -1,0 +1,99 @@
+//! The way that a body took from its previous pose to the present one.
+
+use super::{Bodies, Flags};
+use crate::Space;
+use raak_narrow::internal::{Aabb, Vector};
+
+/// Straight unless the mover bent it. The body travels at a steady speed, and turns at a steady rate.
+#[derive(Clone, Copy)]
+pub(crate) struct Path<'a, D: Space> {
+    pub from: D::Pose,
+    pub to: D::Pose,
+    bends: &'a [D::Vector],
+}
+
+/// A place on a path, and when the body was there.
+#[derive(Clone, Copy)]
+pub(crate) struct Stop<V> {
+    pub time: f32,
+    pub position: V,
+}
+
+impl<D: Space> Path<'_, D> {
+    pub fn is_straight(&self) -> bool {
+        self.bends.is_empty()
+    }
+
+    fn corners(&self) -> impl Iterator<Item = D::Vector> {
+        self.bends.iter().copied().chain([D::position(&self.to)])
+    }
+
+    /// The start and the end of each straight stretch.
+    pub fn legs(&self) -> impl Iterator<Item = [Stop<D::Vector>; 2]> {
+        let start = D::position(&self.from);
+        let total = self.corners().fold((0.0, start), |(sum, last), next| (sum + (next - last).length(), next)).0;
+        let mut last = (0.0, Stop { time: 0.0, position: start });
+        self.corners().map(move |position| {
+            let (from, travelled) = (last.1, last.0 + (position - last.1.position).length());
+            last = (travelled, Stop { time: if travelled < total { travelled / total } else { 1.0 }, position });
+            [from, last.1]
+        })
+    }
+
+    /// The pose at a time within a leg; exact at its ends.
+    pub fn pose_on(&self, [from, to]: [Stop<D::Vector>; 2], time: f32) -> D::Pose {
+        let position = match time < to.time {
+            true => from.position + (to.position - from.position) * ((time - from.time) / (to.time - from.time)),
+            false => to.position,
+        };
+        D::with_position(&D::interpolate(&self.from, &self.to, time), position)
+    }
+
+    /// The box around the positions between two times.
+    pub fn span(&self, start: f32, end: f32) -> Aabb<D::Vector> {
+        let on = |leg, time| {
+            let position = D::position(&self.pose_on(leg, time));
+            Aabb { min: position, max: position }
+        };
+        let pieces = self.legs().filter(|[from, to]| from.time <= end && start <= to.time);
+        let boxes = pieces.map(|leg| on(leg, start.max(leg[0].time)).union(&on(leg, end.min(leg[1].time))));
+        let span = boxes.reduce(|all, next| all.union(&next)).unwrap_or_default();
+        // Positions along the way are rounded.
+        span.grown(4.0 * f32::EPSILON * self.whole_span().max.max(-self.whole_span().min).max_element())
+    }
+
+    /// The box around all its positions.
+    #[inline]
+    pub fn whole_span(&self) -> Aabb<D::Vector> {
+        let (from, to) = (D::position(&self.from), D::position(&self.to));
+        let ends = Aabb { min: from.min(to), max: from.max(to) };
+        self.bends.iter().fold(ends, |all, &bend| all.union(&Aabb { min: bend, max: bend }))
+    }
+}
+
+impl<D: Space> Bodies<D> {
+    #[inline]
+    pub fn path(&self, slot: u32) -> Path<'_, D> {
+        let bends = self.has(slot, Flags::BENT).then(|| self.extras.get(slot)).flatten();
+        Path { from: self.previous(slot), to: self.form(slot).pose, bends: bends.map_or(&[], |extra| &extra.bends) }
+    }
+
+    /// A box, relative to the body's position, that holds it at every rotation along its path.
+    #[inline]
+    pub fn turning_extent(&self, slot: u32, path: &Path<'_, D>) -> Aabb<D::Vector> {
+        let extent = self.extent(slot);
+        if is_same_rotation::<D>(&path.from, &path.to) {
+            return extent;
+        }
+        let lever = self.lever(slot) * (1.0 + 1e-4);
+        let any_rotation = extent.union(&Aabb::default().grown(lever + self.margin_reach(slot)));
+        let this_turn = extent.grown(lever * (D::turn(&path.from, &path.to) + 1e-6));
+        Aabb { min: any_rotation.min.max(this_turn.min), max: any_rotation.max.min(this_turn.max) }
+    }
+}
+
+#[inline(always)]
+pub(crate) fn is_same_rotation<D: Space>(a: &D::Pose, b: &D::Pose) -> bool {
+    let axes = D::Vector::AXES;
+    D::pose_bits(a)[axes..] == D::pose_bits(b)[axes..]
+}

@@ -1,0 +1,65 @@
+//! The slow, careful way through the pages, for a step that might find more contacts than the game allows.
+
+use super::candidates::Search;
+use super::{Scene, Worker, Workspace};
+use crate::contact::{Frame, Marks, PAGE_SLOTS, Page, Pair, expand};
+use crate::{Space, World};
+use alloc::sync::Arc;
+
+impl<D: Space> World<D> {
+    pub(super) fn may_exceed(&self, budget: usize, search: Search) -> bool {
+        // With zones, one candidate can give any number of contacts.
+        search.is_abandoned
+            || self.bodies.census.zoned > 0
+            || self.workspace.candidates.count() + self.frame.counts.contacts > budget
+    }
+
+    /// Like `test_pages`, but in order, so that it can stop testing at the budget. Returns whether it had to.
+    pub(super) fn test_within_budget(&mut self, budget: usize, search: Search) -> bool {
+        let Frame { pages, identities, .. } = Arc::make_mut(&mut self.frame);
+        let Workspace { candidates, sweeps, workers, visits, .. } = &mut self.workspace;
+        let scene = Scene::new(&self.bodies, identities, &sweeps.cutoffs, search, &self.journal, self.index.simd);
+        workers.resize_with(workers.len().max(1), Worker::default);
+        let (worker, (lists, others)) = (&mut workers[0], candidates.split());
+
+        let (mut left, mut overflowed) = (budget, false);
+        for (index, (page, list)) in pages.iter_mut().zip(lists).enumerate() {
+            visits.push((index as u32, page.list.contacts.len()));
+            worker.found.clear();
+            if overflowed {
+            } else if search.is_abandoned {
+                for slot in (index * PAGE_SLOTS..self.bodies.used.min((index + 1) * PAGE_SLOTS)).map(|slot| slot as u32)
+                {
+                    if worker.found.contacts.len() <= left {
+                        list.clear();
+                        sweeps.partners(&self.bodies, &self.index, slot, |other| {
+                            list.extend((other > slot).then_some(Pair::new(slot, other)));
+                        });
+                        list.sort_unstable();
+                        worker.test(&scene, index, list, page);
+                    }
+                }
+                list.clear();
+            } else {
+                worker.sorter.sort(list, others.iter().map(|other| other.of_page(index)), scene.simd);
+                worker.test(&scene, index, list, page);
+            }
+            worker.merge(&scene, index, page);
+            if page.list.contacts.len() > left {
+                overflowed = true;
+                truncate(&scene, index, page, left);
+            }
+            left -= page.list.contacts.len();
+        }
+        overflowed
+    }
+}
+
+/// Drops a page's contacts past `len`, and ends those that had begun.
+fn truncate<D: Space>(scene: &Scene<'_, D>, index: usize, Page { list, new, ended }: &mut Page<D>, len: usize) {
+    let announced = list.contacts[len..].iter().filter(|stored| !stored.marks.has(Marks::NEW | Marks::SILENT));
+    ended.extend(announced.map(|stored| expand(scene.identities, index, list, stored)));
+    ended.sort_unstable_by_key(|contact| contact.key());
+    new.retain(|&at| (at as usize) < len);
+    list.contacts.truncate(len);
+}

@@ -1,0 +1,121 @@
+//! Compares a page's new contacts with its old ones. Both are sorted, so no pair is ever hashed.
+
+use super::{Scene, Worker};
+use crate::Space;
+use crate::contact::{Key, List, Marks, Page, Stored, expand, side_by_motion};
+use crate::store::Flags;
+use raak_broad::internal::{keep_headroom, make_room};
+use raak_narrow::internal::Vector;
+
+impl<D: Space> Worker<D> {
+    /// Makes `found`, and the old contacts between bodies that did not change, the page's contacts.
+    pub(super) fn merge(&mut self, scene: &Scene<'_, D>, index: usize, page: &mut Page<D>) {
+        let is_stale = |stored: &Stored<D>| scene.either_has(stored.pair.slots(index), Flags::CHANGED);
+        if self.found.contacts.is_empty() && !page.list.contacts.iter().any(is_stale) {
+            return;
+        }
+        let capacities = [page.new.capacity(), page.ended.capacity()];
+        self.kept.clear();
+        make_room(&mut self.kept, page.list.contacts.len());
+        match (page.list.marks | self.found.marks).has(Marks::ZONED) {
+            true => self.compare(scene, index, page, |list, stored| list.key(index, stored)),
+            false => self.compare(scene, index, page, |_, stored| stored.pair),
+        }
+        keep_headroom(&mut page.new, capacities[0]);
+        keep_headroom(&mut page.ended, capacities[1]);
+        if !self.kept.is_empty() {
+            self.add_kept(&page.list);
+        }
+        // Apart from the comparison, whose branches would keep these cache misses from overlapping.
+        page.new.iter().for_each(|&at| scene.begin(index, &mut self.found, at as usize));
+        page.list.copy_from(&self.found);
+    }
+
+    /// Finds what is new, what ended and what is kept.
+    #[inline(always)]
+    fn compare<K: Ord>(
+        &mut self,
+        scene: &Scene<'_, D>,
+        index: usize,
+        Page { list: old, new, ended }: &mut Page<D>,
+        key: impl Fn(&List<D>, &Stored<D>) -> K,
+    ) {
+        let Self { found, kept, .. } = self;
+        let mut leave = |at: usize, kept: &mut alloc::vec::Vec<u32>| {
+            let stored = &old.contacts[at];
+            if !scene.either_has(stored.pair.slots(index), Flags::CHANGED) {
+                kept.push(at as u32);
+            } else if !stored.marks.has(Marks::SILENT) {
+                ended.push(expand(scene.identities, index, old, stored));
+            }
+        };
+        let mut next_old = 0;
+        for at in 0..found.contacts.len() {
+            let (now, pair) = (key(found, &found.contacts[at]), found.contacts[at].pair);
+            let before = loop {
+                let Some(before) = old.contacts.get(next_old) else { break None };
+                let order = key(old, before).cmp(&now);
+                if order.is_eq() && !(scene.has_edits && scene.either_has(pair.slots(index), Flags::REPLACED)) {
+                    next_old += 1;
+                    break Some(before);
+                } else if order.is_gt() {
+                    break None;
+                }
+                leave(next_old, kept);
+                next_old += 1;
+            };
+            match before {
+                Some(before) if before.marks.has(Marks::SILENT | Marks::SIDE) => inherit(found, at, before),
+                Some(_) => {}
+                None => new.push((at + kept.len()) as u32),
+            }
+        }
+        (next_old..old.contacts.len()).for_each(|at| leave(at, kept));
+    }
+
+    /// Merges the kept contacts into `found`, from the back, in place.
+    fn add_kept(&mut self, old: &List<D>) {
+        let (capacities, found) = (self.found.capacities(), &mut self.found);
+        let mut unplaced = found.contacts.len();
+        found.contacts.resize(unplaced + self.kept.len(), old.contacts[0]);
+        for (kept_left, &at) in self.kept.iter().enumerate().rev() {
+            let stored = &old.contacts[at as usize];
+            let key: Key = old.key(0, stored);
+            while unplaced > 0 && found.key(0, &found.contacts[unplaced - 1]) > key {
+                found.contacts[unplaced + kept_left] = found.contacts[unplaced - 1];
+                unplaced -= 1;
+            }
+            found.contacts[unplaced + kept_left] = found.adopt(old, stored);
+        }
+        found.keep_headroom(capacities);
+    }
+}
+
+/// A contact stays silent for as long as it lasts, and keeps its side for as long as it keeps its normal.
+#[cold]
+fn inherit<D: Space>(found: &mut List<D>, at: usize, before: &Stored<D>) {
+    let now = &mut found.contacts[at];
+    now.marks |= before.marks.only(Marks::SILENT | Marks::SIDE.when(before.normal.dot(now.normal) > 0.999));
+    found.marks |= now.marks;
+}
+
+impl<D: Space> Scene<'_, D> {
+    /// Marks a contact as new, and settles what only its first tick can tell.
+    #[inline]
+    fn begin(&self, page: usize, list: &mut List<D>, at: usize) {
+        let (bodies, stored) = (self.bodies, &list.contacts[at]);
+        let ([a, b], detail) = (stored.pair.slots(page), list.detail(stored));
+        let colliders = || [bodies.collider(a, detail.zones[0]), bodies.collider(b, detail.zones[1])];
+        let mut marks = Marks::NEW;
+        if bodies.muted.get(a) != 0 && bodies.muted.get(b) != 0 {
+            let [first, second] = colliders().map(|collider| collider.layers.member_of());
+            marks |= Marks::SILENT.when(!bodies.wants_events(a, second) && !bodies.wants_events(b, first));
+        }
+        if !stored.marks.has(Marks::PASSING) {
+            let placed = || colliders().map(|collider| collider.placed);
+            marks |= side_by_motion(placed, bodies.motion(a) - bodies.motion(b), &detail.manifold);
+        }
+        list.contacts[at].marks |= marks;
+        list.marks |= marks;
+    }
+}

@@ -1,0 +1,232 @@
+//! The step: records → bounds → grid → candidate pairs → exact tests → contacts → began, ended, last hits.
+
+mod aftermath;
+mod batch;
+mod boxes;
+mod budget;
+mod candidates;
+mod merge;
+mod pair;
+mod reuse;
+mod sort;
+mod sweeps;
+
+use crate::bit_set::BitSet;
+use crate::contact::{Frame, List, PAGE_SLOTS, Page, Pair};
+use crate::store::{Bodies, Flags};
+use crate::{Space, World};
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use raak_broad::internal::{Level, Share, for_each_task, make_room, task_count};
+
+/// Counts from one step, for a debug overlay.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Report {
+    bodies: usize,
+    changed: usize,
+    candidates: usize,
+    contacts: usize,
+    cell_size: f32,
+    overflowed: bool,
+}
+
+impl Report {
+    /// The bodies in the world.
+    pub fn bodies(&self) -> usize {
+        self.bodies
+    }
+
+    /// The bodies that the step had to look at.
+    pub fn changed(&self) -> usize {
+        self.changed
+    }
+
+    /// The pairs that the grid passed on to the exact tests.
+    pub fn candidates(&self) -> usize {
+        self.candidates
+    }
+
+    /// The contacts that there are now.
+    pub fn contacts(&self) -> usize {
+        self.contacts
+    }
+
+    /// The cell size of the grid that holds the most bodies; 0 if there are none.
+    pub fn cell_size(&self) -> f32 {
+        self.cell_size
+    }
+
+    /// Whether contacts were left out to keep within [`World::set_contact_budget`].
+    pub fn overflowed(&self) -> bool {
+        self.overflowed
+    }
+}
+
+/// The buffers that steps reuse. No result depends on what is in them.
+#[derive(Clone, Default)]
+pub(crate) struct Workspace<D: Space> {
+    candidates: candidates::Candidates,
+    reuse: reuse::Reuse,
+    sweeps: sweeps::Sweeps<D>,
+    workers: Vec<Worker<D>>,
+    /// The pages that this step may rewrite.
+    pages: BitSet,
+    /// Each of those, with the number of contacts that it had.
+    visits: Vec<(u32, usize)>,
+}
+
+/// One thread's buffers.
+#[derive(Clone, Default)]
+struct Worker<D: Space> {
+    sorter: sort::Sorter,
+    batch: batch::Batch<D>,
+    /// The contacts that the tests found in the present page.
+    found: List<D>,
+    /// The places in the page's old list of the contacts that needed no test.
+    kept: Vec<u32>,
+}
+
+/// What the exact tests read.
+#[derive(Clone, Copy)]
+struct Scene<'a, D: Space> {
+    bodies: &'a Bodies<D>,
+    identities: &'a [crate::contact::Identity],
+    cutoffs: &'a [sweeps::Cutoff],
+    /// Whether some candidates may have no changed body, and so keep the answer that they had.
+    has_unchanged: bool,
+    /// Whether a slot may hold another body than it did.
+    has_edits: bool,
+    simd: Level,
+}
+
+impl<D: Space> World<D> {
+    /// Finds the contacts at the present poses, and what began and ended since the last step.
+    ///
+    /// Its cost follows the bodies that changed and their contacts, not the bodies at rest.
+    pub fn step(&mut self) -> Report {
+        self.tick += 1;
+        for slot in self.restless.drain(..) {
+            self.journal.change(&mut self.bodies, slot);
+        }
+        self.take_edits();
+
+        let mut report = Report { bodies: self.len(), changed: self.journal.listed.len(), ..Report::default() };
+        let is_over_budget = self.contact_budget.is_some_and(|budget| self.frame.counts.contacts > budget);
+        self.workspace.visits.clear();
+        if report.changed > 0 || is_over_budget {
+            self.find_stale_pages();
+            let search = self.find_candidates();
+            report.candidates = self.workspace.candidates.count();
+            match self.contact_budget.filter(|&budget| self.may_exceed(budget, search)) {
+                Some(budget) => report.overflowed = self.test_within_budget(budget, search),
+                None => self.test_pages(search),
+            }
+        }
+        self.conclude(report.overflowed);
+        self.journal.close(&mut self.bodies, self.frame.counts.contacts);
+        Report { contacts: self.frame.counts.contacts, cell_size: self.index.cell_size(), ..report }
+    }
+
+    /// Makes room for new slots, and passes changes of layers and user data on.
+    fn take_edits(&mut self) {
+        let slots = self.bodies.statuses.len();
+        let frame = Arc::make_mut(&mut self.frame);
+        frame.admit(slots);
+        frame.forget_events();
+        self.index.admit(slots);
+        self.workspace.pages.admit(frame.pages.len());
+        make_room(&mut self.workspace.visits, frame.pages.len());
+        make_room(&mut self.last_hits, slots);
+        self.last_hits.resize_with(slots, Default::default);
+
+        for &slot in &self.journal.edited {
+            if self.bodies.has(slot, Flags::LISTED) {
+                self.index.set_role(slot, self.bodies.role(slot));
+                self.journal.stride = f32::INFINITY;
+            }
+            // The contacts that end in this step still need the identity of a body that is gone.
+            if !self.bodies.has(slot, Flags::REPLACED) {
+                frame.identities[slot as usize].user_data = self.bodies.user_data[slot as usize];
+            }
+        }
+    }
+
+    /// Notes the pages in which a changed body may have had a contact, while the grid still has the old boxes.
+    fn find_stale_pages(&mut self) {
+        let (pages, journal) = (&mut self.workspace.pages, &self.journal);
+        if journal.old_bounds.len() < journal.listed.len() {
+            return pages.assign(&self.frame.occupied);
+        }
+        pages.assign(&self.frame.loose);
+        for (&slot, bounds) in journal.listed.iter().zip(&journal.old_bounds) {
+            let mut note = |other: u32| pages.insert(other.min(slot) as usize / PAGE_SLOTS);
+            note(slot);
+            self.index.query(bounds.min.into(), bounds.max.into(), |_| true, &mut note);
+        }
+    }
+
+    /// Tests the candidates, and merges what they give with the last step's contacts, a page at a time.
+    fn test_pages(&mut self, search: candidates::Search) {
+        let Frame { pages, identities, .. } = Arc::make_mut(&mut self.frame);
+        let Workspace { candidates, sweeps, workers, pages: stale, visits, .. } = &mut self.workspace;
+        candidates.note_pages(stale);
+        visits.extend(stale.iter().map(|page| (page as u32, pages[page].list.contacts.len())));
+        let scene = Scene::new(&self.bodies, identities, &sweeps.cutoffs, search, &self.journal, self.index.simd);
+
+        let tasks = task_count(candidates.count(), 2048).min(visits.len()).max(1);
+        if workers.len() < tasks {
+            workers.resize_with(tasks, Worker::default);
+        }
+        let (mut lists, others) = candidates.split();
+        let (mut pages, mut first) = (&mut pages[..], 0);
+        let shares = workers[..tasks].iter_mut().enumerate().map(|(index, worker)| {
+            let visits = &visits[Share { index, of: tasks }.cut(&(0..visits.len()))];
+            let count = visits.last().map_or(0, |last| last.0 as usize + 1 - first);
+            let share = (worker, visits, first, pages.split_off_mut(..count), lists.split_off_mut(..count));
+            first += count;
+            share
+        });
+        for_each_task(shares, |(worker, visits, first, pages, lists)| {
+            let (pages, lists) = (pages.unwrap_or_default(), lists.unwrap_or_default());
+            for &(index, _) in visits {
+                let (index, at) = (index as usize, index as usize - first);
+                if !search.is_reused {
+                    worker.sorter.sort(&mut lists[at], others.iter().map(|other| other.of_page(index)), scene.simd);
+                }
+                worker.found.clear();
+                worker.test(&scene, index, &lists[at], &pages[at]);
+                worker.merge(&scene, index, &mut pages[at]);
+            }
+        });
+    }
+}
+
+impl<'a, D: Space> Scene<'a, D> {
+    fn new(
+        bodies: &'a Bodies<D>,
+        identities: &'a [crate::contact::Identity],
+        cutoffs: &'a [sweeps::Cutoff],
+        search: candidates::Search,
+        journal: &crate::journal::Journal<D>,
+        simd: Level,
+    ) -> Self {
+        let (has_unchanged, has_edits) = (search.has_unchanged, !journal.edited.is_empty());
+        Self { bodies, identities, cutoffs, has_unchanged, has_edits, simd }
+    }
+
+    #[inline(always)]
+    fn either_has(&self, [a, b]: [u32; 2], flags: Flags) -> bool {
+        (self.bodies.flags(a) | self.bodies.flags(b)).has(flags)
+    }
+}
+
+impl<D: Space> Worker<D> {
+    /// Adds the contacts among a page's sorted candidates to `found`.
+    fn test(&mut self, scene: &Scene<'_, D>, index: usize, candidates: &[Pair], page: &Page<D>) {
+        if !candidates.is_empty() {
+            let capacities = self.found.capacities();
+            self.batch.test(scene, index, candidates, &page.list, &mut self.found);
+            self.found.keep_headroom(capacities);
+        }
+    }
+}

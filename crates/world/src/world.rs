@@ -1,0 +1,157 @@
+use crate::contact::{Frame, HitRecord};
+use crate::journal::Journal;
+use crate::store::{Bodies, Flags};
+use crate::tick::Workspace;
+use crate::{Body, BodyId, Record, Space};
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::fmt;
+use raak_broad::internal::Index;
+use raak_narrow::Error;
+use raak_narrow::internal::error;
+
+/// Bodies, and what touched in the last step.
+///
+/// Insert bodies, move them, call [`step`](Self::step), and read [`began`](Self::began) or
+/// [`contacts`](Self::contacts). Queries see every write at once. A refused write changes nothing.
+#[derive(Clone, Default)]
+pub struct World<D: Space> {
+    pub(crate) bodies: Bodies<D>,
+    pub(crate) journal: Journal<D>,
+    /// The bodies' boxes as of the last step.
+    pub(crate) index: Index<D::Array>,
+    pub(crate) frame: Arc<Frame<D>>,
+    pub(crate) last_hits: Vec<HitRecord<D>>,
+    /// The slots that the next step must test again even if they do not change.
+    pub(crate) restless: Vec<u32>,
+    pub(crate) tick: u64,
+    pub(crate) contact_budget: Option<usize>,
+    pub(crate) workspace: Workspace<D>,
+}
+
+/// # Bodies
+impl<D: Space> World<D> {
+    /// An empty world.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a body. Queries find it at once, and it has contacts from the next step.
+    #[inline]
+    pub fn insert(&mut self, body: Body<D>) -> Result<BodyId, Error> {
+        body.check()?;
+        let slot = self.bodies.claim()?;
+        self.journal.edit(&mut self.bodies, slot);
+        self.bodies.fill(slot, body);
+        Ok(self.bodies.id(slot))
+    }
+
+    /// Takes a body out; `None` if it is already gone. Its contacts end in the next step.
+    #[inline]
+    pub fn remove(&mut self, id: BodyId) -> Option<Body<D>> {
+        let slot = self.bodies.find(id)?;
+        self.journal.edit(&mut self.bodies, slot);
+        while let Some(other) = self.bodies.extras.get_mut(slot).and_then(|extra| extra.exempt.pop()) {
+            self.bodies.set_exempt(other, slot, false);
+        }
+        if let Some(last_hit) = self.last_hits.get_mut(slot as usize) {
+            *last_hit = HitRecord::default();
+        }
+        self.bodies.set_flags(slot, Flags::REPLACED, true);
+        Some(self.bodies.vacate(slot))
+    }
+
+    /// Removes every body. Their contacts end in the next step, and their ids stay dead.
+    pub fn clear(&mut self) {
+        for slot in (0..self.bodies.used as u32).rev() {
+            self.remove(self.bodies.id(slot));
+        }
+    }
+
+    /// Whether the id names a body.
+    #[inline]
+    pub fn contains(&self, id: BodyId) -> bool {
+        self.bodies.find(id).is_some()
+    }
+
+    /// The number of bodies, disabled ones included.
+    pub fn len(&self) -> usize {
+        self.bodies.census.alive
+    }
+
+    /// Whether there are no bodies.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// A body's present position.
+    #[inline]
+    pub fn position(&self, id: BodyId) -> Option<D::Array> {
+        self.record(id).map(|record| record.position())
+    }
+
+    /// A body's present position and rotation.
+    #[inline]
+    pub fn pose(&self, id: BodyId) -> Option<D::Pose> {
+        self.record(id).map(|record| record.pose())
+    }
+
+    /// The game's own number for a body.
+    #[inline]
+    pub fn user_data(&self, id: BodyId) -> Option<u64> {
+        self.record(id).map(|record| record.user_data())
+    }
+
+    /// All there is to read of one body.
+    #[inline]
+    pub fn record(&self, id: BodyId) -> Option<Record<'_, D>> {
+        self.bodies.find(id).map(|slot| Record { bodies: &self.bodies, slot })
+    }
+
+    /// Every body's record, by ascending index.
+    pub fn records(&self) -> impl Iterator<Item = Record<'_, D>> {
+        self.bodies.slots().map(|slot| Record { bodies: &self.bodies, slot })
+    }
+
+    /// The number of steps taken.
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    /// Overrides the cell size from the next step; `None` lets the world choose again.
+    ///
+    /// No result depends on it, and bodies larger than a cell still get grids that suit them.
+    pub fn set_cell_size(&mut self, size: Option<f32>) -> Result<(), Error> {
+        if let Some(size) = size {
+            crate::space::check_number("cell size", size)?;
+            if size <= 0.0 {
+                let kind = raak_narrow::ErrorKind::InvalidValue;
+                return Err(error(kind, format_args!("cell size is {size}; it must be above zero")));
+            }
+        }
+        self.index.set_cell_size(size);
+        self.relist_all();
+        Ok(())
+    }
+
+    /// Limits the contacts of a step, and with them its memory. A step that finds more keeps those with the lowest
+    /// keys, ends the others, and says so in [`Report::overflowed`](crate::Report::overflowed).
+    pub fn set_contact_budget(&mut self, contacts: Option<usize>) {
+        self.contact_budget = contacts;
+    }
+
+    pub(crate) fn relist_all(&mut self) {
+        (0..self.bodies.used as u32).for_each(|slot| self.journal.relist(&mut self.bodies, slot));
+    }
+}
+
+impl<D: Space> fmt::Debug for World<D> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let contacts = self.frame.counts.contacts;
+        f.debug_struct("World")
+            .field("tick", &self.tick)
+            .field("bodies", &self.len())
+            .field("contacts", &contacts)
+            .finish()
+    }
+}
