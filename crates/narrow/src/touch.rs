@@ -30,7 +30,17 @@ pub(crate) fn clear_position<D: Geometry>(
     delta: D::Vector,
 ) -> D::Vector {
     let overlap = |position| D::contact(Placed { pose: D::with_position(&a.pose, position), ..a }, b, 0.0);
-    let wanted = D::position(&a.pose);
+    first_clear(D::position(&a.pose), tolerance, delta, overlap)
+}
+
+/// As [`clear_position`], with the overlap at a position as `overlap` finds it.
+#[inline]
+pub(crate) fn first_clear<D: Geometry>(
+    wanted: D::Vector,
+    tolerance: f32,
+    delta: D::Vector,
+    overlap: impl Fn(D::Vector) -> Option<RawManifold<D>>,
+) -> D::Vector {
     let (mut position, mut nudge) = (wanted, 0.25 * tolerance + f32::MIN_POSITIVE);
     for _ in 0..8 {
         let Some(manifold) = overlap(position) else { return position };

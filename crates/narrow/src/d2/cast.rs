@@ -1,8 +1,9 @@
 //! Straight moves of any shape against any other.
 
 use super::convex::{Convex, Frame};
-use super::math::{least, length, most};
+use super::math::{least, length};
 use super::passage::{Lane, Motion, Passage, Strike};
+use super::strikes::strikes;
 use super::{D2, Placed, Pose, RawHit, RawManifold, pair};
 use crate::dimension::Geometry;
 use crate::touch;
@@ -22,6 +23,12 @@ impl Motion {
         let tolerance = touch::tolerance(a.pose.position, b.pose.position, lesser_reach(a, b)).into();
         Self { delta, speed, tolerance, slack: f64::from(2.0 * f32::EPSILON) * speed, is_ray: is_point(a) }
     }
+
+    /// Whether an overlap at the start is more than a touch.
+    #[inline]
+    pub fn is_deep(&self, manifold: &RawManifold) -> bool {
+        f64::from(manifold.depth()) > self.tolerance
+    }
 }
 
 #[inline]
@@ -40,7 +47,10 @@ pub(super) fn cast(a: &Placed<'_>, delta: Vec2, b: &Placed<'_>, limit: f32) -> O
         return None;
     }
     let motion = Motion::given(a, delta, b);
-    first_stop(a, b, &motion, limit).map(|stop| hit(&stop, a, &motion, b))
+    Some(match first_stop(a, b, &motion, limit)? {
+        Stop::Inside(manifold) => touch::started_inside(&manifold, a.pose.position),
+        Stop::At(strike) => settled(&strike, &moved(a, &motion, &strike), b, motion.delta),
+    })
 }
 
 /// A quick look at the circles around the shapes, which spares most misses the exact test.
@@ -53,40 +63,76 @@ pub(super) fn passes_wide(a: &Placed<'_>, delta: Vec2, b: &Placed<'_>) -> bool {
 }
 
 pub(super) fn cast_parts(a: &Placed<'_>, delta: Vec2, b: &Placed<'_>, each: &mut dyn FnMut(RawHit) -> f32) {
-    cast(a, delta, b, 1.0).map(each);
+    if b.shape.is_convex() {
+        cast(a, delta, b, 1.0).map(each);
+        return;
+    }
+    let (motion, mut limit) = (Motion::given(a, delta, b), 1.0);
+    pair::manifolds(a, b, 0.0, &mut |manifold| {
+        if motion.is_deep(&manifold) {
+            limit = least(limit, each(touch::started_inside(&manifold, a.pose.position)));
+        }
+    });
+    if motion.speed > 0.0 && limit >= 0.0 {
+        strikes(a, b, &motion, limit.into(), &mut |strike| {
+            // The shape may be deep in parts that it was let through. Only those that it has just reached move it.
+            let shallow = |a: Placed<'_>, tolerance: f32| {
+                let mut found = None;
+                pair::manifolds(&a, b, 0.0, &mut |manifold| {
+                    found = found.or((manifold.depth() <= 4.0 * tolerance).then_some(manifold))
+                });
+                found
+            };
+            each(settled_by(&strike, &moved(a, &motion, &strike), b, motion.delta, shallow)).into()
+        });
+    }
 }
 
 #[inline]
 pub(super) fn first_stop(a: &Placed<'_>, b: &Placed<'_>, motion: &Motion, limit: f32) -> Option<Stop> {
-    let (first, second) = (Convex::of(a.shape, Frame::of(&a.pose))?, Convex::of(b.shape, Frame::of(&b.pose))?);
-    convex_stop(&first, &second, motion, limit, || pair::contact(*a, *b, f32::INFINITY))
+    if a.shape.is_convex() && b.shape.is_convex() {
+        convex_stop(a, b, motion, limit.into())
+    } else {
+        first_of_parts(a, b, motion, limit.into())
+    }
 }
 
-/// `start` gives the manifold at time 0, whatever the gap.
+#[inline(never)]
+fn first_of_parts(a: &Placed<'_>, b: &Placed<'_>, motion: &Motion, limit: f64) -> Option<Stop> {
+    if let Some(manifold) = pair::contact(*a, *b, 0.0).filter(|manifold| motion.is_deep(manifold)) {
+        return (limit >= 0.0).then_some(Stop::Inside(manifold));
+    }
+    let mut first = None::<Strike>;
+    if motion.speed > 0.0 {
+        strikes(a, b, motion, limit, &mut |strike| {
+            let order = |strike: &Strike| (strike.time as f32, strike.parts);
+            first.insert(first.filter(|first| order(first) <= order(&strike)).unwrap_or(strike)).time
+        });
+    }
+    first.map(Stop::At)
+}
+
+/// For two convex shapes.
 #[inline]
-pub(super) fn convex_stop(
-    a: &Convex<'_>,
-    b: &Convex<'_>,
-    motion: &Motion,
-    limit: f32,
-    start: impl Fn() -> Option<RawManifold>,
-) -> Option<Stop> {
-    let is_inside = |manifold: &RawManifold| f64::from(manifold.depth()) > motion.tolerance;
+pub(super) fn convex_stop(a: &Placed<'_>, b: &Placed<'_>, motion: &Motion, limit: f64) -> Option<Stop> {
+    let start = || pair::contact(*a, *b, f32::INFINITY);
+    let (a, b) = (&Convex::of(a.shape, Frame::of(&a.pose))?, &Convex::of(b.shape, Frame::of(&b.pose))?);
+
     if motion.speed == 0.0 {
-        return start().filter(is_inside).map(Stop::Inside);
+        return start().filter(|manifold| motion.is_deep(manifold)).map(Stop::Inside);
     }
     let lane = Lane::new(a, b, motion);
     if lane.is_free() {
         return None;
     }
     let Passage { mut strike, is_past } = Passage::new(a, b, motion)?;
-    if most(strike.time, 0.0) as f32 > least(limit, 1.0) || is_past {
+    if !strike.is_by(limit) || is_past {
         return None;
     }
     let mut is_touching = false;
     if !motion.starts_clear_of(&strike) {
         let manifold = start()?;
-        if is_inside(&manifold) {
+        if motion.is_deep(&manifold) {
             return Some(Stop::Inside(manifold));
         }
         is_touching = f64::from(manifold.depth()) >= -motion.tolerance;
@@ -100,26 +146,37 @@ pub(super) fn convex_stop(
 }
 
 #[inline]
-pub(super) fn hit(stop: &Stop, a: &Placed<'_>, motion: &Motion, b: &Placed<'_>) -> RawHit {
-    match stop {
-        Stop::Inside(manifold) => touch::started_inside(manifold, a.pose.position),
-        Stop::At(strike) => {
-            let position = (a.pose.position.as_dvec2() + motion.delta * strike.time).as_vec2();
-            settled(strike, &Placed { pose: Pose { position, ..a.pose }, ..*a }, b, motion.delta)
-        }
-    }
+fn moved<'a>(a: &Placed<'a>, motion: &Motion, strike: &Strike) -> Placed<'a> {
+    let position = (a.pose.position.as_dvec2() + motion.delta * strike.time).as_vec2();
+    Placed { pose: Pose { position, ..a.pose }, ..*a }
 }
 
 /// The hit for shapes that are placed as at the time of the strike.
 #[inline]
 pub(super) fn settled(strike: &Strike, a: &Placed<'_>, b: &Placed<'_>, delta: DVec2) -> RawHit {
-    let (normal, mut a) = (strike.normal.as_vec2() + Vec2::ZERO, *a);
-    let tolerance = touch::tolerance(a.pose.position, b.pose.position, lesser_reach(&a, b));
+    settled_by(strike, a, b, delta, |a, _| pair::contact(a, *b, 0.0))
+}
+
+/// `overlap` is given `a` at some position, and the tolerance of a touch there.
+#[inline]
+fn settled_by(
+    strike: &Strike,
+    a: &Placed<'_>,
+    b: &Placed<'_>,
+    delta: DVec2,
+    overlap: impl Fn(Placed<'_>, f32) -> Option<RawManifold>,
+) -> RawHit {
+    let (normal, mut wanted) = (strike.normal.as_vec2() + Vec2::ZERO, a.pose.position);
+    let tolerance = touch::tolerance(wanted, b.pose.position, lesser_reach(a, b));
     if a.shape.is_thin() && b.shape.is_thin() {
         // Shapes of no width do not overlap when they have just crossed, so stop short to stay on this side.
-        a.pose.position += normal * (tolerance + f32::EPSILON * b.shape.reach());
+        wanted += normal
+            * (tolerance
+                + f32::EPSILON * (strike.point.as_vec2() - b.pose.position).abs().element_sum()
+                + f32::MIN_POSITIVE);
     }
-    let position = touch::clear_position(a, *b, tolerance, (delta * strike.time).as_vec2());
+    let at = |position| overlap(Placed { pose: Pose { position, ..a.pose }, ..*a }, tolerance);
+    let position = touch::first_clear(wanted, tolerance, (delta * strike.time).as_vec2(), at);
     let (time, point) = (strike.time as f32 + 0.0, strike.point.as_vec2());
     RawHit { time, point, normal, position, started_inside: false, parts: strike.parts }
 }

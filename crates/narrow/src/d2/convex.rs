@@ -30,6 +30,11 @@ impl Frame {
     }
 
     #[inline]
+    pub fn localise(&self, other: &Self) -> Self {
+        Self { origin: self.unrotate(other.origin - self.origin), rotation: self.unrotate(other.rotation) }
+    }
+
+    #[inline]
     pub fn unrotate(&self, vector: DVec2) -> DVec2 {
         DVec2::new(self.rotation.dot(vector), self.rotation.perp_dot(vector))
     }
@@ -50,6 +55,11 @@ pub(super) struct Convex<'a> {
 }
 
 impl<'a> Convex<'a> {
+    #[inline]
+    pub fn new(corners: &'a [Vec2], radius: f32, frame: Frame) -> Self {
+        Self { corners: Corners::Many(corners), radius: radius.into(), frame }
+    }
+
     /// `None` unless the shape is convex.
     #[inline]
     pub fn of(shape: &'a Shape, frame: Frame) -> Option<Self> {
@@ -61,6 +71,7 @@ impl<'a> Convex<'a> {
             }
             &Kind::Rod { half, radius } => (Corners::Few([-half, half, half, half], 2), radius),
             Kind::Polygon(polygon) => (Corners::Many(&polygon.corners), polygon.radius),
+            _ => return None,
         };
         Some(Self { corners, radius: radius.into(), frame })
     }
@@ -91,6 +102,34 @@ impl<'a> Convex<'a> {
         let frame =
             Frame { origin: parent.place(self.frame.origin), rotation: parent.rotation.rotate(self.frame.rotation) };
         Self { frame, ..*self }
+    }
+
+    /// The same shape, in the coordinates of `frame`.
+    #[inline]
+    pub fn seen_from(&self, frame: &Frame) -> Self {
+        Self { frame: frame.localise(&self.frame), ..*self }
+    }
+
+    #[inline]
+    pub fn moved(&self, by: DVec2) -> Self {
+        Self { frame: Frame { origin: self.frame.origin + by, ..self.frame }, ..*self }
+    }
+
+    /// The mean of the corners.
+    pub fn middle(&self) -> DVec2 {
+        let sum = self.corners().iter().fold(DVec2::ZERO, |sum, corner| sum + corner.as_dvec2());
+        self.frame.place(sum / self.corners().len() as f64)
+    }
+
+    /// Whether it is a point or a segment.
+    pub fn is_flat(&self) -> bool {
+        self.radius == 0.0 && self.corners().len() < 3
+    }
+
+    /// The point of the surface that goes furthest along a unit vector.
+    pub fn furthest_along(&self, direction: DVec2) -> DVec2 {
+        let further = |far: DVec2, next: DVec2| if (next - far).dot(direction) > 0.0 { next } else { far };
+        (1..self.corners().len()).map(|k| self.corner(k)).fold(self.corner(0), further) + direction * self.radius
     }
 
     /// The least and greatest dot product of `direction` with the core, taken from the frame's origin.

@@ -30,23 +30,24 @@ pub(super) struct Face {
 
 impl Gap {
     pub fn between(a: &Convex<'_>, b: &Convex<'_>) -> Self {
-        // A flat difference has two edges equally near. The one that faces the origin must win.
-        const BEHIND: f64 = 1.0 + 1e-9;
-        let (mut least, mut nearest) = (f64::INFINITY, None);
+        // The nearest edge with the origin in front of it or beside it, and the nearest with the origin behind it.
+        let (mut outer, mut inner, mut is_outside) = ((f64::INFINITY, None), (f64::INFINITY, None), false);
         for_each_edge(a, b, |edge| {
             let run = edge.to - edge.from;
             let (along, span, height) = (-edge.from.dot(run), run.length_squared(), run.perp_dot(edge.from));
-            let square = if along < 0.0 || along > span {
-                // The edge's start is the end of the one before. A face as near as its corner wins.
-                if along < 0.0 { edge.from } else { edge.to }.length_squared() * BEHIND
+            is_outside |= height > 1e-14 * span;
+            let (square, nearest) = if along < 0.0 || along > span {
+                // A face as near as its corner wins.
+                (if along < 0.0 { edge.from } else { edge.to }.length_squared() * (1.0 + 1e-12), &mut outer)
             } else {
-                let height = if height < 0.0 { height * BEHIND - 1e-12 * span } else { height };
-                height * height / span
+                (height * height / span, if height < 0.0 { &mut inner } else { &mut outer })
             };
-            if square < least {
-                (least, nearest) = (square, Some(edge));
+            if square < nearest.0 {
+                *nearest = (square, Some(edge));
             }
         });
+        // From outside, the back of a flat difference is as near as its front.
+        let nearest = if inner.0 < outer.0 * if is_outside { 0.25 } else { 1.0 } { inner.1 } else { outer.1 };
         nearest.map_or_else(|| Self::of_corners(a, b, [0, 0]), |edge| Self::to_edge(a, b, &edge))
     }
 
@@ -65,7 +66,7 @@ impl Gap {
     }
 
     /// `apart` is the gap between the cores.
-    pub fn of_face(a: &Convex<'_>, b: &Convex<'_>, face: Face, normal: DVec2, apart: f64) -> Self {
+    fn of_face(a: &Convex<'_>, b: &Convex<'_>, face: Face, normal: DVec2, apart: f64) -> Self {
         let core = if face.owner == 0 { b.corner(face.corners[1]) - normal * apart } else { a.corner(face.corners[0]) };
         Self { distance: apart - (a.radius + b.radius), normal, point: core + normal * a.radius, face: Some(face) }
     }
@@ -84,7 +85,7 @@ impl Gap {
     }
 
     /// The other end of the stretch along which the shapes face each other: the point on `a`, and the gap there.
-    fn far_end(&self, a: &Convex<'_>, b: &Convex<'_>) -> Option<(DVec2, f64)> {
+    pub fn far_end(&self, a: &Convex<'_>, b: &Convex<'_>) -> Option<(DVec2, f64)> {
         let Face { owner, corners } = self.face?;
         let (reference, incident, sign) = if owner == 0 { (a, b, 1.0) } else { (b, a, -1.0) };
         let (start, tip) = (corners[owner], corners[1 - owner]);
@@ -100,7 +101,7 @@ impl Gap {
     }
 
     /// The manifold in world space, for shapes that were given in `frame`.
-    pub fn manifold(&self, a: &Convex<'_>, b: &Convex<'_>, margin: f32, frame: &Frame) -> RawManifold {
+    pub fn manifold(&self, far_end: Option<(DVec2, f64)>, margin: f32, frame: &Frame) -> RawManifold {
         let halfway = |point: DVec2, distance: f64| RawPoint {
             position: frame.place(point + self.normal * (0.5 * distance)).as_vec2(),
             depth: (0.0 - distance) as f32,
@@ -108,7 +109,7 @@ impl Gap {
         let first = halfway(self.point, self.distance);
         let mut manifold =
             RawManifold::single(frame.rotation.rotate(self.normal).as_vec2(), first.position, first.depth);
-        let second = self.far_end(a, b).map(|(point, distance)| halfway(point, distance));
+        let second = far_end.map(|(point, distance)| halfway(point, distance));
         if let Some(second) = second.filter(|second| second.depth > -most(margin, 0.0)) {
             (manifold.points[1], manifold.count) = (second, 2);
         }

@@ -1,7 +1,9 @@
-use super::convex::{Convex, Frame};
+use super::build::Build;
+use super::convex::Frame;
 use super::math::unrotate;
+use super::search::GO_ON;
 use super::shape::Kind;
-use super::{Aabb, Placed, Pose, RawClosest, RawHit, RawManifold, Shape, cast, pair, sweep};
+use super::{Aabb, Placed, Pose, RawClosest, RawHit, RawManifold, Shape, cast, nearest, pair, sweep};
 use crate::Error;
 use crate::dimension::{Dimension, Geometry, Region, Spine, sealed};
 use crate::manifold::RawPoint;
@@ -103,22 +105,19 @@ impl Geometry for D2 {
             Kind::Rect { .. } => 1,
             Kind::Rod { .. } => 2,
             Kind::Polygon(_) => 3,
+            Kind::Compound(_) => 4,
+            Kind::Contour(_) => 5,
+            Kind::Tiles(_) => 6,
         }
     }
 
     #[inline]
     fn is_convex(shape: &Shape) -> bool {
-        Self::class(shape) < 4
+        shape.is_convex()
     }
 
     fn mirror_shape(shape: &Shape) -> Shape {
-        match (&shape.0, Convex::of(shape, Frame::IDENTITY)) {
-            (Kind::Rod { .. } | Kind::Polygon(_), Some(convex)) => {
-                let points: alloc::vec::Vec<_> = convex.corners().iter().map(|p| Vec2::new(0.0 - p.x, p.y)).collect();
-                Shape::of_corners(super::hull::hull_of(&points), convex.radius as f32)
-            }
-            _ => shape.clone(),
-        }
+        shape.mirrored()
     }
 
     #[inline]
@@ -147,20 +146,27 @@ impl Geometry for D2 {
     }
 
     #[inline]
-    fn regions(_shape: &Shape) -> &[Region] {
-        &[]
+    fn regions(shape: &Shape) -> &[Region] {
+        if let Kind::Tiles(tiles) = &shape.0 { &tiles.palette.regions } else { &[] }
     }
 
     #[inline]
-    fn one_way(_shape: &Shape, _part: u32) -> Option<Vec2> {
-        None
+    fn one_way(shape: &Shape, part: u32) -> Option<Vec2> {
+        match &shape.0 {
+            Kind::Contour(contour) => contour.front_of(part),
+            Kind::Tiles(tiles) => tiles.one_way(part),
+            _ => None,
+        }
     }
 
     #[inline]
     fn is_same(a: &Shape, b: &Shape) -> bool {
         match (&a.0, &b.0) {
             (Kind::Polygon(a), Kind::Polygon(b)) => Arc::ptr_eq(a, b),
-            _ => Self::class(a) < 3 && a == b,
+            (Kind::Compound(a), Kind::Compound(b)) => Arc::ptr_eq(a, b),
+            (Kind::Contour(a), Kind::Contour(b)) => Arc::ptr_eq(a, b),
+            (Kind::Tiles(a), Kind::Tiles(b)) => Arc::ptr_eq(a, b),
+            _ => a == b,
         }
     }
 
@@ -170,7 +176,18 @@ impl Geometry for D2 {
     }
 
     fn trace(shape: Placed<'_>, line: &mut dyn FnMut(Vec2, Vec2)) {
-        Convex::of(shape.shape, Frame::of(&shape.pose)).inspect(|convex| convex.trace(line));
+        match Build::of(&shape) {
+            Build::Convex(convex) => convex.trace(line),
+            Build::Compound(_) => {
+                shape.shape.leaves().for_each(|leaf| Self::trace(Placed::whole(leaf, shape.pose), line))
+            }
+            Build::Surface(boundary) => {
+                boundary.get().facets(&boundary.get().bounds().grown(shape.shape.reach().into()), &mut |facet| {
+                    facet.shape.within(&Frame::of(&shape.pose)).trace(line);
+                    GO_ON
+                })
+            }
+        }
     }
 
     #[inline]
@@ -179,11 +196,11 @@ impl Geometry for D2 {
     }
 
     fn manifolds(a: Placed<'_>, b: Placed<'_>, margin: f32, each: &mut dyn FnMut(RawManifold)) {
-        pair::contact(a, b, margin).map(each);
+        pair::manifolds(&a, &b, margin, each);
     }
 
     fn closest(a: Placed<'_>, b: Placed<'_>, limit: f32) -> Option<RawClosest> {
-        pair::closest(a, b, limit)
+        nearest::closest(&a, &b, limit)
     }
 
     #[inline]

@@ -76,3 +76,10 @@ pub(super) fn reach_of(points: &[Vec2], radius: f32) -> f32 {
     let furthest = root(points.iter().fold(0.0, |far, point| most(far, point.as_dvec2().length_squared())));
     ((furthest + f64::from(radius)) as f32).next_up()
 }
+
+/// Whether a point is in a convex polygon, or no more than about `grain` outside it.
+pub(super) fn holds(corners: &[Vec2], point: DVec2, grain: f64) -> bool {
+    let ends = corners.iter().zip(corners.iter().skip(1).chain(corners.first()));
+    let edges = ends.map(|(from, to)| (from.as_dvec2(), to.as_dvec2() - from.as_dvec2()));
+    edges.into_iter().all(|(from, run)| run.perp_dot(point - from) >= -grain * run.abs().element_sum())
+}

@@ -1,6 +1,9 @@
 //! Shapes and tests in the plane.
 
+mod build;
 mod cast;
+mod compound;
+mod contour;
 mod convex;
 mod crossing;
 mod difference;
@@ -8,21 +11,28 @@ mod gap;
 mod geometry;
 mod hull;
 mod math;
+mod nearest;
 mod pair;
 mod passage;
 mod polygon;
 mod pose;
 mod query;
 mod quick;
+mod search;
 mod shape;
+mod strikes;
+mod surface;
 mod sweep;
+mod tiles;
 mod turning;
+mod warp;
 
 pub use crossing::{Crossing, segment_crossing};
 pub use geometry::D2;
 pub use pose::Pose;
 pub use query::{cast_ray, cast_shape, closest_points, contact, contains_point, distance, overlaps, time_of_impact};
 pub use shape::Shape;
+pub use tiles::{Tile, TileKind};
 
 /// An axis-aligned box in the plane.
 pub type Bounds = crate::Bounds<D2>;

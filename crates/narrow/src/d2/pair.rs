@@ -1,27 +1,132 @@
-//! Contacts and nearest points of any two shapes.
+//! The manifolds of any two shapes.
 
+use super::build::{Boundary, Build, is_backward};
 use super::convex::{Convex, Frame};
 use super::gap::Gap;
 use super::quick::{self, Verdict};
-use super::{Placed, RawClosest, RawManifold};
+use super::search::{GO_ON, Search};
+use super::shape::Kind;
+use super::surface::{self, Surface};
+use super::{Placed, RawManifold};
+use crate::manifold::RawPoint;
+use glam::Vec2;
 
 #[inline]
 pub(super) fn contact(a: Placed<'_>, b: Placed<'_>, margin: f32) -> Option<RawManifold> {
     match quick::contact(a.shape, &a.pose, b.shape, &b.pose, margin) {
         Verdict::Apart => None,
         Verdict::Touching(manifold) => Some(manifold),
-        Verdict::Unsure => exact_contact(&a, &b, margin),
+        Verdict::Unsure => deepest(&a, &b, margin),
     }
 }
 
 #[inline(never)]
-fn exact_contact(a: &Placed<'_>, b: &Placed<'_>, margin: f32) -> Option<RawManifold> {
-    let (a, b) = (Convex::of(a.shape, Frame::of(&a.pose))?, Convex::of(b.shape, Frame::of(&b.pose))?);
-    let gap = Gap::between(&a, &b);
-    gap.is_within(margin).then(|| gap.manifold(&a, &b, margin, &Frame::IDENTITY))
+fn deepest(a: &Placed<'_>, b: &Placed<'_>, margin: f32) -> Option<RawManifold> {
+    if let (Some(a), Some(b)) = (Convex::of(a.shape, Frame::of(&a.pose)), Convex::of(b.shape, Frame::of(&b.pose))) {
+        let gap = Gap::between(&a, &b);
+        return gap.is_within(margin).then(|| gap.manifold(gap.far_end(&a, &b), margin, &Frame::IDENTITY));
+    }
+    let is_one_slab = ![a, b].iter().any(|shape| matches!(shape.shape.0, Kind::Compound(_)));
+    let mut best = None::<RawManifold>;
+    manifolds(a, b, margin, &mut |next| {
+        let Some(known) = best else { return best = Some(next) };
+        let is_deeper = (-next.depth(), next.parts) < (-known.depth(), known.parts);
+        let (first, second) = if is_deeper { (next, known) } else { (known, next) };
+        best = Some(if is_one_slab { joined(&first, &second) } else { first });
+    });
+    best
 }
 
-pub(super) fn closest(a: Placed<'_>, b: Placed<'_>, limit: f32) -> Option<RawClosest> {
-    let (a, b) = (Convex::of(a.shape, Frame::of(&a.pose))?, Convex::of(b.shape, Frame::of(&b.pose))?);
-    Some(Gap::between(&a, &b).closest(&Frame::IDENTITY)).filter(|closest| closest.distance <= limit)
+/// The deeper manifold, widened to span both if they lie on one face.
+fn joined(deeper: &RawManifold, other: &RawManifold) -> RawManifold {
+    let (normal, first) = (deeper.normal, deeper.deepest());
+    let offset = other.deepest().position - first.position;
+    // Points lie halfway between the surfaces, so on one face their heights differ by half their depths.
+    let step = normal.dot(offset).abs() - 0.5 * (first.depth - other.depth());
+    let rounding = 4.0 * f32::EPSILON * (first.position.abs() + offset.abs()).element_sum();
+    if normal.distance_squared(other.normal) > 1e-12 || step.abs() > rounding {
+        return *deeper;
+    }
+    let all = || [deeper, other].into_iter().flat_map(|manifold| &manifold.points[..manifold.count as usize]);
+    let apart = |a: &RawPoint<Vec2>, b: &RawPoint<Vec2>| normal.perp_dot(a.position - b.position).abs();
+    let furthest = |from: RawPoint<Vec2>| {
+        *all().fold(&from, |far, next| if apart(next, &from) > apart(far, &from) { next } else { far })
+    };
+    let (end, depth) = (furthest(first), first.depth);
+    let start = Some(furthest(end)).filter(|start| start.depth >= depth - 1e-6 * depth.abs()).unwrap_or(first);
+    if end == first { *deeper } else { RawManifold { points: [RawPoint { depth, ..start }, end], count: 2, ..*deeper } }
+}
+
+/// Gives the manifold of every pair of parts whose depth is above `-margin`.
+pub(super) fn manifolds(a: &Placed<'_>, b: &Placed<'_>, margin: f32, each: &mut dyn FnMut(RawManifold)) {
+    if is_backward(a, b) {
+        return manifolds(b, a, margin, &mut |manifold| each(manifold.flipped()));
+    }
+    let frame = Frame::of(&b.pose);
+    match (Build::of(a), Build::of(b)) {
+        (_, Build::Compound(compound)) => {
+            compound.visit(b, &Search::seen_from(&frame, a).grown(margin.into()), |leaf, part| {
+                manifolds(a, leaf, margin, &mut |manifold| {
+                    each(RawManifold { parts: [manifold.parts[0], part], ..manifold })
+                });
+                GO_ON
+            })
+        }
+        (Build::Convex(shape), Build::Surface(boundary)) => {
+            if !matches!(boundary, Boundary::Tiles(view) if view.quick_contacts(a, &frame, margin, each)) {
+                surface::contacts(&shape.seen_from(&frame), boundary.get(), &frame, margin, each);
+            }
+        }
+        (Build::Surface(first), Build::Surface(second)) => {
+            of_surfaces((a, first.get()), (b, second.get()), margin, each)
+        }
+        _ => _ = contact(*a, *b, margin).map(each),
+    }
+}
+
+type Side<'a> = (&'a Placed<'a>, &'a dyn Surface);
+
+/// Convex pieces tell whether two surfaces meet. Facets then give normals that are true for both, if there are any.
+fn of_surfaces(a: Side<'_>, b: Side<'_>, margin: f32, each: &mut dyn FnMut(RawManifold)) {
+    let (frame_a, frame_b, mut rough) = (Frame::of(&a.0.pose), Frame::of(&b.0.pose), None::<RawManifold>);
+    let (seen, reach) = (frame_b.localise(&frame_a), super::math::most(margin, 0.0));
+    a.1.pieces(&Search::seen_from(&frame_a, b.0).grown(reach.into()), &mut |piece| {
+        surface::contacts(&piece.shape.within(&seen), b.1, &frame_b, reach, &mut |manifold| {
+            let is_in_front =
+                piece.front.is_none_or(|front| front.dot(frame_a.unrotate(manifold.normal.as_dvec2())) >= 0.0);
+            if is_in_front && rough.is_none_or(|rough| manifold.depth() > rough.depth()) {
+                rough = Some(RawManifold { parts: [piece.part, manifold.parts[1]], ..manifold });
+            }
+        });
+        GO_ON
+    });
+    let Some(rough) = rough else { return };
+    let mut is_found = false;
+    for (first, second, is_flipped) in [(a, b, false), (b, a, true)] {
+        of_facets(first, second, reach, &mut |manifold| {
+            is_found |= manifold.depth() > 0.0 || rough.depth() <= 0.0;
+            if manifold.depth() > -margin {
+                each(if is_flipped { manifold.flipped() } else { manifold });
+            }
+        });
+        if is_found {
+            return;
+        }
+    }
+    if rough.depth() > -margin {
+        each(rough);
+    }
+}
+
+fn of_facets(a: Side<'_>, b: Side<'_>, margin: f32, each: &mut dyn FnMut(RawManifold)) {
+    let (frame_a, frame_b) = (Frame::of(&a.0.pose), Frame::of(&b.0.pose));
+    let seen = frame_b.localise(&frame_a);
+    a.1.facets(&Search::seen_from(&frame_a, b.0).grown(margin.into()), &mut |facet| {
+        surface::contacts(&facet.shape.within(&seen), b.1, &frame_b, margin, &mut |manifold| {
+            if facet.faces(a.1, frame_a.unrotate(manifold.normal.as_dvec2())) {
+                each(RawManifold { parts: [facet.part, manifold.parts[1]], ..manifold });
+            }
+        });
+        GO_ON
+    });
 }

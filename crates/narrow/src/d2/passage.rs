@@ -43,6 +43,14 @@ pub(super) struct Strike {
     pub parts: [u32; 2],
 }
 
+impl Strike {
+    /// Whether it happens by `limit`, as the game will see its time.
+    #[inline]
+    pub fn is_by(&self, limit: f64) -> bool {
+        most(self.time, 0.0) as f32 <= least(limit, 1.0) as f32
+    }
+}
+
 /// How far `b` sticks into the lane of `a` from its right edge and from its left, times the speed.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Lane([f64; 2]);
@@ -58,7 +66,12 @@ impl Lane {
 
     #[inline]
     pub fn is_free(&self) -> bool {
-        least(self.0[0], self.0[1]) < 0.0
+        self.is_free_by(0.0)
+    }
+
+    #[inline]
+    pub fn is_free_by(&self, room: f64) -> bool {
+        least(self.0[0], self.0[1]) < -room
     }
 
     /// Whether `b` only brushes the right edge of the lane, and the left.

@@ -8,7 +8,6 @@ use alloc::vec::Vec;
 use glam::Vec2;
 
 /// All points within `radius` of a convex core of one or more corners.
-#[derive(Debug)]
 #[repr(C)]
 pub(super) struct Polygon {
     pub radius: f32,
@@ -45,6 +44,12 @@ impl Polygon {
             None => turned_box(&self.corners, rotation),
         }
         .grown(self.radius)
+    }
+}
+
+impl core::fmt::Debug for Polygon {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Polygon").field("corners", &self.corners).field("radius", &self.radius).finish()
     }
 }
 

@@ -1,6 +1,6 @@
 //! The public tests between two shapes. Each finds nothing at a pose that is not valid.
 
-use super::{Closest, Hit, Manifold, Placed, Pose, Shape, cast, pair, sweep};
+use super::{Closest, Hit, Manifold, Placed, Pose, Shape, cast, nearest, pair, sweep};
 use glam::Vec2;
 
 #[inline]
@@ -28,7 +28,7 @@ pub fn distance(a: &Shape, pose_a: impl Into<Pose>, b: &Shape, pose_b: impl Into
 
 /// The nearest points of the shapes. `None` if a pose is not valid, or a shape has nothing in it.
 pub fn closest_points(a: &Shape, pose_a: impl Into<Pose>, b: &Shape, pose_b: impl Into<Pose>) -> Option<Closest> {
-    pair::closest(placed(a, pose_a)?, placed(b, pose_b)?, f32::INFINITY).map(crate::Closest)
+    nearest::closest(&placed(a, pose_a)?, &placed(b, pose_b)?, f32::INFINITY).map(crate::Closest)
 }
 
 /// Whether a point of world space is inside the shape. A point on the boundary is not.

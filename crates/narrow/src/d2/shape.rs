@@ -1,10 +1,14 @@
+use super::compound::Compound;
+use super::contour::{Contour, Form};
 use super::hull::{check_follows, hull_of};
 use super::math::most;
-use super::polygon::Polygon;
+use super::polygon::{Polygon, turned_box};
+use super::tiles::Tiles;
 use super::{Aabb, Bounds, Pose};
 use crate::digest::Digest;
+use crate::error::error;
 use crate::vector::sqrt;
-use crate::{Error, check};
+use crate::{Error, ErrorKind, check};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use glam::Vec2;
@@ -28,6 +32,11 @@ pub(super) enum Kind {
         radius: f32,
     },
     Polygon(Arc<Polygon>),
+    Compound(Arc<Compound>),
+    /// An outline or a chain.
+    Contour(Arc<Contour>),
+    /// A tile map or a mask.
+    Tiles(Arc<Tiles>),
 }
 
 const _: () = assert!(size_of::<Shape>() <= 16 && size_of::<Pose>() == 16);
@@ -129,8 +138,45 @@ impl Shape {
             Kind::Rect { half } => rotation.abs() * half.x + rotation.perp().abs() * half.y,
             Kind::Rod { half, radius } => rotation.rotate(*half).abs() + *radius,
             Kind::Polygon(polygon) => return polygon.extent(rotation),
+            _ => return self.extent_of_parts(rotation),
         };
         Aabb { min: -half, max: half }
+    }
+
+    #[inline(never)]
+    fn extent_of_parts(&self, rotation: Vec2) -> Aabb {
+        match &self.0 {
+            Kind::Compound(compound) => compound.envelope.extent(rotation),
+            Kind::Contour(contour) => contour.envelope.extent(rotation),
+            Kind::Tiles(tiles) => {
+                let Aabb { min, max } = tiles.bounds;
+                turned_box(&[min, max, min.with_x(max.x), max.with_x(min.x)], rotation)
+            }
+            _ => self.extent(rotation),
+        }
+    }
+
+    /// The box around the shape in its own frame.
+    pub(super) fn own_bounds(&self) -> Aabb {
+        self.extent(Vec2::X)
+    }
+
+    #[inline]
+    pub(super) fn is_convex(&self) -> bool {
+        matches!(self.0, Kind::Ball { .. } | Kind::Rect { .. } | Kind::Rod { .. } | Kind::Polygon(_))
+    }
+
+    /// The error for a call that does not apply to this kind of shape.
+    #[cold]
+    pub(super) fn wrong(&self, deed: &str, remedy: &str) -> Error {
+        let name = match &self.0 {
+            Kind::Compound(_) => "a compound",
+            Kind::Contour(contour) if contour.form == Form::Outline => "an outline",
+            Kind::Contour(_) => "a chain",
+            Kind::Tiles(_) => "a tile map or mask",
+            _ => "a convex shape",
+        };
+        error(ErrorKind::WrongShape, format_args!("{name} cannot {deed}; use {remedy}"))
     }
 
     #[inline]
@@ -142,6 +188,9 @@ impl Shape {
             Kind::Rect { half } => span(half) * ROUND_UP,
             Kind::Rod { half, radius } => (span(half) + radius) * ROUND_UP,
             Kind::Polygon(polygon) => polygon.reach,
+            Kind::Compound(compound) => compound.envelope.reach,
+            Kind::Contour(contour) => contour.envelope.reach,
+            Kind::Tiles(tiles) => tiles.reach,
         }
     }
 
@@ -152,6 +201,9 @@ impl Shape {
             Kind::Ball { radius } | Kind::Rod { radius, .. } => *radius == 0.0,
             Kind::Rect { .. } => false,
             Kind::Polygon(polygon) => polygon.radius == 0.0 && polygon.corners.len() < 3,
+            Kind::Contour(contour) => contour.form != Form::Outline,
+            Kind::Compound(compound) => compound.is_thin,
+            Kind::Tiles(tiles) => tiles.palette.is_thin,
         }
     }
 
@@ -162,6 +214,9 @@ impl Shape {
             Kind::Rect { half } => Digest::new(1).vector(*half).0,
             Kind::Rod { half, radius } => Digest::new(2).vector(*half).number(*radius).0,
             Kind::Polygon(polygon) => polygon.fingerprint,
+            Kind::Compound(compound) => compound.fingerprint,
+            Kind::Contour(contour) => contour.fingerprint,
+            Kind::Tiles(tiles) => tiles.fingerprint(),
         }
     }
 }

@@ -1,9 +1,10 @@
 //! The first touch of two shapes that both move, and may turn.
 
 use super::cast::{self, Stop};
-use super::convex::{Convex, Frame};
-use super::math::{length, most};
+use super::compound::for_each_piece;
+use super::math::{length, most, nearest_on_segment};
 use super::passage::{Motion, Strike};
+use super::search::Search;
 use super::turning::{self, Rider, Track};
 use super::{D2, Placed, Pose, RawHit, pair};
 use crate::dimension::Geometry;
@@ -24,7 +25,8 @@ pub(super) fn sweep(a: &Placed<'_>, a_end: &Pose, b: &Placed<'_>, b_end: &Pose) 
     // The way is the difference of rounded positions, so a slide may seem to sink by as much as they are rounded.
     let slack = most(tolerance, rounding(a_end, b_end));
     let stop = if a_turns || b_turns {
-        let inside = pair::contact(*a, *b, -tolerance as f32).map(Stop::Inside);
+        let inside =
+            pair::contact(*a, *b, 0.0).filter(|manifold| f64::from(manifold.depth()) > tolerance).map(Stop::Inside);
         inside.or_else(|| turning_strike(a, b, &tracks, slack).map(Stop::At))?
     } else {
         let is_ray = cast::is_point(a) || (cast::is_point(b) && b.pose.position != b_end.position);
@@ -39,13 +41,53 @@ pub(super) fn sweep(a: &Placed<'_>, a_end: &Pose, b: &Placed<'_>, b_end: &Pose) 
             let time = strike.time as f32;
             let position = (tracks[0].start.origin + tracks[0].delta * strike.time).as_vec2();
             let a = Placed { pose: Pose { position, ..a.pose.towards(a_end, time) }, ..*a };
-            cast::settled(&strike, &a, &Placed { pose: b.pose.towards(b_end, time), ..*b }, delta)
+            let b = Placed { pose: b.pose.towards(b_end, time), ..*b };
+            let is_of_pieces = (a_turns || b_turns) && !(a.shape.is_convex() && b.shape.is_convex());
+            cast::settled(&if is_of_pieces { on_boundary(strike, &a, &b, slack) } else { strike }, &a, &b, delta)
         }
     })
 }
 
-fn turning_strike(a: &Placed<'_>, b: &Placed<'_>, tracks: &[Track; 2], tolerance: f64) -> Option<Strike> {
-    let first = Rider { shape: Convex::of(a.shape, Frame::IDENTITY)?, track: &tracks[0] };
-    let second = Rider { shape: Convex::of(b.shape, Frame::IDENTITY)?, track: &tracks[1] };
-    turning::first_strike(first, second, tolerance, 1.0)
+fn turning_strike(a: &Placed<'_>, b: &Placed<'_>, [track_a, track_b]: &[Track; 2], tolerance: f64) -> Option<Strike> {
+    let (mut first, mut limit) = (None::<Strike>, 1.0);
+    let around_b = Search::of_box(&b.shape.own_bounds()).grown(tolerance);
+    for_each_piece(a, &track_a.search_for(&around_b, track_b), &mut |piece_a| {
+        let around = Search::around(&piece_a.shape).grown(tolerance);
+        for_each_piece(b, &Search { limit, ..track_b.search_for(&around, track_a) }, &mut |piece_b| {
+            let riders =
+                [Rider { shape: piece_a.shape, track: track_a }, Rider { shape: piece_b.shape, track: track_b }];
+            let is_in_front = |strike: &Strike| {
+                let sides = [(piece_a.front, 0, -strike.normal), (piece_b.front, 1, strike.normal)];
+                sides.iter().all(|&(front, k, normal)| {
+                    front.is_none_or(|front| riders[k].shows(front, normal, &riders[1 - k], strike.time))
+                })
+            };
+            if let Some(strike) = turning::first_strike(riders[0], riders[1], tolerance, limit).filter(is_in_front) {
+                let parts = [piece_a.part, piece_b.part];
+                first = first
+                    .filter(|first| (first.time, first.parts) <= (strike.time, parts))
+                    .or(Some(Strike { parts, ..strike }));
+                limit = strike.time;
+            }
+            limit
+        });
+        limit
+    });
+    first
+}
+
+/// A strike between convex pieces, with the normal and parts of the true boundary there.
+fn on_boundary(strike: Strike, a: &Placed<'_>, b: &Placed<'_>, tolerance: f64) -> Strike {
+    let (mut best, mut nearest) = (strike, f64::INFINITY);
+    let margin = 8.0 * (tolerance as f32 + f32::EPSILON * most(a.shape.reach(), b.shape.reach()));
+    pair::manifolds(a, b, margin, &mut |manifold| {
+        let normal = -manifold.normal.as_dvec2();
+        let ends = [0, manifold.count as usize - 1].map(|k| manifold.points[k].position.as_dvec2());
+        let apart = length(nearest_on_segment(ends[0], ends[1], strike.point) - strike.point);
+        let unlike = apart - f64::from(margin) * normal.dot(strike.normal);
+        if unlike < nearest && normal.dot(strike.normal) > -0.5 {
+            (best, nearest) = (Strike { normal, parts: manifold.parts, ..strike }, unlike);
+        }
+    });
+    best
 }

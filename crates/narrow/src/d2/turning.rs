@@ -6,6 +6,7 @@ use super::gap::Gap;
 use super::math::{least, length, most};
 use super::passage::Strike;
 use super::pose::cos_sin;
+use super::search::Search;
 use crate::advance::{self, Course};
 use glam::DVec2;
 
@@ -21,6 +22,17 @@ impl Track {
     pub fn new(from: &Pose, to: &Pose, turns: bool) -> Self {
         let (start, angle) = (Frame::of(from), if turns { from.angle_to(to) } else { 0.0 });
         Self { start, delta: to.position.as_dvec2() - start.origin, angle }
+    }
+
+    /// In the frame that follows this track, where to look for what meets a box that follows the other.
+    pub fn search_for(&self, around: &Search, other: &Self) -> Search {
+        let (seen, delta) = (self.start.localise(&other.start), self.start.unrotate(other.delta - self.delta));
+        let (centre, size) = (seen.place(around.centre), length(around.half));
+        // Turning shifts a point by no more than its arc, nor than the circle's width.
+        let arc = |angle: f64, arm: f64| least(angle.abs(), 2.0) * arm;
+        let swing = arc(other.angle, length(around.centre));
+        let stray = swing + arc(self.angle, length(centre) + length(delta) + swing);
+        Search::new(centre, DVec2::splat(size + stray + 1e-6 * (length(centre) + size))).along(delta, 1.0)
     }
 
     pub fn at(&self, time: f64) -> Frame {
@@ -39,6 +51,12 @@ pub(super) struct Rider<'a> {
 impl<'a> Rider<'a> {
     pub fn at(&self, time: f64) -> Convex<'a> {
         self.shape.within(&self.track.at(time))
+    }
+
+    /// Whether a one-sided edge shows its `front` to another shape, which it meets with `normal`.
+    pub fn shows(&self, front: DVec2, normal: DVec2, other: &Rider<'_>, time: f64) -> bool {
+        let (edge, front) = (self.at(time), self.track.at(time).rotation.rotate(front));
+        front.dot(normal) >= 0.0 && front.dot(other.at(time).middle() - edge.corner(0)) >= 0.0
     }
 
     /// The distance from the pivot to the furthest corner.

@@ -23,13 +23,21 @@ fn placed(value: &Value) -> (Shape, Pose) {
         "capsule" => Shape::capsule(point(&data["a"]), point(&data["b"]), number(&data["radius"])),
         "segment" => Shape::segment(point(&data["a"]), point(&data["b"])),
         "polygon" => Shape::polygon(&points(&data["points"])),
+        "outline" => {
+            let holes: Vec<_> = data["holes"].as_array().into_iter().flatten().map(points).collect();
+            Shape::outline_with_holes(&points(&data["points"]), &holes)
+        }
         other => panic!("unknown shape {other}"),
     };
     (shape.unwrap(), Pose::new(point(&value["at"]), number(&value["angle"])))
 }
 
 fn cases(query: &str) -> Vec<Value> {
-    let files = [include_str!("../cases/convex.jsonl"), include_str!("../cases/reports.jsonl")];
+    let files = [
+        include_str!("../cases/convex.jsonl"),
+        include_str!("../cases/reports.jsonl"),
+        include_str!("../cases/concave.jsonl"),
+    ];
     let all = files.iter().flat_map(|file| file.lines()).map(|line| serde_json::from_str::<Value>(line).unwrap());
     let cases: Vec<_> = all.filter(|case| case["query"] == query).collect();
     assert!(cases.len() > 100);

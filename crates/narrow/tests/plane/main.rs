@@ -4,3 +4,7 @@ mod cases;
 mod casts;
 mod convex;
 mod model;
+mod outlines;
+mod parts;
+mod seams;
+mod tiles;

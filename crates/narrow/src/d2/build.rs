@@ -1,0 +1,56 @@
+use super::compound::Compound;
+use super::contour::Contour;
+use super::convex::{Convex, Frame};
+use super::shape::Kind;
+use super::surface::Surface;
+use super::tiles::View;
+use super::{D2, Placed};
+use crate::dimension::Geometry;
+
+/// A placed shape, by the way in which it is tested.
+pub(super) enum Build<'a> {
+    /// In world space.
+    Convex(Convex<'a>),
+    Compound(&'a Compound),
+    Surface(Boundary<'a>),
+}
+
+pub(super) enum Boundary<'a> {
+    Contour(&'a Contour),
+    Tiles(View<'a>),
+}
+
+impl<'a> Build<'a> {
+    #[inline]
+    pub fn of(shape: &Placed<'a>) -> Self {
+        match &shape.shape.0 {
+            Kind::Compound(compound) => Self::Compound(compound),
+            Kind::Contour(contour) => Self::Surface(Boundary::Contour(contour)),
+            Kind::Tiles(tiles) => Self::Surface(Boundary::Tiles(View::new(tiles, shape.select))),
+            _ => Self::Convex(Convex::of(shape.shape, Frame::of(&shape.pose)).expect("every other kind is convex")),
+        }
+    }
+}
+
+impl Boundary<'_> {
+    #[inline]
+    pub fn get(&self) -> &dyn Surface {
+        match self {
+            Self::Contour(contour) => *contour,
+            Self::Tiles(view) => view,
+        }
+    }
+}
+
+/// Whether to test a pair as `b` against `a`. A compound comes second, then a one-sided chain, then the larger surface.
+pub(super) fn is_backward(a: &Placed<'_>, b: &Placed<'_>) -> bool {
+    let rank = |shape: &Placed<'_>| match &shape.shape.0 {
+        Kind::Compound(_) => (3, 0.0),
+        Kind::Contour(contour) if contour.is_one_sided() => (2, 0.0),
+        Kind::Contour(_) | Kind::Tiles(_) => (1, shape.shape.reach()),
+        _ => (0, 0.0),
+    };
+    // Alike surfaces are put in an order too, so that swapping them cannot change the answer.
+    let tie = |shape: &Placed<'_>| (shape.shape.fingerprint(), D2::pose_bits(&shape.pose));
+    rank(a) > rank(b) || (rank(a) == rank(b) && matches!(rank(a).0, 1 | 2) && tie(a) > tie(b))
+}

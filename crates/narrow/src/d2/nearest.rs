@@ -1,0 +1,62 @@
+//! The nearest points of any two shapes.
+
+use super::build::{Build, is_backward};
+use super::convex::Frame;
+use super::gap::Gap;
+use super::math::least;
+use super::search::Search;
+use super::{Aabb, Placed, RawClosest, pair, surface};
+
+pub(super) fn closest(a: &Placed<'_>, b: &Placed<'_>, limit: f32) -> Option<RawClosest> {
+    let overlap = if a.shape.is_convex() && b.shape.is_convex() { None } else { pair::contact(*a, *b, 0.0) };
+    let shared = overlap.map(|manifold| RawClosest {
+        distance: 0.0,
+        points: [manifold.deepest().position; 2],
+        parts: manifold.parts,
+    });
+    shared.or_else(|| apart(a, b, limit)).filter(|closest| closest.distance <= limit)
+}
+
+/// For shapes that are convex or do not overlap. What is further than `limit` may be left out.
+fn apart(a: &Placed<'_>, b: &Placed<'_>, limit: f32) -> Option<RawClosest> {
+    if is_backward(a, b) {
+        let RawClosest { distance, points: [on_b, on_a], parts: [of_b, of_a] } = apart(b, a, limit)?;
+        return Some(RawClosest { distance, points: [on_a, on_b], parts: [of_a, of_b] });
+    }
+    let (frame, mut best) = (Frame::of(&b.pose), None::<RawClosest>);
+    let mut bound = limit.next_up();
+    let mut offer = |found: Option<RawClosest>| {
+        best = found
+            .filter(|found| best.is_none_or(|best| (found.distance, found.parts) < (best.distance, best.parts)))
+            .or(best);
+        best.map_or(limit, |best| least(best.distance, limit)).next_up()
+    };
+    match (Build::of(a), Build::of(b)) {
+        (Build::Convex(first), Build::Convex(second)) => {
+            return Some(Gap::between(&first, &second).closest(&Frame::IDENTITY));
+        }
+        (Build::Convex(shape), Build::Surface(boundary)) => {
+            let (gap, part) = surface::nearest(&shape.seen_from(&frame), boundary.get(), bound.into())?;
+            return Some(RawClosest { parts: [0, part], ..gap.closest(&frame) });
+        }
+        (_, Build::Compound(compound)) => {
+            let around = Search::seen_from(&frame, a).grown(1e-6 * f64::from(b.shape.reach()));
+            compound.tree.nearest(&Aabb::around(around.centre.as_vec2(), around.half.as_vec2()), bound, |index| {
+                let (leaf, part) = &compound.leaves[index as usize];
+                let found = apart(a, &Placed::whole(leaf, b.pose), bound);
+                bound = offer(found.map(|found| RawClosest { parts: [found.parts[0], *part], ..found }));
+                bound
+            });
+        }
+        (Build::Surface(first), Build::Surface(second)) => {
+            let seen = frame.localise(&Frame::of(&a.pose));
+            surface::widen(first.get(), &Search::seen_from(&Frame::of(&a.pose), b), bound.into(), |facet| {
+                let found = surface::nearest(&facet.shape.within(&seen), second.get(), bound.into());
+                bound = offer(found.map(|(gap, part)| RawClosest { parts: [facet.part, part], ..gap.closest(&frame) }));
+                bound.into()
+            });
+        }
+        _ => unreachable!("the pair is in order"),
+    }
+    best
+}

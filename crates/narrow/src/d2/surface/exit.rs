@@ -1,0 +1,159 @@
+//! The shortest way out for a shape that is sunk too deep for any one facet to tell.
+
+use super::{Facet, Side, Surface, widen};
+use crate::d2::convex::Convex;
+use crate::d2::gap::Gap;
+use crate::d2::math::{clamp, least, length, most, outward, root};
+use crate::d2::search::Search;
+use glam::DVec2;
+
+/// A move of the shape along a normal of the boundary, which leaves it resting on a face or a corner.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Exit {
+    pub gap: Gap,
+    /// The other end of the stretch that comes to rest, on the shape.
+    pub far_end: Option<DVec2>,
+    /// How far the shape would also have to move sideways to rest on this facet.
+    pub aside: f64,
+    pub part: u32,
+}
+
+impl Exit {
+    /// Of two that are as long, the one that needs no move sideways comes first.
+    fn length(&self) -> f64 {
+        root(self.gap.distance * self.gap.distance + self.aside * self.aside * 1.000_001)
+    }
+
+    /// Out through the face of a facet.
+    pub fn by_face(shape: &Convex<'_>, facet: &Facet<'_>, normal: DVec2) -> Self {
+        let (along, corners) = (normal.perp(), (0..shape.corners().len()).map(|k| (k, shape.corner(k))));
+        let lower = |a: (usize, DVec2), b: (usize, DVec2)| if b.1.dot(normal) < a.1.dot(normal) { b } else { a };
+        let (index, tip) = corners.fold((0, shape.corner(0)), lower);
+        let place = |point: DVec2| (point - tip).dot(along);
+        let level = shape
+            .beside(index)
+            .map(|k| shape.corner(k))
+            .map(|p| if (p - tip).dot(normal) <= 1e-7 * place(p).abs() { place(p) } else { 0.0 });
+        let (low, high) = (least(least(level[0], level[1]), 0.0), most(most(level[0], level[1]), 0.0));
+        let ends = [0, 1].map(|k| place(facet.shape.corner(k)));
+        let (start, end) = (least(ends[0], ends[1]), most(ends[0], ends[1]));
+        // Beside a facet is a hollow corner, or a better facet. To leave a hollow corner, all of the shape must pass it.
+        let ((back, front), origin) = (shape.shadow(along), place(shape.frame.origin));
+        let (aside, stretch) = match (high < start, low > end) {
+            (true, _) => (start - (origin + back), [0.0; 2]),
+            (_, true) => ((origin + front) - end, [0.0; 2]),
+            _ => (0.0, [low, high].map(|x| clamp(x, start, end))),
+        };
+        let [point, far_end] = stretch.map(|x| tip + along * x - normal * shape.radius);
+        // Unlike the unit normal, the edge is not rounded, so a touch comes out as exactly 0.
+        let run = (facet.shape.corner(1) - facet.shape.corner(0)) * if ends[0] < ends[1] { 1.0 } else { -1.0 };
+        let distance = (tip - facet.shape.corner(0)).perp_dot(run) / length(run) - shape.radius;
+        let gap = Gap { distance, normal: -normal, point, face: None };
+        Self { gap, far_end: (far_end != point).then_some(far_end), aside, part: facet.part }
+    }
+
+    /// Out past a corner of the boundary, which the shape's edge from corner `index` comes to rest on.
+    fn by_corner(shape: &Convex<'_>, index: usize, corner: DVec2, part: u32) -> Option<Self> {
+        let from = shape.corner(index);
+        let run = shape.corner(shape.beside(index)[1]) - from;
+        (run != DVec2::ZERO && (-1e-9..=1.0 + 1e-9).contains(&(run.dot(corner - from) / run.length_squared()))).then(
+            || {
+                let (normal, distance) = (outward(run), (corner - from).perp_dot(run) / length(run) - shape.radius);
+                let gap = Gap { distance, normal, point: corner - normal * distance, face: None };
+                Self { gap, far_end: None, aside: 0.0, part }
+            },
+        )
+    }
+}
+
+/// A point that the shape and the solid share. A way out must have it behind its line, which a far side never does
+/// before a near one.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Witness {
+    pub point: DVec2,
+    pub is_soft: bool,
+    /// Whether a shape of no width is known to be inside, although it may lie on the line of a face.
+    must_move: bool,
+}
+
+impl Witness {
+    pub fn buried(shape: &Convex<'_>, surface: &dyn Surface) -> Option<Self> {
+        let point = shape.middle();
+        surface.solid_at(point).map(|is_soft| Self {
+            point,
+            is_soft,
+            must_move: shape.is_flat() && is_deep(surface, point),
+        })
+    }
+
+    /// The middle of the stretch of a facet that is in the shape's core.
+    pub fn crossing(shape: &Convex<'_>, surface: &dyn Surface, facet: &Facet<'_>) -> Self {
+        let (start, run) = (facet.shape.corner(0), facet.shape.corner(1) - facet.shape.corner(0));
+        let ((back, front), origin) = (shape.shadow(run), (shape.frame.origin - start).dot(run));
+        let [mut low, mut high] = [back, front].map(|x| clamp((origin + x) / run.length_squared(), 0.0, 1.0));
+        for index in 0..shape.corners().len() {
+            let edge = shape.corner(shape.beside(index)[1]) - shape.corner(index);
+            let (inside, rate) = (edge.perp_dot(start - shape.corner(index)), edge.perp_dot(run));
+            if rate.abs() > 1e-9 * edge.dot(run).abs() {
+                (low, high) =
+                    if rate > 0.0 { (most(low, -inside / rate), high) } else { (low, least(high, -inside / rate)) };
+            }
+        }
+        let point = start + run * clamp(0.5 * (low + high), 0.0, 1.0);
+        let goes_in = |end: DVec2| {
+            end != point
+                && is_deep(surface, point + (end - point) * least(256.0 * surface.grain() / length(end - point), 1.0))
+        };
+        let must_move = shape.is_flat() && (0..shape.corners().len()).any(|k| goes_in(shape.corner(k)));
+        Self { point, is_soft: facet.is_soft, must_move }
+    }
+
+    pub fn is_freed_by(&self, gap: &Gap, grain: f64) -> bool {
+        (self.point - gap.point_on_b()).dot(gap.normal) >= -grain
+            && gap.distance <= if self.must_move { -grain } else { 4.0 * grain }
+    }
+
+    /// The shortest way out. Of several as short, one through the face of `own` is taken.
+    pub fn exit(&self, shape: &Convex<'_>, surface: &dyn Surface, own: Option<&Facet<'_>>) -> Option<Exit> {
+        let mut best = None;
+        let limit = own.map_or(f64::INFINITY, |own| self.improve(&mut best, shape, surface, own));
+        let start = Search::around(shape);
+        if limit.is_finite() {
+            surface.facets(&start.grown(limit), &mut |facet| self.improve(&mut best, shape, surface, facet));
+        } else {
+            widen(surface, &start, limit, |facet| self.improve(&mut best, shape, surface, facet));
+        }
+        best
+    }
+
+    /// Tries the faces and the ends of one facet, and returns the length to beat.
+    fn improve(&self, best: &mut Option<Exit>, shape: &Convex<'_>, surface: &dyn Surface, facet: &Facet<'_>) -> f64 {
+        let mut limit = best.map_or(f64::INFINITY, |best| best.length());
+        let (Side::Solid(normal) | Side::Front(normal) | Side::Both(normal)) = facet.side else { return limit };
+        if (facet.is_soft && !self.is_soft) || facet.ignores(shape, 0.0) {
+            return limit;
+        }
+        let mut offer = |exit: Exit, is_true: &dyn Fn() -> bool| {
+            if exit.length() < limit * (1.0 - 1e-9) && self.is_freed_by(&exit.gap, surface.grain()) && is_true() {
+                (*best, limit) = (Some(exit), exit.length());
+            }
+        };
+        offer(Exit::by_face(shape, facet, normal), &|| true);
+        if matches!(facet.side, Side::Both(_)) {
+            offer(Exit::by_face(shape, facet, -normal), &|| true);
+        }
+        for corner in [0, 1].map(|k| facet.shape.corner(k)) {
+            for exit in (0..shape.corners().len()).filter_map(|index| Exit::by_corner(shape, index, corner, facet.part))
+            {
+                offer(exit, &|| facet.true_normal(surface, corner, -exit.gap.normal).is_some());
+            }
+        }
+        limit
+    }
+}
+
+/// Whether there is solid all round a point.
+fn is_deep(surface: &dyn Surface, point: DVec2) -> bool {
+    let step = DVec2::splat(4.0 * surface.grain());
+    [step, step.perp(), -step, -step.perp()].iter().all(|&step| surface.solid_at(point + step).is_some())
+}

@@ -1,0 +1,102 @@
+//! A convex shape on a straight move against a surface.
+
+use super::{Facet, SAME_WAY, Side, Surface};
+use crate::d2::convex::Convex;
+use crate::d2::gap::Gap;
+use crate::d2::math::most;
+use crate::d2::passage::{Lane, Motion, Passage, Strike};
+use crate::d2::search::Search;
+use glam::DVec2;
+
+/// Gives the first touch of each facet that the shape does not start deep in. `each` returns the new limit.
+pub(in crate::d2) fn strikes(
+    shape: &Convex<'_>,
+    surface: &dyn Surface,
+    motion: &Motion,
+    mut limit: f64,
+    each: &mut dyn FnMut(Strike) -> f64,
+) {
+    let search = Search::around(shape).grown(motion.tolerance + surface.grain()).along(motion.delta, limit);
+    surface.facets(&search, &mut |facet| {
+        if let Some(strike) = (Approach { shape, surface, facet, motion }).strike().filter(|strike| strike.is_by(limit))
+        {
+            limit = each(Strike { parts: [0, facet.part], ..strike });
+        }
+        limit
+    });
+}
+
+struct Approach<'a> {
+    shape: &'a Convex<'a>,
+    surface: &'a dyn Surface,
+    facet: &'a Facet<'a>,
+    motion: &'a Motion,
+}
+
+impl Approach<'_> {
+    fn strike(&self) -> Option<Strike> {
+        let Self { shape, surface, facet, motion } = *self;
+        if matches!(facet.side, Side::Solid(normal) if normal.dot(motion.delta) >= 0.0) {
+            return None;
+        }
+        let lane = Lane::new(shape, &facet.shape, motion);
+        if lane.is_free_by(motion.tolerance * motion.speed) {
+            return None;
+        }
+        let passage = if lane.is_free() { None } else { Passage::new(shape, &facet.shape, motion) };
+        let (strike, is_touching) = match passage {
+            Some(Passage { strike, .. }) if motion.starts_clear_of(&strike) => (strike, false),
+            _ => self.near_start(passage, &lane)?,
+        };
+        let there = shape.moved(motion.delta * strike.time);
+        if facet.ignores(&there, motion.tolerance) {
+            return None;
+        }
+        let normal = facet.true_normal(surface, strike.point, strike.normal).or_else(|| {
+            // At a seam, a shape that has reached the face is stopped by that.
+            facet
+                .face(-motion.delta)
+                .filter(|&face| motion.presses(face) && self.height(&there, face).abs() <= motion.tolerance)
+        })?;
+        let is_hit = (motion.is_ray && !is_touching) || (motion.presses(normal) && !self.grazes(&lane));
+        is_hit.then_some(Strike { normal, ..strike })
+    }
+
+    /// The strike, and whether the shape starts in touch, when it starts near the facet's line or passes its end.
+    fn near_start(&self, passage: Option<Passage>, lane: &Lane) -> Option<(Strike, bool)> {
+        let Self { shape, facet, motion, .. } = *self;
+        if matches!(facet.side, Side::Both(_) | Side::Round) && passage.is_some_and(|passage| passage.is_past) {
+            return None;
+        }
+        let strike_at = |time, gap: &Gap| Strike { time, normal: -gap.normal, point: gap.point_on_b(), parts: [0; 2] };
+        let gap = Gap::between(shape, &facet.shape);
+        let is_touching = gap.distance <= motion.tolerance;
+        match passage {
+            _ if gap.distance < -motion.tolerance => None,
+            Some(Passage { strike, .. }) if strike.time > 0.0 => Some((strike, is_touching)),
+            _ if is_touching => Some((strike_at(0.0, &gap), true)),
+            Some(_) => None,
+            // A point that rounding has sunk into a floor must still be stopped by the wall at its end.
+            None => {
+                let face = facet.face(-motion.delta).filter(|&face| motion.presses(face) && !self.grazes(lane))?;
+                let time = self.height(shape, face) / -face.dot(motion.delta);
+                let gap = Gap::between(&shape.moved(motion.delta * time), &facet.shape);
+                (time > 0.0 && gap.distance <= motion.tolerance)
+                    .then(|| (Strike { normal: face, ..strike_at(time, &gap) }, false))
+            }
+        }
+    }
+
+    fn height(&self, shape: &Convex<'_>, face: DVec2) -> f64 {
+        -shape.support(-face) - face.dot(self.facet.shape.corner(0))
+    }
+
+    /// Whether the facet only brushes the lane, and the boundary turns away there.
+    fn grazes(&self, lane: &Lane) -> bool {
+        let Self { surface, facet, motion, .. } = *self;
+        let (left, slant) = (motion.delta.perp() / motion.speed, most(0.1 * SAME_WAY, motion.slack / motion.speed));
+        let turns_away = |inward: DVec2| surface.is_corner(facet, facet.shape.furthest_along(inward), inward, slant);
+        let brushes = lane.grazes(motion);
+        (brushes[0] && turns_away(left)) || (brushes[1] && turns_away(-left))
+    }
+}

@@ -1,0 +1,143 @@
+//! Finds the cells of a map that a search meets.
+
+use super::Tiles;
+use super::cells::{Cell, Chunk, SIDE};
+use super::palette::Variant;
+use crate::d2::math::{clamp, least, most};
+use crate::d2::search::Search;
+use crate::dimension::Select;
+use glam::{DVec2, IVec2, UVec2};
+
+/// The tiles of a map that count.
+#[derive(Clone, Copy)]
+pub(in crate::d2) struct View<'a> {
+    pub(super) tiles: &'a Tiles,
+    select: Select,
+}
+
+/// The first and the last cell of a rectangle, which is empty if they are the wrong way round.
+pub(super) type Range = [IVec2; 2];
+
+impl<'a> View<'a> {
+    #[inline]
+    pub fn new(tiles: &'a Tiles, select: Select) -> Self {
+        Self { tiles, select }
+    }
+
+    #[inline]
+    fn variant(&self, cell: Cell) -> Option<&'a Variant> {
+        let variant = (cell != 0).then(|| &self.tiles.palette.variants[usize::from(cell)])?;
+        match self.select {
+            Select::All => Some(variant),
+            Select::Plain => variant.region.is_none().then_some(variant),
+            Select::Region(tag) => (variant.region == Some(tag)).then_some(variant),
+        }
+    }
+
+    #[inline]
+    pub(super) fn get(&self, at: IVec2) -> Option<&'a Variant> {
+        self.variant(self.tiles.cells.get(at.x as u32, at.y as u32))
+    }
+
+    #[inline]
+    pub(super) fn step(&self) -> DVec2 {
+        self.tiles.palette.step.as_dvec2()
+    }
+
+    #[inline]
+    pub(super) fn middle(&self, at: IVec2) -> DVec2 {
+        self.tiles.origin.as_dvec2() + (at.as_dvec2() + 0.5) * self.step()
+    }
+
+    #[inline]
+    pub(super) fn part(&self, at: IVec2) -> u32 {
+        at.y as u32 * self.tiles.cells.counts[0] + at.x as u32
+    }
+
+    /// A point of the map's frame, measured in cells.
+    #[inline]
+    pub(super) fn in_cells(&self, point: DVec2) -> DVec2 {
+        (point - self.tiles.origin.as_dvec2()) * self.tiles.density
+    }
+
+    /// The cells from one place to another along an axis, inside the map.
+    #[inline]
+    fn span(&self, axis: usize, from: f64, to: f64) -> [i32; 2] {
+        const ROUNDING: f64 = 1e-6;
+        let count = f64::from(self.tiles.cells.counts[axis]);
+        [clamp(from - ROUNDING, 0.0, count) as i32, clamp(to + (1.0 + ROUNDING), 0.0, count) as i32 - 1]
+    }
+
+    /// The cells that a box at rest touches.
+    #[inline]
+    pub(super) fn range(&self, search: &Search) -> Range {
+        let (centre, half) = (self.in_cells(search.centre), search.half * self.tiles.density.abs());
+        let [x, y] = [0, 1].map(|axis| self.span(axis, centre[axis] - half[axis], centre[axis] + half[axis]));
+        [IVec2::new(x[0], y[0]), IVec2::new(x[1], y[1])]
+    }
+
+    /// Gives the tiles that a search could meet, the early ones first. With `rim_only`, some that have blocks on all
+    /// sides are left out.
+    pub(super) fn visit(&self, search: &Search, rim_only: bool, each: &mut dyn FnMut(IVec2, &'a Variant) -> f64) {
+        let search = Search { half: search.half + self.tiles.palette.overhang, ..*search };
+        if search.delta == DVec2::ZERO {
+            return self.scan(self.range(&search), rim_only, &mut |at, variant| _ = each(at, variant));
+        }
+        let (start, delta) = (self.in_cells(search.centre), search.delta * self.tiles.density);
+        let half = search.half * self.tiles.density.abs() + 1e-6;
+        let (major, mut limit) = (usize::from(delta.y.abs() > delta.x.abs()), least(search.limit, 1.0));
+        let passed = |axis: usize, from: f64, to: f64| {
+            let ends = [from, to].map(|time| start[axis] + delta[axis] * time);
+            self.span(axis, least(ends[0], ends[1]) - half[axis], most(ends[0], ends[1]) + half[axis])
+        };
+        let ([first, last], pace) = (passed(major, 0.0, limit * 1.000_001), delta[major].recip());
+        for count in 0..=last - first {
+            let line = if pace > 0.0 { first + count } else { last - count };
+            let (middle, stay) = ((f64::from(line) + 0.5 - start[major]) * pace, (0.5 + half[major]) * pace.abs());
+            if middle - stay > limit * 1.000_001 {
+                return;
+            }
+            let across = passed(1 - major, most(middle - stay, 0.0), least(middle + stay, 1.000_001));
+            let range = across.map(|k| if major == 0 { IVec2::new(line, k) } else { IVec2::new(k, line) });
+            self.scan(range, rim_only, &mut |at, variant| limit = least(limit, each(at, variant)));
+        }
+    }
+
+    /// Gives the tiles of a range, chunk by chunk.
+    #[inline]
+    fn scan(&self, [low, high]: Range, rim_only: bool, each: &mut impl FnMut(IVec2, &'a Variant)) {
+        if low.x > high.x || low.y > high.y {
+            return;
+        }
+        let (low, high) = (low.as_uvec2(), high.as_uvec2());
+        for y in low.y / SIDE..=high.y / SIDE {
+            for x in low.x / SIDE..=high.x / SIDE {
+                let first = UVec2::new(x, y) * SIDE;
+                let (chunk, from, to) =
+                    (self.tiles.cells.chunk(first.x, first.y), low.max(first), high.min(first + (SIDE - 1)));
+                let is_skipped = match *chunk {
+                    Chunk::Uniform(cell) => self.variant(cell).is_none() || (rim_only && self.is_walled_in(first)),
+                    Chunk::Mixed(_) => false,
+                };
+                if is_skipped {
+                    continue;
+                }
+                for y in from.y..to.y + 1 {
+                    for x in from.x..to.x + 1 {
+                        if let Some(variant) = self.variant(chunk.get(x, y)) {
+                            each(UVec2::new(x, y).as_ivec2(), variant);
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// Whether the chunk of a cell and the four beside it are all blocks.
+    fn is_walled_in(&self, cell: UVec2) -> bool {
+        [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].iter().all(|&way| {
+            let at = (cell.as_ivec2() + way * SIDE as i32).as_uvec2();
+            matches!(*self.tiles.cells.chunk(at.x, at.y), Chunk::Uniform(cell) if self.variant(cell).is_some_and(|all| all.is_block))
+        })
+    }
+}

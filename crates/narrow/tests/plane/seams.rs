@@ -1,0 +1,232 @@
+//! A shape of several parts answers as the one shape that they make.
+
+use crate::casts::moved;
+use crate::model::{Dice, Model, assert_near, for_seeds, wide};
+use raak_narrow::d2::*;
+use raak_narrow::internal::{Geometry, Placed};
+
+fn model_of(points: &[[f32; 2]]) -> Model {
+    Model { shape: Shape::hull(points).unwrap(), points: points.to_vec(), radius: 0.0 }
+}
+
+/// A rectangle of full tiles, or of tiles that are each cut in two.
+fn tiled_slab(dice: &mut Dice) -> (Model, Shape) {
+    let (counts, size) =
+        ([dice.rng.u32(1..9), dice.rng.u32(1..5)], [0; 2].map(|_| [0.5, 1.0, 2.0][dice.rng.usize(..3)]));
+    let [x, y] = size.map(|side| side / 2.0);
+    let halves = [1.0, -1.0].map(|k| (Shape::polygon(&[[-x, -y], [k * x, -k * y], [x, y]]).unwrap(), [0.0; 2]));
+    let kinds = [TileKind::full(), TileKind::new(Shape::compound(&halves).unwrap())];
+    let used = dice.rng.u32(1..=2);
+    let tiles: Vec<_> = (0..counts[0] * counts[1])
+        .map(|_| [Tile::flip_x, Tile::transpose][dice.rng.usize(..2)](Tile::new(dice.rng.u32(..used))))
+        .collect();
+    let ([w, h], flip) = ([0, 1].map(|k| counts[k] as f32 * size[k] / 2.0), if dice.rng.bool() { 1.0 } else { -1.0 });
+    let map =
+        Shape::tile_map(counts, size, &kinds, &tiles).unwrap().offset([-w, -h]).unwrap().scaled([1.0, flip]).unwrap();
+    (model_of(&[[-w, -h], [w, -h], [w, h], [-w, h]]), map)
+}
+
+/// A triangle of full tiles under a line of slopes.
+fn tiled_ramp(dice: &mut Dice) -> (Model, Shape) {
+    let (count, slope) = (dice.rng.u32(1..7), Shape::polygon(&[[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5]]).unwrap());
+    let tile = |k: u32| [Tile::EMPTY, Tile::new(1), Tile::new(0)][((k % count).cmp(&(k / count)) as i32 + 1) as usize];
+    let tiles: Vec<_> = (0..count * count).map(tile).collect();
+    let map = Shape::tile_map([count; 2], [1.0; 2], &[TileKind::full(), TileKind::new(slope)], &tiles).unwrap();
+    let far = count as f32 - 2.0;
+    (model_of(&[[-2.0, -2.0], [far, -2.0], [far, far]]), map.offset([-2.0; 2]).unwrap())
+}
+
+/// A convex outline with extra points along its edges.
+fn split_outline(dice: &mut Dice) -> (Model, Shape) {
+    let corners: &[[f32; 2]] = [
+        &[[-4.0, -2.0], [4.0, -2.0], [4.0, 2.0], [-4.0, 2.0]][..],
+        &[[-4.0, 0.0], [-2.0, 3.0], [2.0, 4.0], [4.0, -1.0], [0.0, -4.0]],
+        &[[-6.0, 0.0], [6.0, -1.0], [2.0, 1.0]],
+    ][dice.rng.usize(..3)];
+    let steps = 1 << dice.rng.u32(..3);
+    let along = |k: usize| {
+        [0, 1].map(|axis| {
+            let (from, to) = (corners[k / steps][axis], corners[(k / steps + 1) % corners.len()][axis]);
+            from + (to - from) * (k % steps) as f32 / steps as f32
+        })
+    };
+    (model_of(corners), Shape::outline(&(0..corners.len() * steps).map(along).collect::<Vec<_>>()).unwrap())
+}
+
+fn split_segment(_: &mut Dice) -> (Model, Shape) {
+    let points = [-4.0, -3.0, 0.0, 1.0, 4.0].map(|x| [x, x / 2.0]);
+    (model_of(&points), Shape::chain(&points).unwrap())
+}
+
+fn whole_and_parts(dice: &mut Dice) -> (Model, Shape) {
+    [tiled_slab, tiled_slab, tiled_ramp, split_outline, split_outline, split_segment][dice.rng.usize(..6)](dice)
+}
+
+#[test]
+fn parts_that_form_a_convex_shape_have_its_manifold_and_distance() {
+    for_seeds(30_000, |dice| {
+        let ((whole, parts), pose_b) = (whole_and_parts(dice), dice.pose(1));
+        let (a, pose_a, margin) = (dice.model(), dice.pose(5), [0.0, 0.0, 0.75, -0.25][dice.rng.usize(..4)]);
+        let against = |b| {
+            D2::contact(Placed::whole(&a.shape, pose_a), Placed::whole(b, pose_b), margin).map(raak_narrow::Manifold)
+        };
+        let (expected, found) = (against(&whole.shape), against(&parts));
+        let context = (&a.shape, pose_a, &whole.points, pose_b, margin, expected, found, D2::class(&parts));
+        let depth = |manifold: Option<Manifold>| manifold.map_or(-margin, |manifold| manifold.depth());
+        assert_near(depth(found), depth(expected), &context);
+        assert!(!dice.lattice || found.is_some() == expected.is_some(), "{context:?}");
+        if let Some(found) = found {
+            let along = a.gap_along(pose_a, &whole, pose_b, wide(found.normal()));
+            assert!((along + f64::from(found.depth())).abs() < 2e-4, "{along} {context:?}");
+        }
+        assert_near(
+            distance(&parts, pose_b, &a.shape, pose_a),
+            distance(&a.shape, pose_a, &whole.shape, pose_b),
+            &context,
+        );
+    });
+}
+
+#[test]
+fn parts_that_form_a_convex_shape_stop_a_cast_as_it_does() {
+    for_seeds(30_000, |dice| {
+        let ((whole, parts), pose_b) = (whole_and_parts(dice), dice.pose(1));
+        let (a, pose_a) = (if dice.rng.u8(..4) == 0 { Model::point() } else { dice.model() }, dice.pose(7));
+        let delta = if dice.rng.bool() { dice.point(12) } else { dice.point(1).map(|x| x * 12.0) };
+        let [expected, found] = [&whole.shape, &parts].map(|b| cast_shape(&a.shape, pose_a, delta, b, pose_b));
+        let context = (&a.shape, pose_a, delta, &whole.points, pose_b, expected, found, D2::class(&parts));
+        assert_eq!(found.map(|hit| hit.started_inside()), expected.map(|hit| hit.started_inside()), "{context:?}");
+        let (Some(expected), Some(found)) = (expected, found.filter(|hit| !hit.started_inside())) else { return };
+        assert!((found.time() - expected.time()).abs() < 2e-4, "{context:?}");
+        let stopped = Pose::from_cos_sin(found.position(), pose_a.cos_sin());
+        assert!(!overlaps(&a.shape, stopped, &parts, pose_b), "{context:?}");
+        assert!(a.gap_along(stopped, &whole, pose_b, -wide(found.normal())).abs() < 2e-4, "{context:?}");
+        assert_near(whole.gap_to_point(pose_b, found.point()), 0.0, &context);
+    });
+}
+
+#[test]
+fn two_shapes_of_parts_overlap_and_meet_as_their_wholes_do() {
+    for_seeds(4_000, |dice| {
+        let ((whole_a, a), pose_a, (whole_b, b), pose_b) =
+            (whole_and_parts(dice), dice.pose(8), whole_and_parts(dice), dice.pose(1));
+        let (gap, delta) = (whole_a.gap(pose_a, &whole_b, pose_b), dice.point(12));
+        let context = (&whole_a.points, pose_a, &whole_b.points, pose_b, delta, gap, D2::class(&a), D2::class(&b));
+        assert_eq!(overlaps(&a, pose_a, &b, pose_b), gap < -1e-9, "{context:?}");
+        assert_near(distance(&a, pose_a, &b, pose_b), gap.max(0.0), &context);
+        if let Some(manifold) = contact(&a, pose_a, &b, pose_b).filter(|_| gap > -0.2) {
+            assert_near(manifold.depth(), -gap, &context);
+        }
+        let time = |a, b| cast_shape(a, pose_a, delta, b, pose_b).map_or(2.0, |hit| hit.time());
+        assert!((time(&a, &b) - time(&whole_a.shape, &whole_b.shape)).abs() < 2e-4, "{context:?}");
+    });
+}
+
+#[test]
+fn parts_that_form_a_convex_shape_stop_a_turning_sweep_as_it_does() {
+    for_seeds(2_000, |dice| {
+        dice.lattice = false;
+        let ((whole, parts), a, way_a) = (whole_and_parts(dice), dice.model(), [dice.pose(9), dice.pose(9)]);
+        let way_b = if dice.rng.bool() { [dice.pose(2), dice.pose(2)] } else { [dice.pose(2); 2] };
+        let [expected, found] =
+            [&whole.shape, &parts].map(|b| time_of_impact(&a.shape, way_a[0], way_a[1], b, way_b[0], way_b[1]));
+        let context = (&a.shape, way_a, &whole.points, way_b, expected, found);
+        assert_eq!(found.is_some(), expected.is_some(), "{context:?}");
+        if let (Some(expected), Some(found)) = (expected, found.filter(|hit| !hit.started_inside())) {
+            assert!((found.time() - expected.time()).abs() < 2e-4, "{context:?}");
+            assert!(wide(found.normal()).distance(wide(expected.normal())) < 0.01, "{context:?}");
+        }
+    });
+}
+
+/// A floor with its top at y = 0 from x = 0 to 1600, and a wall from there on, in three forms.
+fn floors() -> [Shape; 3] {
+    let tiles: Vec<_> =
+        (0..104 * 8).map(|k| if k / 104 < 4 || k % 104 >= 100 { Tile::new(0) } else { Tile::EMPTY }).collect();
+    let map = Shape::tile_map([104, 8], [16.0; 2], &[TileKind::full()], &tiles).unwrap().offset([0.0, -64.0]).unwrap();
+    let mut points: Vec<_> = (0..=100).map(|k| [16.0 * k as f32, 0.0]).collect();
+    points.push([1600.0, 64.0]);
+    let chain = Shape::chain(&points).unwrap().one_sided().unwrap();
+    points.extend([[1664.0, 64.0], [1664.0, -64.0], [0.0, -64.0]]);
+    [map, Shape::outline(&points).unwrap(), chain]
+}
+
+/// Each reaches 12 below its origin.
+fn walkers() -> [Shape; 3] {
+    [Shape::rect(12.0, 24.0), Shape::circle(12.0), Shape::capsule([0.0, -6.0], [0.0, 6.0], 6.0)].map(Result::unwrap)
+}
+
+#[test]
+fn every_normal_of_a_floor_is_vertical() {
+    for (floor, walker) in floors().iter().flat_map(|floor| walkers().map(|walker| (floor, walker))) {
+        for step in 0..1000 {
+            let x = 16.0 + step as f32 * if step % 2 == 0 { 1.37 } else { 1.0 };
+            for sunk in [0.001, 0.5, 7.0, 11.0] {
+                D2::manifolds(
+                    Placed::whole(floor, Pose::IDENTITY),
+                    Placed::whole(&walker, [x, 12.0 - sunk].into()),
+                    1.0,
+                    &mut |manifold| {
+                        assert_eq!(manifold.normal.to_array(), [0.0, 1.0], "{x} {sunk} {walker:?}");
+                    },
+                );
+                assert_near(contact(floor, [0.0; 2], &walker, [x, 12.0 - sunk]).unwrap().depth(), sunk, &x);
+            }
+            let hit = cast_shape(&walker, [x, 12.0], [1.37, -0.5], floor, [0.0; 2]).unwrap();
+            assert_eq!((hit.time(), hit.normal(), hit.started_inside()), (0.0, [0.0, 1.0], false));
+            assert_eq!(cast_shape(&walker, [x, 12.0f32.next_down()], [40.0, 0.0], floor, [0.0; 2]), None);
+        }
+    }
+}
+
+#[test]
+fn a_box_across_a_seam_has_one_manifold_as_wide_as_itself() {
+    for floor in floors() {
+        let manifold = contact(&floor, [0.0; 2], &walkers()[0], [37.5, 11.0]).unwrap();
+        let mut ends: Vec<_> = manifold.points().map(|point| point.position()[0]).collect();
+        ends.sort_by(f32::total_cmp);
+        assert_eq!(ends, [31.5, 43.5]);
+    }
+}
+
+#[test]
+fn a_shape_in_a_corner_touches_both_the_floor_and_the_wall() {
+    for (floor, walker) in floors().iter().flat_map(|floor| walkers().map(|walker| (floor, walker))) {
+        let (pose, mut found) = ([1602.0 - walker.bounds([0.0; 2]).max()[0], 11.0].into(), Vec::new());
+        D2::manifolds(Placed::whole(floor, Pose::IDENTITY), Placed::whole(&walker, pose), 0.0, &mut |manifold| {
+            found.push((manifold.normal.to_array(), manifold.depth()));
+        });
+        let expected = [([0.0, 1.0], 1.0), ([-1.0, 0.0], 2.0)];
+        assert!(
+            expected.iter().all(|one| found.contains(one)) && found.iter().all(|one| expected.contains(one)),
+            "{found:?}"
+        );
+    }
+}
+
+#[test]
+fn what_slides_along_a_floor_stops_at_the_wall() {
+    let flat = [Shape::point(), Shape::segment([-3.0, 0.0], [0.0, 0.0]).unwrap()];
+    for (floor, y) in floors().iter().flat_map(|floor| [0.0, -1e-5, 1e-5].map(|y| (floor, y))) {
+        for shape in &flat {
+            let hit = cast_shape(shape, [1500.0, y], [200.0, 0.0], floor, [0.0; 2]).unwrap();
+            assert_eq!((hit.time(), hit.normal()), (0.5, [-1.0, 0.0]));
+            assert!(!overlaps(shape, moved(hit.position().into(), [0.0; 2], 0.0), floor, [0.0; 2]));
+        }
+    }
+}
+
+#[test]
+fn a_point_or_a_segment_on_an_inner_edge_overlaps() {
+    let lying = Shape::segment([-8.0, 0.0], [8.0, 0.0]).unwrap();
+    for floor in &floors()[..2] {
+        let way_out = |shape: &Shape, at| {
+            contact(floor, [0.0; 2], shape, at).map(|manifold| (manifold.normal(), manifold.depth()))
+        };
+        assert_eq!(way_out(&Shape::point(), [800.0, -16.0]), Some(([0.0, 1.0], 16.0)));
+        assert_eq!(way_out(&Shape::point(), [1616.0, 0.0]), Some(([-1.0, 0.0], 16.0)));
+        assert_eq!(way_out(&lying, [1596.0, 0.0]), Some(([-1.0, 0.0], 4.0)));
+        assert_eq!(way_out(&lying, [1612.0, 0.0]), Some(([-1.0, 0.0], 20.0)));
+        assert_eq!(way_out(&lying, [800.0, 0.0]), None);
+    }
+}
