@@ -145,8 +145,10 @@ pub(super) fn settled(hit: RawHit, pair: &Pair, a: &Placed<'_>, way: DVec3, b: &
     let is_thin = |solid: &Solid, part| solid.part(part).is_some_and(|part| part.is_thinner_than(4.0 * tolerance));
     if hit.time > 0.0 && is_thin(&pair.a, hit.parts[0]) && is_thin(&pair.b, hit.parts[1]) {
         // Shapes of no width do not overlap when they have just crossed, so stop short to stay on this side.
-        let back = hit.normal - unit(way).unwrap_or_default().as_vec3();
-        a.pose.position += back * (tolerance as f32 + f32::EPSILON * hit.point.abs().max_element() + 1e-30);
+        let back = -unit(way).unwrap_or_default().as_vec3();
+        // Backing along the way keeps it out of any other part, but gains too little at a shallow angle.
+        let back = if back.dot(hit.normal) > 0.3 { back / back.dot(hit.normal) } else { back * 2.0 + hit.normal };
+        a.pose.position += back * (tolerance as f32 + 1e-12 * (a.shape.reach() + b.shape.reach()));
     }
     RawHit { position: touch::clear_position(a, *b, tolerance as f32, way.as_vec3()), ..hit }
 }

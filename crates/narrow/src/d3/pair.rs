@@ -1,7 +1,7 @@
 //! Contacts and nearest points of any two shapes.
 
 use super::convex::{Convex, Gap, gap, spots};
-use super::frame::round_normal;
+use super::frame::{round_normal, span};
 use super::seam::{self, Piece};
 use super::shape::Kind;
 use super::solid::Solid;
@@ -189,7 +189,12 @@ impl<'a> Pair<'a> {
             });
             real = real.filter(|real| real.gap.distance < 0.0);
         }
-        real.or(ghost)
+        // Surfaces that cross along their edges have only ghosts there, and a true normal far off is no answer.
+        let leads = |ghost: &Found| {
+            let rounding = 1e-6 * (span(ghost.gap.on_a) + ghost.gap.distance.abs());
+            real.is_none_or(|real| real.gap.distance > ghost.gap.distance.max(0.0) + rounding)
+        };
+        ghost.filter(leads).or(real)
     }
 
     fn manifold_of(&self, &Found { gap, parts }: &Found, reach: f64) -> Option<RawManifold> {

@@ -105,17 +105,16 @@ pub(super) fn is_from_within(a: Piece, b: Piece, gap: &Gap) -> bool {
 /// For parts whose shortest way apart is a ghost: the way out through the nearest face that is on the surface.
 pub(super) fn way_out(a: Piece, b: Piece) -> Option<Gap> {
     let mut best: Option<Gap> = None;
-    let mut offer = |normal: DVec3| {
-        let along = Gap::along(a.convex, b.convex, normal);
-        if best.is_none_or(|best| along.distance > best.distance) && !is_ghost(a, b, &along) {
-            best = Some(along);
+    let mut offer = |normal: DVec3, distance: f64| {
+        if best.is_none_or(|best| distance > best.distance) {
+            best = Some(Gap::along(a.convex, b.convex, normal)).filter(|along| !is_ghost(a, b, along)).or(best);
         }
     };
     if let Solid::Many(..) = b.whole {
-        b.convex.core.face_normals(|normal| offer(-normal));
+        b.convex.core.faces(|normal, height| offer(-normal, -height - a.convex.height(-normal)));
     }
     if let Solid::Many(..) = a.whole {
-        a.convex.core.face_normals(offer);
+        a.convex.core.faces(|normal, height| offer(normal, -height - b.convex.height(-normal)));
     }
     // The face's plane may reach further than the part does, so back off along the normal and return until they touch.
     let plane = best?;

@@ -1,7 +1,7 @@
 //! What counts as a hit between two convex parts on a straight move.
 
-use super::convex::{Convex, Gap, first_touch, gap, passing_side};
-use super::frame::unit;
+use super::convex::{Convex, Core, Gap, first_touch, gap, passing_side};
+use super::frame::{sign, unit};
 use super::seam::{self, Piece};
 use super::solid::Solid;
 use glam::DVec3;
@@ -61,9 +61,29 @@ impl Motion {
         if touch.time == 0.0 && self.is_inside(&touch.gap) {
             return Some(Stop::Inside);
         }
-        let strike = Strike { time: touch.time, gap: touch.gap, parts: [a.number, b.number] };
-        let goes_in = self.presses(touch.gap.normal) && passing.is_none_or(|side| self.is_on_seam(a, b, &strike, side));
+        if passing.is_none() && !self.presses(touch.gap.normal) {
+            return None;
+        }
+        let gap = self.squared(&a.convex.moved(self.delta * touch.time), b.convex, touch.gap);
+        let strike = Strike { time: touch.time, gap, parts: [a.number, b.number] };
+        let goes_in = passing.is_none_or(|side| self.presses(gap.normal) && self.is_on_seam(a, b, &strike, side));
         goes_in.then_some(Stop::At(strike))
+    }
+
+    /// Where edges meet, many normals fit. This takes a face of `b` if one does, the one that bends the move least.
+    fn squared(&self, a: &Convex, b: &Convex, gap: Gap) -> Gap {
+        if a.radius > 0.0 || (self.presses(gap.normal) && b.core.face_near(-gap.normal).is_some()) {
+            return gap;
+        }
+        let mut best: Option<DVec3> = None;
+        b.core.faces(|outward, height| {
+            let fits =
+                || gap.on_b().dot(outward) - height >= -self.tolerance && a.height(-outward) + height <= self.tolerance;
+            if self.presses(-outward) && best.is_none_or(|best| (outward + best).dot(self.delta) > 0.0) && fits() {
+                best = Some(-outward);
+            }
+        });
+        Gap { normal: best.unwrap_or(gap.normal), ..gap }
     }
 
     #[inline]
@@ -75,6 +95,12 @@ impl Motion {
         let start =
             if time > 0.0 && clearance > self.tolerance { None } else { gap(a.convex, b.convex, self.tolerance) };
         let Some(start) = start else { return Some(at(time, entry, a, b)) };
+        if let Core::Triangle(triangle) = b.convex.core {
+            // Grazing its edge counts even from a touch, to keep a mesh watertight. On it, the front is outside.
+            let normal =
+                if time > 0.0 { triangle.normal * sign(triangle.normal.dot(self.delta)) } else { -triangle.normal };
+            return self.presses(normal).then(|| at(time, Gap { normal, ..entry }, a, b));
+        }
         if self.is_inside(&start) {
             return Some(Stop::Inside);
         }
@@ -107,7 +133,7 @@ impl Motion {
     fn fits_a_seam(&self, a: Piece, b: Piece, side: DVec3) -> bool {
         let fits = |thin: Piece, other: Piece| {
             matches!(other.whole, Solid::Many(..))
-                && thin.convex.width(side) <= 2.0 * self.tolerance + thin.convex.noise
+                && thin.convex.width(side) <= 4.0 * self.tolerance + thin.convex.noise
         };
         fits(a, b) || fits(b, a)
     }

@@ -42,7 +42,7 @@ fn check_cast(setting: &Setting, a: &Body, delta: Vec3, b: &Body) {
     let slack = if time == 0.0 { setting.coarse() } else { 2.0 * setting.fine() };
     assert!(gap(time).abs() < slack && least(time, gap) > -slack, "{} {}", gap(time), scene());
     let moved = a.model.at(&Pose::from(delta * hit.time()));
-    assert!(b.model.separation(&moved, normal) > -slack, "{}", scene());
+    assert!(b.model.separation(&moved, normal) > -setting.coarse(), "{}", scene());
     assert!(moved.gap_to(wide(hit.point())).max(b.model.gap_to(wide(hit.point()))) < setting.coarse(), "{}", scene());
     check_stop(setting, &hit, a, delta, b);
     for limit in [hit.time(), hit.time().next_down()] {

@@ -4,3 +4,6 @@ mod cases;
 mod casts;
 mod convex;
 mod model;
+mod parts;
+mod seams;
+mod shapes;

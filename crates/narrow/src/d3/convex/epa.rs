@@ -1,7 +1,7 @@
 //! The depth of overlapping cores: a polytope grows inside `b - a` until its nearest face lies on the surface.
 
 use super::simplex::{Simplex, Vertex, area_normal};
-use super::{Core, Gap};
+use super::{Core, Gap, gjk};
 use crate::d3::frame::{greatest, perpendicular, unit};
 use glam::DVec3;
 use smallvec::SmallVec;
@@ -45,7 +45,15 @@ pub(super) fn deepest(a: &Core, b: &Core, mut simplex: Simplex, mut best: Gap, n
             break;
         }
     }
-    Gap { on_a: polytope.counterpart(&nearest, best.normal * best.distance, noise), ..best }
+    let way = best.normal * best.distance;
+    let corners = nearest.corners.map(|index| polytope.vertices[usize::from(index)]);
+    let found = Simplex::triangle(corners.map(|corner| Vertex { point: corner.point - way, ..corner })).reduce();
+    // A flat side is made of several faces, and the point may be in another.
+    let is_on_face = found.point.length() <= 4.0 * noise;
+    Gap {
+        on_a: if is_on_face { found.on_a } else { gjk::touching_point(a, &b.moved(-way), best.normal, noise) },
+        ..best
+    }
 }
 
 /// A unit vector at right angles to a point, a segment or a triangle.
@@ -115,25 +123,5 @@ impl Polytope {
         let room = MAX_FACES - self.faces.len();
         rim.iter().take(room).for_each(|&[from, to]| self.add_face([from, to, apex]));
         (1..=room).contains(&rim.len()) && self.vertices.len() < MAX_VERTICES
-    }
-
-    /// The point of `a` behind the point of the surface that is nearest to `target`.
-    fn counterpart(&self, likely: &Face, target: DVec3, noise: f64) -> DVec3 {
-        let nearest_on = |face: &Face| {
-            let corners = face.corners.map(|index| self.vertices[usize::from(index)]);
-            Simplex::triangle(corners.map(|corner| Vertex { point: corner.point - target, ..corner })).reduce()
-        };
-        let mut best = nearest_on(likely);
-        // A flat side is made of several faces, and the target may be in another.
-        for face in &self.faces {
-            let miss = best.point.length();
-            if miss <= 4.0 * noise {
-                break;
-            }
-            if (face.inward.dot(target) - face.separation).abs() < miss {
-                best = Some(nearest_on(face)).filter(|other| other.point.length() < miss).unwrap_or(best);
-            }
-        }
-        best.on_a
     }
 }

@@ -11,15 +11,26 @@ const MAX_STEPS: usize = 96;
 
 /// `guess` points roughly from `a` to `b`.
 pub(super) fn gap(a: &Core, b: &Core, guess: DVec3, wanted: Wanted) -> Option<Gap> {
-    let found = search(a, b, guess, wanted)?;
+    let mut simplex = Simplex::default();
+    let mut found = search(a, b, guess, wanted, &mut simplex)?;
+    if found.distance < -wanted.noise {
+        found = epa::deepest(a, b, simplex, found, wanted.noise);
+    }
     let curved = matches!(a, Core::Cylinder(_)) || matches!(b, Core::Cylinder(_));
     Some(if curved { settled(a, b, found, wanted.noise) } else { found })
 }
 
-fn search(a: &Core, b: &Core, guess: DVec3, wanted: Wanted) -> Option<Gap> {
+/// Where `a` meets `b`, which it touches along `normal`.
+pub(super) fn touching_point(a: &Core, b: &Core, normal: DVec3, noise: f64) -> DVec3 {
+    let found = search(a, b, normal, Wanted { limit: f64::INFINITY, noise }, &mut Simplex::default());
+    found.map_or(a.centre(), |gap| gap.on_a)
+}
+
+/// Leaves a simplex around the origin if the cores overlap.
+fn search(a: &Core, b: &Core, guess: DVec3, wanted: Wanted, simplex: &mut Simplex) -> Option<Gap> {
     let mut normal = unit(guess).unwrap_or(DVec3::Y);
     let mut best = Gap { distance: f64::NEG_INFINITY, normal, on_a: DVec3::ZERO };
-    let (mut simplex, mut at_most) = (Simplex::default(), f64::INFINITY);
+    let mut at_most = f64::INFINITY;
     for _ in 0..MAX_STEPS {
         let vertex = Vertex::lowest(a, b, normal);
         let separation = vertex.point.dot(normal);
@@ -40,7 +51,7 @@ fn search(a: &Core, b: &Core, guess: DVec3, wanted: Wanted) -> Option<Gap> {
         }
         normal = nearest.point / at_most;
     }
-    Some(if best.distance >= -wanted.noise { best } else { epa::deepest(a, b, simplex, best, wanted.noise) })
+    Some(best)
 }
 
 /// Iteration only nears the normal of a flat face or a straight side. This takes the exact one where it is as good.
@@ -61,7 +72,7 @@ fn settled(a: &Core, b: &Core, mut found: Gap, noise: f64) -> Gap {
             offer(&mut found, side);
         }
     }
-    a.face_normals(|normal| offer(&mut found, normal));
-    b.face_normals(|normal| offer(&mut found, -normal));
+    a.faces(|normal, _| offer(&mut found, normal));
+    b.faces(|normal, _| offer(&mut found, -normal));
     found
 }

@@ -110,14 +110,7 @@ impl<'a> Convex<'a> {
     }
 
     pub fn moved(&self, by: DVec3) -> Self {
-        let mut core = self.core;
-        match &mut core {
-            Core::Point(centre) | Core::Cylinder(Cylinder { centre, .. }) => *centre += by,
-            Core::Segment(ends) => *ends = ends.map(|end| end + by),
-            Core::Triangle(triangle) => triangle.corners = triangle.corners.map(|corner| corner + by),
-            Core::Cuboid(Cuboid { frame, .. }) | Core::Hull(_, frame) => frame.origin += by,
-        }
-        Self { core, noise: self.noise + span(by) * ROUNDING, ..*self }
+        Self { core: self.core.moved(by), noise: self.noise + span(by) * ROUNDING, ..*self }
     }
 
     /// How far the shape goes along a unit vector.
@@ -142,6 +135,16 @@ impl<'a> Convex<'a> {
 }
 
 impl Core<'_> {
+    fn moved(mut self, by: DVec3) -> Self {
+        match &mut self {
+            Self::Point(centre) | Self::Cylinder(Cylinder { centre, .. }) => *centre += by,
+            Self::Segment(ends) => *ends = ends.map(|end| end + by),
+            Self::Triangle(triangle) => triangle.corners = triangle.corners.map(|corner| corner + by),
+            Self::Cuboid(Cuboid { frame, .. }) | Self::Hull(_, frame) => frame.origin += by,
+        }
+        self
+    }
+
     /// A point that is furthest along `direction`.
     #[inline]
     pub fn support(&self, direction: DVec3) -> DVec3 {
@@ -174,7 +177,7 @@ impl Core<'_> {
     /// The normal of a flat face that differs from a unit vector by no more than a seam or rounding explains.
     pub fn face_near(&self, outward: DVec3) -> Option<DVec3> {
         let mut best = (None, 4e-5 * 4e-5);
-        self.face_normals(|normal| {
+        self.faces(|normal, _| {
             if normal.distance_squared(outward) < best.1 {
                 best = (Some(normal), normal.distance_squared(outward));
             }
@@ -182,15 +185,24 @@ impl Core<'_> {
         best.0
     }
 
-    /// Gives the outward normal of each flat face.
-    pub fn face_normals(&self, mut each: impl FnMut(DVec3)) {
-        let mut both = |normal: DVec3| [normal, -normal].into_iter().for_each(&mut each);
+    /// Gives the outward normal of each flat face, and the face's height along it.
+    #[inline]
+    pub fn faces(&self, mut each: impl FnMut(DVec3, f64)) {
+        let mut slab = |centre: DVec3, normal: DVec3, half: f64| {
+            each(normal, half + centre.dot(normal));
+            each(-normal, half - centre.dot(normal));
+        };
         match self {
             Self::Point(_) | Self::Segment(_) => {}
-            Self::Triangle(triangle) => both(triangle.normal),
-            Self::Cuboid(cuboid) => cuboid.frame.axes.into_iter().for_each(both),
-            Self::Cylinder(cylinder) => both(cylinder.axis),
-            Self::Hull(hull, frame) => hull.faces().iter().for_each(|face| each(frame.rotate(face.normal))),
+            Self::Triangle(triangle) => slab(triangle.corners[0], triangle.normal, 0.0),
+            Self::Cuboid(Cuboid { frame, half }) => (0..3).for_each(|k| slab(frame.origin, frame.axes[k], half[k])),
+            Self::Cylinder(cylinder) => slab(cylinder.centre, cylinder.axis, cylinder.half),
+            Self::Hull(hull, frame) => {
+                for face in hull.faces() {
+                    let normal = frame.rotate(face.normal);
+                    each(normal, face.offset + frame.origin.dot(normal));
+                }
+            }
         }
     }
 }

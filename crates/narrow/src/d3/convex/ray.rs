@@ -121,7 +121,9 @@ impl Line {
 
     fn in_capsule(&self, &[start, end]: &[DVec3; 2], radius: f64) -> Option<Chord> {
         let side = unit(end - start).and_then(|axis| {
-            self.in_cylinder(&Cylinder { centre: (start + end) * 0.5, axis, radius, half: 0.5 * start.distance(end) })
+            // The ends are inside the spheres, and must not win a graze from them.
+            let half = 0.5 * start.distance(end) - if radius > 0.0 { 4.0 * self.noise } else { 0.0 };
+            self.in_cylinder(&Cylinder { centre: (start + end) * 0.5, axis, radius, half })
         });
         if radius == 0.0 && start != end {
             return side;

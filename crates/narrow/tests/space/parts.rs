@@ -1,0 +1,166 @@
+//! Compounds, meshes and height fields, held against their parts taken one by one.
+
+use crate::casts::{check_stop, check_sweep};
+use crate::model::{Body, Model, Setting, for_all, wide};
+use fastrand::Rng;
+use glam::{DVec3, Vec3};
+use raak_narrow::d3::{self, D3, Pose, Shape};
+use raak_narrow::internal::Geometry;
+
+/// A shape, and each of its parts as a convex body; `None` for a triangle of no area.
+pub struct Assembly {
+    pub whole: Body,
+    pub parts: Vec<Option<Body>>,
+}
+
+fn triangle(corners: [Vec3; 3]) -> Option<(Shape, Model)> {
+    let [a, b, c] = corners.map(|corner| corner.as_dvec3());
+    ((b - a).cross(c - a) != DVec3::ZERO).then(|| (Shape::hull(&corners).unwrap(), Model::of([a, b, c])))
+}
+
+pub fn assembly(setting: &Setting, rng: &mut Rng, spread: f32) -> Assembly {
+    let local = Setting { centre: Vec3::ZERO, ..*setting };
+    let (shape, parts): (_, Vec<_>) = match rng.u8(..4) {
+        0 => {
+            let (shape, model) = setting.shape(rng);
+            (Ok(shape.clone()), vec![Some((shape, model))])
+        }
+        1 => {
+            let parts: Vec<_> = (0..rng.usize(1..6)).map(|_| (setting.shape(rng), local.pose(rng, 2.0))).collect();
+            let placed =
+                parts.iter().map(|((shape, model), pose)| Some((shape.offset(*pose).unwrap(), model.at(pose))));
+            (Shape::compound(parts.iter().map(|((shape, _), pose)| (shape.clone(), *pose))), placed.collect())
+        }
+        2 => {
+            let mut vertices = vec![Vec3::ZERO, Vec3::X * setting.unit, Vec3::Z * setting.unit];
+            vertices.extend((0..6).map(|_| setting.vector(rng, 2.0)));
+            let triangles: Vec<_> = (0..10).map(|_| [(); 3].map(|()| rng.u32(..9))).chain([[0, 1, 2]]).collect();
+            let parts = triangles.iter().map(|corners| triangle(corners.map(|index| vertices[index as usize])));
+            (Shape::mesh(&vertices, &triangles), parts.collect())
+        }
+        _ => {
+            let (columns, rows, step) = (rng.usize(2..8), rng.usize(2..7), setting.unit);
+            let heights: Vec<_> = (0..columns * rows).map(|_| setting.vector(rng, 1.0).y).collect();
+            let at = |x: usize, z: usize| Vec3::new(x as f32 * step, heights[z * columns + x], z as f32 * step);
+            let cells = (0..rows - 1).flat_map(|z| (0..columns - 1).map(move |x| (x, z)));
+            let halves =
+                |(x, z)| [at(x + 1, z), at(x, z + 1)].map(|aside| triangle([at(x, z), at(x + 1, z + 1), aside]));
+            (Shape::height_field(&heights, columns, [step; 2]), cells.flat_map(halves).collect())
+        }
+    };
+    let pose = setting.pose(rng, spread);
+    let parts = parts.into_iter().map(|part| part.map(|(shape, model)| Body { shape, pose, model: model.at(&pose) }));
+    Assembly { whole: Body { shape: shape.unwrap(), pose, model: Model::of([]) }, parts: parts.collect() }
+}
+
+impl Assembly {
+    fn pairs<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (&'a Body, &'a Body)> {
+        self.parts.iter().flatten().flat_map(|a| other.parts.iter().flatten().map(move |b| (a, b)))
+    }
+
+    fn part(&self, number: u32) -> &Body {
+        self.parts[number as usize].as_ref().unwrap()
+    }
+}
+
+#[test]
+fn overlap_and_distance_are_those_of_the_nearest_parts() {
+    for_all(150, |setting, rng| {
+        let (first, second) = (assembly(setting, rng, 4.0), assembly(setting, rng, 2.0));
+        let (a, b) = (&first.whole, &second.whole);
+        let gap = |(a, b): (&Body, &Body)| -a.contact(b, f32::MAX).unwrap().depth();
+        let least = first.pairs(&second).map(gap).fold(f32::MAX, f32::min);
+        let closest = d3::closest_points(&a.shape, a.pose, &b.shape, b.pose).unwrap();
+        assert!((closest.distance() - least.max(0.0)).abs() < setting.fine() as f32, "{least} {closest:?} {a:?} {b:?}");
+        assert_eq!(a.contact(b, 0.0).is_some(), least < 0.0, "{least} {a:?} {b:?}");
+
+        let Some(manifold) = a.contact(b, setting.unit) else {
+            return assert!(least >= setting.unit, "{least} {a:?} {b:?}");
+        };
+        let (part_a, part_b) = (first.part(manifold.part_a()), second.part(manifold.part_b()));
+        let depth = f64::from(manifold.depth());
+        assert!(depth > 0.0 || (depth + f64::from(least)).abs() < setting.fine(), "{least} {manifold:?} {a:?} {b:?}");
+        let left = crate::casts::gap_after(part_a, wide(manifold.normal()) * -depth, part_b);
+        assert!(left.abs() < 2.0 * setting.fine(), "moving by the depth parts them: {left} {manifold:?} {a:?} {b:?}");
+    });
+}
+
+#[test]
+fn a_cast_stops_at_the_first_part() {
+    for_all(200, |setting, rng| {
+        let (mut first, second) = (assembly(setting, rng, 6.0), assembly(setting, rng, 1.0));
+        if rng.u8(..3) == 0 {
+            let point = Body::point(first.whole.pose);
+            first = Assembly { whole: point.clone(), parts: vec![Some(point)] };
+        }
+        let (a, b) = (&first.whole, &second.whole);
+        let delta = Vec3::from(b.pose.position()) - Vec3::from(a.pose.position()) + setting.vector(rng, 2.0);
+        let cast = |(a, b): (&Body, &Body)| d3::cast_shape(&a.shape, a.pose, delta, &b.shape, b.pose);
+        let earliest = first.pairs(&second).filter_map(cast).map(|hit| hit.time()).fold(2.0, f32::min);
+        let hit = cast((a, b));
+        let scene = || format!("{earliest} {hit:?} {a:?} {delta} {b:?}");
+        // A shape that starts in touch, or has no width, meets seams differently from loose parts.
+        let is_apart = d3::distance(&a.shape, a.pose, &b.shape, b.pose) > 0.0;
+        if !is_apart && setting.lattice {
+            return;
+        }
+        let Some(hit) = hit else { return assert!(earliest > 1.0, "{}", scene()) };
+        let late = f64::from((hit.time() - earliest) * -delta.dot(hit.normal().into()));
+        assert!(late < 2.0 * setting.coarse(), "{}", scene());
+        if !hit.started_inside() {
+            let way = delta.as_dvec3() * f64::from(hit.time());
+            let gap = crate::casts::gap_after(first.part(hit.0.parts[0]), way, second.part(hit.part()));
+            assert!(gap.abs() < setting.coarse(), "{gap} {}", scene());
+            check_stop(setting, &hit, a, delta, b);
+        }
+        assert_eq!(D3::cast_shape(a.placed(), delta, b.placed(), hit.time()), Some(hit.0));
+    });
+}
+
+#[test]
+fn a_sweep_stops_at_the_first_part() {
+    for_all(25, |setting, rng| {
+        let (a, b) = (assembly(setting, rng, 6.0).whole, assembly(setting, rng, 2.0).whole);
+        check_sweep(setting, &a, setting.pose(rng, 2.0), &b, setting.pose(rng, 1.0));
+    });
+}
+
+#[test]
+fn bounds_and_reach_hold_every_part() {
+    for_all(100, |setting, rng| {
+        let Assembly { whole, parts } = assembly(setting, rng, 3.0);
+        let height =
+            |along: DVec3| parts.iter().flatten().map(|part| part.model.height(along)).fold(f64::MIN, f64::max);
+        let (bounds, mut lines) = (whole.shape.bounds(whole.pose), Vec::new());
+        for axis in DVec3::AXES {
+            assert!((wide(bounds.max()).dot(axis) - height(axis)).abs() < setting.coarse());
+            assert!((wide(bounds.min()).dot(axis) + height(-axis)).abs() < setting.coarse());
+        }
+        D3::trace(whole.placed(), &mut |from, to| lines.extend([from, to].map(|end| end.as_dvec3())));
+        let reach = f64::from(D3::reach(&whole.shape)) + setting.coarse();
+        assert!(!lines.is_empty() && lines.iter().all(|end| end.distance(wide(whole.pose.position())) <= reach));
+    });
+}
+
+#[test]
+fn a_scaled_shape_is_met_where_scaled_rays_meet_it() {
+    for_all(300, |setting, rng| {
+        let setting = Setting { centre: Vec3::ZERO, lattice: false, ..*setting };
+        let Body { shape, pose, .. } = assembly(&setting, rng, 1.0).whole;
+        let shape = if rng.bool() { shape.offset(pose).unwrap() } else { shape };
+        let sizes = if rng.bool() { Vec3::splat(2.5) } else { Vec3::new(0.5, 3.0, rng.choice([0.5, 2.0]).unwrap()) };
+        let factors = sizes * Vec3::from([(); 3].map(|()| if rng.bool() { 1.0 } else { -1.0 }));
+        let scaled = match shape.scaled(factors) {
+            Ok(scaled) => scaled,
+            Err(refusal) => return assert!(refusal.to_string().contains("distort") && sizes.x != sizes.y),
+        };
+        for (copy, factors) in [(scaled, factors), (shape.mirrored(), Vec3::new(-1.0, 1.0, 1.0))] {
+            let origin = setting.vector(rng, 1.0).normalize() * 20.0 * setting.unit;
+            let delta = (setting.vector(rng, 1.0) - origin) * 2.0;
+            let before = d3::cast_ray(origin, delta, &shape, Pose::IDENTITY);
+            let after = d3::cast_ray(origin * factors, delta * factors, &copy, Pose::IDENTITY);
+            assert_eq!(before.map(|hit| hit.started_inside()), after.map(|hit| hit.started_inside()), "{shape:?}");
+            assert!(before.zip(after).is_none_or(|(before, after)| (before.time() - after.time()).abs() < 1e-4));
+        }
+    });
+}
