@@ -1,6 +1,6 @@
 //! Straight moves of any shape against any other.
 
-use super::convex::spots;
+use super::convex::Spots;
 use super::frame::{offset, round_normal, span, unit};
 use super::pair::{self, Pair};
 use super::seam::Piece;
@@ -125,8 +125,7 @@ pub(super) fn touching(strike: &Strike, pair: &Pair, way: DVec3, a: &Placed<'_>)
     } else {
         // The middle of a flat contact, rather than whichever corner came first.
         let (moved, struck) = (pair.a.part(parts[0])?.moved(way), pair.b.part(parts[1])?);
-        let spots = spots(&moved, &struck, &gap, gap.distance);
-        spots.iter().map(|spot| spot.position).sum::<DVec3>() / spots.len() as f64
+        Spots::new(&moved, &struck, &gap, gap.distance).mean().position
     };
     Some(RawHit {
         time: time as f32 + 0.0,

@@ -2,6 +2,7 @@
 
 use super::Pose;
 use crate::bounds::Aabb;
+use core::hint::select_unpredictable;
 use glam::{DVec3, Vec3};
 
 /// A shape's axes and origin, as seen from the space in which a test runs.
@@ -97,7 +98,7 @@ pub(super) fn unit(vector: DVec3) -> Option<DVec3> {
 /// -1 below zero and 1 otherwise, for either zero.
 #[inline]
 pub(super) fn sign(value: f64) -> f64 {
-    if value < 0.0 { -1.0 } else { 1.0 }
+    1f64.copysign(value + 0.0)
 }
 
 /// The sum of the magnitudes: a cheap bound on the length.
@@ -109,7 +110,9 @@ pub(super) fn span(vector: DVec3) -> f64 {
 /// The index of the first greatest value, and that value.
 #[inline]
 pub(super) fn greatest(values: impl IntoIterator<Item = f64>) -> (usize, f64) {
-    values.into_iter().enumerate().fold((0, f64::NEG_INFINITY), |best, next| if next.1 > best.1 { next } else { best })
+    values.into_iter().enumerate().fold((0, f64::NEG_INFINITY), |(best, most), (index, value)| {
+        (select_unpredictable(value > most, index, best), if value > most { value } else { most })
+    })
 }
 
 #[inline]

@@ -1,6 +1,6 @@
 //! Contacts and nearest points of any two shapes.
 
-use super::convex::{Convex, Gap, gap, spots};
+use super::convex::{Convex, Gap, Spots, gap};
 use super::frame::{round_normal, span};
 use super::seam::{self, Piece};
 use super::shape::Kind;
@@ -102,7 +102,7 @@ impl Found {
 }
 
 impl<'a> Pair<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(a: &Placed<'a>, b: &Placed<'a>) -> Self {
         let viewpoint = b.pose.position;
         Self { a: Solid::at(a.shape, &a.pose, viewpoint), b: Solid::at(b.shape, &b.pose, viewpoint), viewpoint }
@@ -202,12 +202,13 @@ impl<'a> Pair<'a> {
         Some(RawManifold { normal: round_normal(self.levelled(gap.normal, parts)), parts, ..manifold })
     }
 
+    #[inline]
     fn manifold(&self, a: &Convex, b: &Convex, gap: &Gap, reach: f64) -> RawManifold {
-        let spots = spots(a, b, gap, reach);
+        let spots = Spots::new(a, b, gap, reach);
         let mut points = [RawPoint::default(); 4];
-        for (point, spot) in points.iter_mut().zip(&spots) {
+        for (point, spot) in points.iter_mut().zip(spots.all()) {
             *point = RawPoint { position: self.to_world(spot.position), depth: 0.0 - spot.distance as f32 };
         }
-        RawManifold { normal: round_normal(gap.normal), points, count: spots.len() as u32, parts: [0; 2] }
+        RawManifold { normal: round_normal(gap.normal), points, count: spots.all().len() as u32, parts: [0; 2] }
     }
 }

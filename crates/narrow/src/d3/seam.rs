@@ -3,7 +3,7 @@
 //! A normal at a point of one part is a ghost if another part holds that point and rises above it along the normal.
 //! As that asks only where the parts are, it needs no shared indices, and it covers parts that overlap or meet in a T.
 
-use super::convex::{Convex, Core, Gap, first_touch, gap, spots};
+use super::convex::{Convex, Core, Gap, Spots, first_touch, gap};
 use super::frame::span;
 use super::solid::Solid;
 use glam::DVec3;
@@ -81,23 +81,22 @@ pub(super) fn is_ghost(a: Piece, b: Piece, gap: &Gap) -> bool {
         return false;
     }
     let as_deep = gap.distance + a.weld(gap.on_a) + b.weld(gap.on_a);
-    let deepest = spots(a.convex, b.convex, gap, as_deep);
+    let deepest = Spots::new(a.convex, b.convex, gap, as_deep);
     let is_hidden = |middle: DVec3| {
         let half = gap.normal * (0.5 * gap.distance);
         a.is_buried(middle - half, gap.normal) || b.is_buried(middle + half, -gap.normal)
     };
     // A floor between two walls is buried at every corner of the contact, but not in its middle.
-    let centre = deepest.iter().map(|spot| spot.position).sum::<DVec3>() / deepest.len() as f64;
-    is_hidden(centre) && (deepest.len() == 1 || deepest.iter().all(|spot| is_hidden(spot.position)))
+    is_hidden(deepest.mean().position)
+        && (deepest.all().len() == 1 || deepest.all().iter().all(|spot| is_hidden(spot.position)))
 }
 
 /// Whether one shape reaches the other's triangle only through another triangle, as when it has sunk into the top of
 /// a cliff and meets the cliff's face from within.
 pub(super) fn is_from_within(a: Piece, b: Piece, gap: &Gap) -> bool {
     gap.distance < 0.0 && {
-        let points = spots(a.convex, b.convex, gap, 0.0);
-        let centre = points.iter().map(|spot| spot.position).sum::<DVec3>() / points.len() as f64;
-        let half = gap.normal * (0.5 * points.iter().map(|spot| spot.distance).sum::<f64>() / points.len() as f64);
+        let mean = Spots::new(a.convex, b.convex, gap, 0.0).mean();
+        let (centre, half) = (mean.position, gap.normal * (0.5 * mean.distance));
         a.is_behind(centre - half, b.convex.core.centre()) || b.is_behind(centre + half, a.convex.core.centre())
     }
 }

@@ -18,7 +18,7 @@ pub(super) enum Solid<'a> {
 }
 
 impl<'a> Solid<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn at(shape: &'a Shape, pose: &Pose, viewpoint: Vec3) -> Self {
         match shape.0 {
             Kind::Sphere { radius } => {
@@ -28,7 +28,7 @@ impl<'a> Solid<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn new(shape: &'a Shape, frame: &Frame) -> Self {
         let one = |core, radius: f32| Self::One(Convex::new(core, radius.into()));
         match shape.0 {

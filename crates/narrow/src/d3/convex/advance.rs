@@ -1,7 +1,7 @@
 //! When a convex shape on a straight move first touches another.
 
-use super::{Convex, Gap, gap};
-use crate::d3::frame::span;
+use super::gap::gap_before;
+use super::{Convex, Gap};
 use glam::DVec3;
 
 /// A graze of a curve converges slowest, and gains two bits a step.
@@ -19,7 +19,7 @@ pub struct Touch {
 /// The gap is convex in time, so Newton's method never steps past the touch: each step goes to where the plane that
 /// parts the shapes is reached.
 pub fn first_touch(a: &Convex, delta: DVec3, b: &Convex, limit: f64) -> Option<Touch> {
-    let mut touch = Touch { time: 0.0, gap: gap(a, b, span(delta) * limit)? };
+    let mut touch = Touch { time: 0.0, gap: gap_before(a, delta * limit, b, 0.0)? };
     for _ in 0..MAX_STEPS {
         let Touch { time, gap: before } = touch;
         if before.distance <= 0.0 {
@@ -30,7 +30,7 @@ pub fn first_touch(a: &Convex, delta: DVec3, b: &Convex, limit: f64) -> Option<T
             return None;
         }
         let time = time + before.distance / approach;
-        let now = gap(&a.moved(delta * time), b, f64::INFINITY)?;
+        let now = gap_before(&a.moved(delta * time), delta * (limit - time), b, 0.0)?;
         // Where corners meet, many normals fit, and the one that was just followed is sure to face the motion.
         let is_astray = now.distance <= 0.0 && now.normal.dot(delta) < 1e-6 * approach;
         touch = Touch { time, gap: if is_astray { Gap { normal: before.normal, ..now } } else { now } };

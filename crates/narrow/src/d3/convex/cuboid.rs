@@ -16,7 +16,7 @@ impl Cuboid {
     }
 
     /// Of the edges along `axis`, the one furthest along a direction, both in the cuboid's frame.
-    fn edge(&self, axis: usize, direction: DVec3) -> [DVec3; 2] {
+    pub(super) fn edge(&self, axis: usize, direction: DVec3) -> [DVec3; 2] {
         let mut ends = [self.corner(direction); 2];
         ends[0][axis] = -ends[1][axis];
         ends
@@ -29,7 +29,7 @@ impl Cuboid {
     }
 
     #[inline]
-    fn placed(&self, local: Gap) -> Gap {
+    pub(super) fn placed(&self, local: Gap) -> Gap {
         Gap { normal: self.frame.rotate(local.normal), on_a: self.frame.point(local.on_a), ..local }
     }
 }

@@ -50,10 +50,7 @@ pub(super) fn deepest(a: &Core, b: &Core, mut simplex: Simplex, mut best: Gap, n
     let found = Simplex::triangle(corners.map(|corner| Vertex { point: corner.point - way, ..corner })).reduce();
     // A flat side is made of several faces, and the point may be in another.
     let is_on_face = found.point.length() <= 4.0 * noise;
-    Gap {
-        on_a: if is_on_face { found.on_a } else { gjk::touching_point(a, &b.moved(-way), best.normal, noise) },
-        ..best
-    }
+    Gap { on_a: if is_on_face { found.on_a } else { gjk::parting_point(a, b, &best, noise) }, ..best }
 }
 
 /// A unit vector at right angles to a point, a segment or a triangle.

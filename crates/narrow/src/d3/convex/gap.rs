@@ -1,8 +1,8 @@
 //! The signed distance between two convex shapes, by the fastest method that fits the pair.
 
 use super::simplex::Simplex;
-use super::{Convex, Core, Triangle, cuboid, cylinder, gjk, segment};
-use crate::d3::frame::{Frame, greatest, sign, unit};
+use super::{Convex, Core, Triangle, boxed_hull, cuboid, cylinder, gjk, segment};
+use crate::d3::frame::{Frame, greatest, sign, span, unit};
 use crate::d3::hull::Hull;
 use glam::DVec3;
 
@@ -47,22 +47,37 @@ impl Gap {
 pub(super) struct Wanted {
     /// It may give up once it knows the cores to be further apart.
     pub limit: f64,
+    /// Or that a plane keeps them so while `a` makes this move.
+    pub way: DVec3,
     pub noise: f64,
+}
+
+impl Wanted {
+    #[inline]
+    pub fn rules_out(&self, separation: f64, normal: DVec3) -> bool {
+        (separation > self.limit) & (separation - normal.dot(self.way) > self.limit)
+    }
 }
 
 /// The gap, if it is at most `limit`. A touch within the noise of the arithmetic is exactly 0.
 #[inline]
 pub fn gap(a: &Convex, b: &Convex, limit: f64) -> Option<Gap> {
+    gap_before(a, DVec3::ZERO, b, limit).filter(|gap| gap.distance <= limit)
+}
+
+/// The gap now, unless it is found to stay above `limit` while `a` moves by `way`.
+#[inline]
+pub(super) fn gap_before(a: &Convex, way: DVec3, b: &Convex, limit: f64) -> Option<Gap> {
     let (radii, noise) = (a.radius + b.radius, a.noise + b.noise + 1e-100);
-    let wanted = Wanted { limit: limit + radii + 2.0 * noise, noise };
+    let wanted = Wanted { limit: limit + radii + 2.0 * noise, way, noise };
     let cores = if rank(&a.core) <= rank(&b.core) {
         between_cores(&a.core, &b.core, wanted)?
     } else {
-        between_cores(&b.core, &a.core, wanted)?.flipped()
+        between_cores(&b.core, &a.core, Wanted { way: -way, ..wanted })?.flipped()
     };
     let distance = cores.distance - radii;
     let distance = if distance.abs() <= 2.0 * noise { 0.0 } else { distance };
-    (distance <= limit).then(|| Gap { distance, normal: cores.normal, on_a: cores.on_a + cores.normal * a.radius })
+    Some(Gap { distance, normal: cores.normal, on_a: cores.on_a + cores.normal * a.radius })
 }
 
 #[inline]
@@ -79,6 +94,10 @@ fn rank(core: &Core) -> u8 {
 
 fn between_cores(a: &Core, b: &Core, wanted: Wanted) -> Option<Gap> {
     let iterate = || gjk::gap(a, b, b.centre() - a.centre(), wanted);
+    // Methods that try many axes give up only on the whole way's length.
+    let anyhow = || Wanted { limit: wanted.limit + span(wanted.way), ..wanted };
+    // Between shapes that are apart, the best axis gives only a bound.
+    let refine = |best: Gap| if best.distance <= 0.0 { Some(best) } else { gjk::gap(a, b, best.normal, wanted) };
     match (a, b) {
         (Core::Point(a), Core::Point(b)) => Some(Gap::between(*a, *b, wanted.noise, || DVec3::Y)),
         (Core::Point(a), Core::Segment(b)) => Some(segment::from_point(*a, b, wanted.noise)),
@@ -88,13 +107,17 @@ fn between_cores(a: &Core, b: &Core, wanted: Wanted) -> Option<Gap> {
         (Core::Point(a), Core::Triangle(b)) => Some(point_to_triangle(*a, b, wanted.noise)),
         (Core::Segment(a), Core::Segment(b)) => Some(segment::from_segment(a, b, wanted.noise)),
         (Core::Segment(a), Core::Cylinder(b)) => cylinder::from_parallel_segment(a, b).or_else(iterate),
-        (Core::Segment(a), Core::Cuboid(b)) => cuboid::from_segment(a, b, wanted),
+        (Core::Segment(a), Core::Cuboid(b)) => cuboid::from_segment(a, b, anyhow()),
         (Core::Cylinder(a), Core::Cylinder(b)) => cylinder::from_parallel_cylinder(a, b).or_else(iterate),
         (Core::Cylinder(a), Core::Cuboid(b)) => cylinder::to_parallel_cuboid(a, b, wanted.noise).or_else(iterate),
         (Core::Cuboid(first), Core::Cuboid(second)) if first.half.min(second.half).min_element() > 0.0 => {
-            // Between cuboids that are apart, the best axis gives only a bound.
-            let best = cuboid::best_axis(first, second, wanted)?;
-            if best.distance <= 0.0 { Some(best) } else { gjk::gap(a, b, best.normal, wanted) }
+            refine(cuboid::best_axis(first, second, anyhow())?)
+        }
+        (Core::Cuboid(cuboid), Core::Hull(hull, frame)) => {
+            match hull.creases().filter(|_| cuboid.half.min_element() > 0.0) {
+                Some(creases) => refine(boxed_hull::best_axis(cuboid, hull, frame, creases, anyhow())?),
+                None => iterate(),
+            }
         }
         (_, Core::Triangle(triangle)) => to_triangle(a, triangle, wanted),
         _ => iterate(),
@@ -104,10 +127,10 @@ fn between_cores(a: &Core, b: &Core, wanted: Wanted) -> Option<Gap> {
 fn point_to_hull(point: DVec3, hull: &Hull, frame: &Frame, wanted: Wanted) -> Option<Gap> {
     let local = frame.local(point);
     let (face, distance) = greatest(hull.faces().iter().map(|face| face.normal.dot(local) - face.offset));
-    if distance > wanted.limit {
+    let normal = -frame.rotate(hull.faces()[face].normal);
+    if wanted.rules_out(distance, normal) {
         return None;
     }
-    let normal = -frame.rotate(hull.faces()[face].normal);
     if distance <= 0.0 {
         return Some(Gap { distance, normal, on_a: point });
     }
@@ -128,7 +151,7 @@ fn to_triangle(a: &Core, triangle: &Triangle, wanted: Wanted) -> Option<Gap> {
         Gap { distance: (triangle.corners[0] - on_a).dot(normal), normal, on_a }
     };
     let near = toward(triangle.normal * sign((triangle.corners[0] - a.centre()).dot(triangle.normal)));
-    if near.distance > wanted.limit {
+    if wanted.rules_out(near.distance, near.normal) {
         return None;
     }
     if near.distance >= 0.0 && triangle.covers(near.on_a) {

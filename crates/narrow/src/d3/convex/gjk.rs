@@ -20,9 +20,16 @@ pub(super) fn gap(a: &Core, b: &Core, guess: DVec3, wanted: Wanted) -> Option<Ga
     Some(if curved { settled(a, b, found, wanted.noise) } else { found })
 }
 
-/// Where `a` meets `b`, which it touches along `normal`.
-pub(super) fn touching_point(a: &Core, b: &Core, normal: DVec3, noise: f64) -> DVec3 {
-    let found = search(a, b, normal, Wanted { limit: f64::INFINITY, noise }, &mut Simplex::default());
+/// The point of `a` that is the last to leave `b` as that moves out of an overlap.
+pub(super) fn parting_point(a: &Core, b: &Core, overlap: &Gap, noise: f64) -> DVec3 {
+    let parted = b.moved(overlap.normal * (100.0 * noise - overlap.distance));
+    let found = search(
+        a,
+        &parted,
+        overlap.normal,
+        Wanted { limit: f64::INFINITY, way: DVec3::ZERO, noise },
+        &mut Simplex::default(),
+    );
     found.map_or(a.centre(), |gap| gap.on_a)
 }
 
@@ -34,7 +41,7 @@ fn search(a: &Core, b: &Core, guess: DVec3, wanted: Wanted, simplex: &mut Simple
     for _ in 0..MAX_STEPS {
         let vertex = Vertex::lowest(a, b, normal);
         let separation = vertex.point.dot(normal);
-        if separation > wanted.limit {
+        if wanted.rules_out(separation, normal) {
             return None;
         }
         if at_most - separation <= wanted.noise {

@@ -5,6 +5,7 @@
 //! contact.
 
 mod advance;
+mod boxed_hull;
 mod cuboid;
 mod cylinder;
 mod epa;
@@ -20,7 +21,7 @@ mod simplex;
 pub(super) use advance::first_touch;
 pub(super) use gap::{Gap, gap};
 pub(super) use lane::passing_side;
-pub(super) use points::spots;
+pub(super) use points::Spots;
 
 use super::frame::{Frame, sign, span, unit};
 use super::hull::Hull;
@@ -71,7 +72,7 @@ pub(super) struct Cylinder {
 }
 
 impl<'a> Convex<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(core: Core<'a>, radius: f64) -> Self {
         let size = match &core {
             Core::Point(point) => span(*point),
@@ -148,7 +149,7 @@ impl Core<'_> {
     /// A point that is furthest along `direction`.
     #[inline]
     pub fn support(&self, direction: DVec3) -> DVec3 {
-        let further = |a: DVec3, b: DVec3| if (b - a).dot(direction) > 0.0 { b } else { a };
+        let further = |a: DVec3, b: DVec3| [a, b][usize::from((b - a).dot(direction) > 0.0)];
         match self {
             Self::Point(point) => *point,
             Self::Segment([start, end]) => further(*start, *end),

@@ -5,62 +5,98 @@ use crate::d3::frame::{greatest, perpendicular, sign};
 use crate::d3::hull::MAX_FACE_CORNERS;
 use core::f64::consts::FRAC_1_SQRT_2;
 use glam::DVec3;
-use smallvec::SmallVec;
 
-/// Room for one face cut by another.
-pub(super) type Corners = SmallVec<[DVec3; 2 * MAX_FACE_CORNERS]>;
+/// Enough for one face cut by another.
+pub(super) const ROOM: usize = 2 * MAX_FACE_CORNERS;
 
-/// Fills `corners` with the side that faces `direction`. For a face, gives the normal that they run anticlockwise around.
-pub(super) fn facing(core: &Core, direction: DVec3, corners: &mut Corners) -> Option<DVec3> {
-    let normal = match core {
-        Core::Point(point) => {
-            corners.push(*point);
-            None
-        }
-        Core::Segment(ends) => {
-            corners.extend_from_slice(ends);
-            None
-        }
-        Core::Triangle(triangle) => {
-            corners.extend_from_slice(&triangle.corners);
-            Some(triangle.normal)
-        }
-        Core::Cuboid(cuboid) => Some(of_cuboid(cuboid, direction, corners)),
-        Core::Cylinder(cylinder) => Some(of_cylinder(cylinder, direction, corners)),
-        Core::Hull(hull, frame) => {
-            let local = frame.unrotate(direction);
-            let face = &hull.faces()[greatest(hull.faces().iter().map(|face| face.normal.dot(local))).0];
-            hull.outline(face).for_each(|corner| corners.push(frame.point(corner)));
-            Some(frame.rotate(face.normal))
-        }
-    };
-    normal.filter(|_| corners.len() > 2)
+/// A loop of points.
+#[derive(Default)]
+pub(super) struct Patch {
+    /// The last is a spare, for writes that may not be kept.
+    points: [DVec3; ROOM + 1],
+    count: usize,
 }
 
-fn of_cuboid(Cuboid { frame, half }: &Cuboid, direction: DVec3, corners: &mut Corners) -> DVec3 {
-    let local = frame.unrotate(direction);
-    let (k, _) = greatest(local.abs().to_array());
-    let centre = frame.origin + frame.axes[k] * (half[k] * sign(local[k]));
-    let [u, v] = [(k + 1) % 3, (k + 2) % 3].map(|axis| frame.axes[axis] * half[axis]);
-    corners.extend_from_slice(&[centre + u + v, centre - u - v]);
-    if u != DVec3::ZERO && v != DVec3::ZERO {
-        corners.insert(1, centre - u + v);
-        corners.push(centre + u - v);
+impl Patch {
+    #[inline]
+    pub fn corners(&self) -> &[DVec3] {
+        &self.points[..self.count]
     }
-    frame.axes[k]
-}
 
-/// A line on the side, or an octagon in a cap with one corner at the rim's furthest point.
-fn of_cylinder(cylinder: &Cylinder, direction: DVec3, corners: &mut Corners) -> DVec3 {
-    let rise = cylinder.axis.dot(direction);
-    let cap = cylinder.axis * (cylinder.half * sign(rise));
-    let u = cylinder.outward(direction).unwrap_or_else(|| perpendicular(cylinder.axis)) * cylinder.radius;
-    if rise.abs() < FRAC_1_SQRT_2 || cylinder.radius == 0.0 {
-        corners.extend_from_slice(&[cylinder.centre + u + cap, cylinder.centre + u - cap]);
-    } else {
-        let v = cylinder.axis.cross(u);
-        let spokes = [u, (u + v) * FRAC_1_SQRT_2, v, (v - u) * FRAC_1_SQRT_2];
-        corners.extend(spokes.into_iter().chain(spokes.map(|spoke| -spoke)).map(|spoke| cylinder.centre + cap + spoke));
+    #[inline]
+    fn set<const N: usize>(&mut self, corners: [DVec3; N]) {
+        self.points[..N].copy_from_slice(&corners);
+        self.count = N;
     }
-    cylinder.axis
+
+    /// Becomes the part of a loop where `height` is not negative. No branch depends on a height.
+    #[inline]
+    pub fn cut_from(&mut self, corners: &[DVec3], height: impl Fn(DVec3) -> f64) {
+        let mut count = 0;
+        let mut keep_if = |point: DVec3, is_kept: bool| {
+            self.points[count] = point;
+            count = (count + usize::from(is_kept)).min(ROOM);
+        };
+        let mut before = corners.last().map_or((DVec3::ZERO, 0.0), |&last| (last, height(last)));
+        for &corner in corners {
+            let now = (corner, height(corner));
+            let crossing = before.0 + (corner - before.0) * (before.1 / (before.1 - now.1));
+            keep_if(crossing, (before.1 < 0.0) != (now.1 < 0.0));
+            keep_if(corner, now.1 >= 0.0);
+            before = now;
+        }
+        self.count = count;
+    }
+
+    /// Becomes the side that faces `direction`. For a face, gives the normal that it runs anticlockwise around.
+    pub fn take_side(&mut self, core: &Core, direction: DVec3) -> Option<DVec3> {
+        let normal = match core {
+            Core::Point(_) => return None,
+            Core::Segment(ends) => {
+                self.set(*ends);
+                return None;
+            }
+            Core::Triangle(triangle) => {
+                self.set(triangle.corners);
+                triangle.normal
+            }
+            Core::Cuboid(cuboid) => self.take_of_cuboid(cuboid, direction),
+            Core::Cylinder(cylinder) => self.take_of_cylinder(cylinder, direction),
+            Core::Hull(hull, frame) => {
+                let local = frame.unrotate(direction);
+                let face = &hull.faces()[greatest(hull.faces().iter().map(|face| face.normal.dot(local))).0];
+                self.count = hull.outline(face).zip(&mut self.points).map(|(it, slot)| *slot = frame.point(it)).count();
+                frame.rotate(face.normal)
+            }
+        };
+        (self.count > 2).then_some(normal)
+    }
+
+    fn take_of_cuboid(&mut self, Cuboid { frame, half }: &Cuboid, direction: DVec3) -> DVec3 {
+        let (local, half) = (frame.unrotate(direction).to_array(), half.to_array());
+        let (k, _) = greatest(local.map(f64::abs));
+        let arm = |axis: usize| frame.axes[axis % 3] * half[axis % 3];
+        let (centre, u, v) = (frame.origin + arm(k) * sign(local[k]), arm(k + 1), arm(k + 2));
+        if half[(k + 1) % 3] * half[(k + 2) % 3] > 0.0 {
+            self.set([centre + u + v, centre - u + v, centre - u - v, centre + u - v]);
+        } else {
+            self.set([centre + u + v, centre - u - v]);
+        }
+        frame.axes[k]
+    }
+
+    /// A line on the side, or an octagon in a cap with one corner at the rim's furthest point.
+    fn take_of_cylinder(&mut self, cylinder: &Cylinder, direction: DVec3) -> DVec3 {
+        let rise = cylinder.axis.dot(direction);
+        let cap = cylinder.axis * (cylinder.half * sign(rise));
+        let u = cylinder.outward(direction).unwrap_or_else(|| perpendicular(cylinder.axis)) * cylinder.radius;
+        if rise.abs() < FRAC_1_SQRT_2 {
+            self.set([cylinder.centre + u + cap, cylinder.centre + u - cap]);
+        } else {
+            let v = cylinder.axis.cross(u);
+            let (uv, vu) = ((u + v) * FRAC_1_SQRT_2, (v - u) * FRAC_1_SQRT_2);
+            self.set([u, uv, v, vu, -u, -uv, -v, -vu].map(|spoke| cylinder.centre + cap + spoke));
+        }
+        cylinder.axis
+    }
 }

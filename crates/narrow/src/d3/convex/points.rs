@@ -1,10 +1,9 @@
 //! Up to four points of contact: the side of one shape, cut to the outline of the other's.
 
-use super::patch::{Corners, facing};
+use super::patch::{Patch, ROOM};
 use super::{Convex, Core, Gap};
 use crate::d3::frame::{greatest, sign, span};
 use glam::DVec3;
-use smallvec::SmallVec;
 
 /// The square of the sine below which two edges lie along each other.
 const ALONGSIDE: f64 = 1e-3;
@@ -12,82 +11,105 @@ const ALONGSIDE: f64 = 1e-3;
 const STEEP: f64 = 0.1;
 
 /// A point halfway between two surfaces.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Spot {
     pub position: DVec3,
     /// Between the surfaces, along the normal.
     pub distance: f64,
 }
 
-type Candidates = SmallVec<[Spot; 32]>;
-
-/// The first has the distance of `gap`. Any others are closer than `limit`, and span the contact.
-#[inline]
-pub fn spots(a: &Convex, b: &Convex, gap: &Gap, limit: f64) -> SmallVec<[Spot; 4]> {
-    let witness = Spot { position: gap.on_a + gap.normal * (0.5 * gap.distance), distance: gap.distance };
-    let mut chosen = SmallVec::new();
-    chosen.push(witness);
-    if !matches!(a.core, Core::Point(_)) && !matches!(b.core, Core::Point(_)) {
-        spread(a, b, gap.normal, limit, &mut chosen);
-    }
-    chosen
+/// One to four.
+pub struct Spots {
+    spots: [Spot; 4],
+    count: usize,
 }
 
-fn spread(a: &Convex, b: &Convex, normal: DVec3, limit: f64, chosen: &mut SmallVec<[Spot; 4]>) {
-    let (noise, least) = (a.noise + b.noise, chosen[0].distance);
-    let as_deep = least + 1e3 * noise;
-    let mut found = Candidates::new();
-    facing_pairs(a, b, normal, |on_a, apart| {
-        let distance = apart - a.radius - b.radius;
-        if distance < limit || distance <= as_deep {
-            let position = on_a + normal * (a.radius + 0.5 * distance);
-            found.push(Spot { position, distance: if distance <= as_deep { least } else { distance } });
+impl Spots {
+    /// The first has the distance of `gap`. Any others are as near or nearer than `limit`, and span the contact.
+    #[inline]
+    pub fn new(a: &Convex, b: &Convex, gap: &Gap, limit: f64) -> Self {
+        let mut chosen = Self { spots: [Spot::of(gap); 4], count: 1 };
+        if !matches!(a.core, Core::Point(_)) && !matches!(b.core, Core::Point(_)) {
+            chosen.spread(a, b, gap.normal, limit);
         }
-    });
-    if let Some(deepest) = found.iter().find(|spot| spot.distance == least) {
-        chosen[0].position = deepest.position;
+        chosen
     }
 
-    let first = chosen[0].position;
-    let (furthest, squared) = greatest(found.iter().map(|spot| normal.cross(spot.position - first).length_squared()));
-    let distinct = 1e6 * noise;
-    if squared <= distinct * distinct {
-        return;
+    #[inline]
+    pub fn all(&self) -> &[Spot] {
+        &self.spots[..self.count]
     }
-    chosen.push(found[furthest]);
-    let sideways = normal.cross(found[furthest].position - first);
-    for side in [sideways, -sideways] {
-        let (widest, area) = greatest(found.iter().map(|spot| side.dot(spot.position - first)));
-        if area > 1e-6 * squared {
-            chosen.push(found[widest]);
+
+    pub fn mean(&self) -> Spot {
+        let (all, share) = (self.all().iter(), 1.0 / self.count as f64);
+        let position = all.clone().map(|spot| spot.position).sum::<DVec3>() * share;
+        Spot { position, distance: all.map(|spot| spot.distance).sum::<f64>() * share }
+    }
+
+    fn spread(&mut self, a: &Convex, b: &Convex, normal: DVec3, limit: f64) {
+        let (noise, least) = (a.noise + b.noise, self.spots[0].distance);
+        let as_deep = least + 1e3 * noise;
+        let (mut found, mut count) = ([Spot::default(); ROOM], 0);
+        facing_pairs(a, b, normal, |on_a, apart| {
+            let distance = apart - a.radius - b.radius;
+            let position = on_a + normal * (a.radius + 0.5 * distance);
+            found[count] = Spot { position, distance: if distance <= as_deep { least } else { distance } };
+            count += usize::from((distance < limit) | (distance <= as_deep));
+        });
+        let found = &found[..count];
+        let (deepest, depth) = greatest(found.iter().map(|spot| -spot.distance));
+        if depth == -least {
+            self.spots[0] = found[deepest];
         }
+
+        let arms = || found.iter().map(|spot| spot.position - self.spots[0].position);
+        let (furthest, squared) = greatest(arms().map(|arm| normal.cross(arm).length_squared()));
+        let distinct = 1e6 * noise;
+        if squared <= distinct * distinct {
+            return;
+        }
+        let sideways = normal.cross(found[furthest].position - self.spots[0].position);
+        let widest = [greatest(arms().map(|arm| sideways.dot(arm))), greatest(arms().map(|arm| -sideways.dot(arm)))];
+        (self.spots[1], self.count) = (found[furthest], 2);
+        for (index, area) in widest {
+            self.spots[self.count] = found[index];
+            self.count += usize::from(area > 1e-6 * squared);
+        }
+    }
+}
+
+impl Spot {
+    #[inline]
+    fn of(gap: &Gap) -> Self {
+        Self { position: gap.on_a + gap.normal * (0.5 * gap.distance), distance: gap.distance }
     }
 }
 
 /// Gives points of `a`'s core that face `b`'s, and how far that is along the normal.
+#[inline]
 fn facing_pairs(a: &Convex, b: &Convex, normal: DVec3, mut each: impl FnMut(DVec3, f64)) {
-    let (mut side_a, mut side_b) = (Corners::new(), Corners::new());
-    let faces = [facing(&a.core, normal, &mut side_a), facing(&b.core, -normal, &mut side_b)];
-    let [square_a, square_b] = faces.map(|face| face.map_or(0.0, |face| face.dot(normal).abs()));
-    let noise = a.noise + b.noise;
-    match faces {
-        [_, Some(face)] if square_b >= square_a && square_b > STEEP => {
-            project(&mut side_a, &side_b, face, normal, noise, each);
-        }
-        [Some(face), _] if square_a > STEEP => {
-            project(&mut side_b, &side_a, face, normal, noise, |on_b, back| each(on_b + normal * back, -back));
-        }
-        _ => {
-            if let (&[a0, a1], &[b0, b1]) = (&side_a[..], &side_b[..]) {
-                alongside([a0, a1], [b0, b1], normal, each);
-            }
-        }
+    if let (Core::Segment(a), Core::Segment(b)) = (&a.core, &b.core) {
+        return alongside(*a, *b, normal, each);
+    }
+    let (mut side_a, mut side_b) = (Patch::default(), Patch::default());
+    let faces = [side_a.take_side(&a.core, normal), side_b.take_side(&b.core, -normal)];
+    let [face_a, face_b] = [faces[0].unwrap_or_default(), faces[1].unwrap_or_default()];
+    let is_onto_a = face_a.dot(normal).abs() > face_b.dot(normal).abs();
+    let (side, outline, face) = if is_onto_a { (&mut side_b, &side_a, face_a) } else { (&mut side_a, &side_b, face_b) };
+    if face.dot(normal).abs() > STEEP {
+        // From the other side, the point of `a` is at the far end of the way.
+        let (turn, along) = if is_onto_a { (-1.0, normal) } else { (1.0, DVec3::ZERO) };
+        let noise = a.noise + b.noise;
+        project(side, outline.corners(), face, normal, noise, |corner, way| each(corner + along * way, way * turn));
+    } else if let (&[a0, a1], &[b0, b1]) = (side_a.corners(), side_b.corners()) {
+        alongside([a0, a1], [b0, b1], normal, each);
     }
 }
 
 /// Cuts `side` to the outline of a face as seen along `normal`, and gives each corner's way to that face.
+#[inline]
 fn project(
-    side: &mut Corners,
+    side: &mut Patch,
     outline: &[DVec3],
     face: DVec3,
     normal: DVec3,
@@ -95,35 +117,16 @@ fn project(
     mut each: impl FnMut(DVec3, f64),
 ) {
     let slant = face.dot(normal);
-    let mut spare = Corners::new();
-    let (mut from, mut into) = (side, &mut spare);
-    let mut start = outline[outline.len() - 1];
+    let (up, mut start) = (normal * sign(slant), outline[outline.len() - 1]);
+    let (mut from, mut into) = (side, &mut Patch::default());
     for &end in outline {
-        let inward = (normal * sign(slant)).cross(end - start);
+        let inward = up.cross(end - start);
         let slack = noise * span(inward);
-        cut(from, |corner| inward.dot(corner - start) + slack, into);
+        into.cut_from(from.corners(), |corner| inward.dot(corner - start) + slack);
         (from, into, start) = (into, from, end);
     }
     let per_height = 1.0 / slant;
-    from.iter().for_each(|&corner| each(corner, (start - corner).dot(face) * per_height));
-}
-
-/// Keeps the part of a loop where `height` is not negative.
-#[inline]
-fn cut(corners: &[DVec3], height: impl Fn(DVec3) -> f64, kept: &mut Corners) {
-    kept.clear();
-    let Some(&last) = corners.last() else { return };
-    let mut before = (last, height(last));
-    for &corner in corners {
-        let now = (corner, height(corner));
-        if (before.1 < 0.0) != (now.1 < 0.0) && kept.len() < kept.inline_size() {
-            kept.push(before.0 + (corner - before.0) * (before.1 / (before.1 - now.1)));
-        }
-        if now.1 >= 0.0 && kept.len() < kept.inline_size() {
-            kept.push(corner);
-        }
-        before = now;
-    }
+    from.corners().iter().for_each(|&corner| each(corner, (start - corner).dot(face) * per_height));
 }
 
 /// The ends of the stretch over which two edges run side by side.

@@ -143,6 +143,5 @@ impl Nearest {
 #[inline]
 pub(super) fn area_normal(a: DVec3, b: DVec3, c: DVec3) -> DVec3 {
     let (ab, bc, ca) = (b - a, c - b, a - c);
-    let (first, second) = if ab.length_squared() < bc.length_squared() { (ca, ab) } else { (bc, ca) };
-    first.cross(second)
+    ca.cross([-bc, ab][usize::from(ab.length_squared() < bc.length_squared())])
 }

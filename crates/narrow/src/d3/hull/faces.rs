@@ -1,8 +1,9 @@
 //! Joins the triangles of a hull into faces.
 
-use super::Face;
 use super::wrap::shadow;
+use super::{Crease, Face, MAX_CREASED_FACES};
 use crate::d3::frame::{greatest, sign, span, unit};
+use alloc::collections::BTreeMap;
 use alloc::vec;
 use alloc::vec::Vec;
 use glam::DVec3;
@@ -12,6 +13,7 @@ pub(super) struct Surface {
     pub corners: Vec<DVec3>,
     pub faces: Vec<Face>,
     pub outlines: Vec<u32>,
+    pub creases: Vec<Crease>,
 }
 
 impl Surface {
@@ -21,9 +23,26 @@ impl Surface {
         [start, self.outlines.len() as u32]
     }
 
-    fn add_face(&mut self, normal: DVec3, outline: [u32; 2]) {
+    fn add_face(&mut self, normal: DVec3, outline: [u32; 2]) -> usize {
         let (_, offset) = greatest(self.corners.iter().map(|corner| corner.dot(normal)));
-        self.faces.push(Face { normal, offset, outline });
+        self.faces.push(Face { normal, offset, creases: 0, outline });
+        self.faces.len() - 1
+    }
+
+    /// `owned` has each triangle, and the face whose plane it lies in.
+    fn add_creases(&mut self, points: &[DVec3], owned: &[([u32; 3], usize)]) {
+        let sides = owned.iter().flat_map(|&([a, b, c], face)| [[a, b], [b, c], [c, a]].map(|side| (side, face)));
+        let face_at: BTreeMap<_, _> = sides.collect();
+        let pairs =
+            face_at.iter().filter_map(|(&[from, to], &face)| Some(([from, to], [face, *face_at.get(&[to, from])?])));
+        let pairs: Vec<_> = pairs.filter(|(_, [left, right])| left < right).collect();
+        if self.faces.len() <= MAX_CREASED_FACES && pairs.len() <= u64::BITS as usize {
+            for (bit, (ends, faces)) in pairs.into_iter().enumerate() {
+                faces.iter().for_each(|&face| self.faces[face].creases |= 1 << bit);
+                self.creases
+                    .push(Crease { ends: ends.map(|end| points[end as usize]), faces: faces.map(|face| face as u8) });
+            }
+        }
     }
 }
 
@@ -39,21 +58,23 @@ pub(super) fn of_solid(points: &[DVec3], triangles: Vec<[u32; 3]>) -> Surface {
 
     let mut open: Vec<_> = triangles.iter().map(|&corners| (area_normal(points, corners), corners)).collect();
     open.sort_by(|a, b| a.0.length_squared().total_cmp(&b.0.length_squared()));
+    let mut owned = vec![];
     while let Some((area, seed)) = open.pop() {
         let normal = direction(area);
         let is_level = |index: u32| (points[seed[0] as usize] - points[index as usize]).dot(normal) <= rounding;
         let level = (0..).zip(&used).filter(|&(_, &index)| is_level(index)).map(|(number, _)| number).collect();
         let outline = surface.add_outline(ring(&surface.corners, level, normal));
-        surface.add_face(normal, outline);
+        let face = surface.add_face(normal, outline);
+        owned.push((seed, face));
         let joins = |(area, corners): &mut (DVec3, [u32; 3])| {
             corners.iter().all(|&index| is_level(index)) && direction(*area).dot(normal) > 0.9999
         };
-        for (area, _) in open.extract_if(.., joins) {
-            if span(direction(area) - normal) > 1e-15 {
-                surface.add_face(direction(area), outline);
-            }
+        for (area, corners) in open.extract_if(.., joins) {
+            let is_same = span(direction(area) - normal) <= 1e-15;
+            owned.push((corners, if is_same { face } else { surface.add_face(direction(area), outline) }));
         }
     }
+    surface.add_creases(points, &owned);
     surface
 }
 
@@ -69,7 +90,7 @@ pub(super) fn of_flat(points: &[DVec3], spanning: [u32; 3]) -> Surface {
     for (from, to) in (0..count).zip((1..count).chain([0])) {
         let (start, end) = (surface.corners[from as usize], surface.corners[to as usize]);
         let (outward, outline) = (direction((end - start).cross(normal)), surface.add_outline([from, to]));
-        surface.faces.push(Face { normal: outward, offset: outward.dot(start), outline });
+        surface.faces.push(Face { normal: outward, offset: outward.dot(start), creases: 0, outline });
     }
     surface
 }

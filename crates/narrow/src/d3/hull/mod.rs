@@ -10,13 +10,16 @@ use core::fmt;
 use glam::{DVec3, Vec3};
 
 /// A larger face keeps this many of its corners for finding points of contact.
-pub(super) const MAX_FACE_CORNERS: usize = 12;
+pub(super) const MAX_FACE_CORNERS: usize = 8;
+/// A hull with more faces lists no creases.
+pub(super) const MAX_CREASED_FACES: usize = 32;
 
 pub(super) struct Hull {
     corners: Box<[DVec3]>,
     faces: Box<[Face]>,
     /// Numbers of corners, face after face.
     outlines: Box<[u32]>,
+    creases: Box<[Crease]>,
     centre: DVec3,
     reach: f64,
     clearance: f64,
@@ -29,7 +32,16 @@ pub(super) struct Hull {
 pub(super) struct Face {
     pub normal: DVec3,
     pub offset: f64,
+    /// A bit for each of the hull's creases that borders this face.
+    pub creases: u64,
     outline: [u32; 2],
+}
+
+/// An edge between two faces.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Crease {
+    pub ends: [DVec3; 2],
+    pub faces: [u8; 2],
 }
 
 impl PartialEq for Hull {
@@ -73,6 +85,7 @@ impl Hull {
             corners: corners.into(),
             faces: surface.faces.into(),
             outlines: surface.outlines.into(),
+            creases: surface.creases.into(),
             points: points.into(),
         })
     }
@@ -85,20 +98,28 @@ impl Hull {
         &self.faces
     }
 
-    /// Anticlockwise around the face's normal.
-    pub fn outline(&self, face: &Face) -> impl Iterator<Item = DVec3> {
-        self.every_corner(face, (face.outline[1] - face.outline[0]).div_ceil(MAX_FACE_CORNERS as u32) as usize)
+    /// All of them, if the hull is small, and stout enough that a blend of two faces' normals loses no digits.
+    #[inline]
+    pub fn creases(&self) -> Option<&[Crease]> {
+        (!self.creases.is_empty() && self.clearance > 0.03 * self.reach).then_some(&self.creases)
     }
 
-    fn every_corner(&self, face: &Face, step: usize) -> impl Iterator<Item = DVec3> + Clone {
-        let numbers = &self.outlines[face.outline[0] as usize..face.outline[1] as usize];
-        numbers.iter().step_by(step).map(|&number| self.corners[number as usize])
+    /// Anticlockwise around the face's normal.
+    pub fn outline(&self, face: &Face) -> impl Iterator<Item = DVec3> {
+        let numbers = self.numbers(face);
+        let stride = numbers.len().max(MAX_FACE_CORNERS);
+        (0..numbers.len().min(MAX_FACE_CORNERS))
+            .map(move |i| self.corners[numbers[i * stride / MAX_FACE_CORNERS] as usize])
+    }
+
+    fn numbers(&self, face: &Face) -> &[u32] {
+        &self.outlines[face.outline[0] as usize..face.outline[1] as usize]
     }
 
     /// Gives each edge, some more than once.
     pub fn edges(&self, mut each: impl FnMut(DVec3, DVec3)) {
         for face in &self.faces {
-            let corners = self.every_corner(face, 1);
+            let corners = self.numbers(face).iter().map(|&number| self.corners[number as usize]);
             let sides = corners.clone().zip(corners.cycle().skip(1));
             sides.filter(|(from, to)| from.to_array() < to.to_array()).for_each(|(from, to)| each(from, to));
         }
