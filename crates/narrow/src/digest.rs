@@ -3,9 +3,11 @@
 use crate::vector::Vector;
 
 /// A running hash that is alike on every target.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Digest(pub u64);
+pub struct Digest(pub u64);
 
+#[doc(hidden)]
 impl Digest {
     /// `tag` tells the kinds of shape apart.
     #[inline]

@@ -36,6 +36,7 @@ pub const MAX_COORDINATE: f32 = 1e9;
 pub mod internal {
     pub use crate::bounds::Aabb;
     pub use crate::closest::RawClosest;
+    pub use crate::digest::Digest;
     pub use crate::dimension::{Geometry, Placed, Region, Select, Spine};
     pub use crate::error::error;
     pub use crate::hit::RawHit;

@@ -53,12 +53,16 @@ macro_rules! world_types {
         pub type Contacts = raak_world::Contacts<$dimension>;
         /// The contact of a body that began most recently.
         pub type LastHit = raak_world::LastHit<$dimension>;
+        /// One line of a debug drawing.
+        pub type Line = raak_world::Line<$dimension>;
         /// A body near a point.
         pub type Nearby = raak_world::Nearby<$dimension>;
         /// A body that a shape overlaps.
         pub type Overlap = raak_world::Overlap<$dimension>;
         /// A view of one body in a world.
         pub type Record<'a> = raak_world::Record<'a, $dimension>;
+        /// Everything in a world that can affect a later result.
+        pub type Snapshot = raak_world::Snapshot<$dimension>;
         /// Bodies, and what touched in the last step.
         pub type World = raak_world::World<$dimension>;
         /// A tagged shape that a body carries, such as its head or its blade.
@@ -68,7 +72,7 @@ macro_rules! world_types {
 
         pub use raak_broad::Layers;
         pub use raak_narrow::{Error, ErrorKind, MAX_COORDINATE};
-        pub use raak_world::{BodyId, Candidate, Filter, MAX_BODIES, NoContact, Report, Side};
+        pub use raak_world::{BodyId, Candidate, Drawing, Filter, LineKind, MAX_BODIES, NoContact, Report, Side};
     };
 }
 

@@ -34,7 +34,19 @@ pub(crate) struct Page<D: Space> {
     pub ended: Vec<Contact<D>>,
 }
 
-crate::reusing_clone!(Page<D: Space> { list, new, ended });
+impl<D: Space> Clone for Page<D> {
+    fn clone(&self) -> Self {
+        Self { list: self.list.clone(), new: self.new.clone(), ended: self.ended.clone() }
+    }
+
+    fn clone_from(&mut self, other: &Self) {
+        self.list.copy_from(&other.list);
+        make_room(&mut self.new, other.new.len());
+        make_room(&mut self.ended, other.ended.len());
+        self.new.clone_from(&other.new);
+        self.ended.clone_from(&other.ended);
+    }
+}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Counts {

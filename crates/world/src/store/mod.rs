@@ -30,10 +30,25 @@ pub(crate) struct Status {
 }
 
 /// All that an exact test reads, together, so that it costs one cache miss.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Form<D: Space> {
     pub pose: D::Pose,
     pub shape: D::Shape,
+}
+
+impl<D: Space> Clone for Form<D> {
+    fn clone(&self) -> Self {
+        Self { pose: self.pose, shape: self.shape.clone() }
+    }
+
+    /// Spares the atomic counting of a shape that both share already.
+    #[inline]
+    fn clone_from(&mut self, other: &Self) {
+        self.pose = other.pose;
+        if !D::is_same(&self.shape, &other.shape) {
+            self.shape = other.shape.clone();
+        }
+    }
 }
 
 impl<D: Space> Form<D> {
@@ -58,7 +73,7 @@ pub(crate) struct Census {
     pub holders: usize,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Bodies<D: Space> {
     pub statuses: Vec<Status>,
     pub forms: Vec<Form<D>>,
@@ -78,6 +93,10 @@ pub(crate) struct Bodies<D: Space> {
     pub swept: BitSet,
     pub holders: BitSet,
 }
+
+crate::reusing_clone!(Bodies<D: Space> {
+    statuses, forms, previous, layers, user_data, margins, muted, extras, free, used, census, swept, holders
+});
 
 impl<D: Space> Bodies<D> {
     #[inline]
@@ -159,6 +178,18 @@ impl<D: Space> Bodies<D> {
         }
         self.swept.admit(count);
         self.holders.admit(count);
+    }
+
+    /// Takes everything but the statuses, forms, previous poses and layers from bodies with no more slots than these.
+    pub fn copy_side_tables(&mut self, other: &Self) {
+        self.user_data[..other.user_data.len()].copy_from_slice(&other.user_data);
+        self.margins.clone_from(&other.margins);
+        self.muted.clone_from(&other.muted);
+        self.extras.clone_from(&other.extras);
+        self.free.clone_from(&other.free);
+        self.swept.assign(&other.swept);
+        self.holders.assign(&other.holders);
+        (self.used, self.census) = (other.used, other.census);
     }
 
     /// Takes a vacant slot for a new body.

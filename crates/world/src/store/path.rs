@@ -9,7 +9,7 @@ use raak_narrow::internal::{Aabb, Vector};
 pub(crate) struct Path<'a, D: Space> {
     pub from: D::Pose,
     pub to: D::Pose,
-    bends: &'a [D::Vector],
+    pub bends: &'a [D::Vector],
 }
 
 /// A place on a path, and when the body was there.

@@ -75,6 +75,13 @@ pub(crate) struct Workspace<D: Space> {
     visits: Vec<(u32, usize)>,
 }
 
+impl<D: Space> Workspace<D> {
+    /// The start and the end of each swept body's move in the last step.
+    pub fn ways(&self) -> &[[D::Vector; 2]] {
+        &self.sweeps.ways
+    }
+}
+
 /// One thread's buffers.
 #[derive(Clone, Default)]
 struct Worker<D: Space> {
@@ -113,6 +120,7 @@ impl<D: Space> World<D> {
         let mut report = Report { bodies: self.len(), changed: self.journal.listed.len(), ..Report::default() };
         let is_over_budget = self.contact_budget.is_some_and(|budget| self.frame.counts.contacts > budget);
         self.workspace.visits.clear();
+        self.workspace.sweeps.ways.clear();
         if report.changed > 0 || is_over_budget {
             self.find_stale_pages();
             let search = self.find_candidates();

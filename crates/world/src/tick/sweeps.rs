@@ -34,6 +34,8 @@ pub(super) struct Sweeps<D: Space> {
     /// Its ids are places in `fast`.
     crossings: Index<D::Array>,
     places: Vec<u32>,
+    /// Where each swept body went, for debug drawing.
+    pub ways: Vec<[D::Vector; 2]>,
     /// Ascending by slot.
     pub cutoffs: Vec<Cutoff>,
 }
@@ -48,6 +50,7 @@ impl<D: Space> Sweeps<D> {
         }
         make_room(&mut self.fast, bodies.used);
         make_room(&mut self.dashing, bodies.used);
+        make_room(&mut self.ways, bodies.census.swept);
         for role in edited.iter().filter(|&&slot| bodies.has(slot, Flags::SWEPT)).filter_map(|&slot| bodies.role(slot))
         {
             self.swept_layers = Some(self.swept_layers.map_or(role.layers, |layers| layers.union(role.layers)));
@@ -62,6 +65,9 @@ impl<D: Space> Sweeps<D> {
             return None;
         }
         let path = bodies.path(slot);
+        if is_swept {
+            self.ways.push([D::position(&path.from), D::position(&path.to)]);
+        }
         let (span, extent) = (path.whole_span(), bodies.turning_extent(slot, &path));
         if span.size().max_element() <= extent.size().max_element() * if is_swept { 6.0 } else { 1.0 } {
             return Some(Aabb { min: span.min + extent.min, max: span.max + extent.max });

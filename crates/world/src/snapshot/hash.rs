@@ -1,0 +1,81 @@
+use crate::contact::Contact;
+use crate::store::Flags;
+use crate::{BodyId, Space, World};
+use raak_narrow::internal::{Digest, RawManifold};
+
+impl<D: Space> World<D> {
+    /// A hash of the bodies, contacts, events and last hits, and of the ids that come next.
+    ///
+    /// Within one version of raak, the same calls give the same hash on every platform. It reads the whole world.
+    pub fn state_hash(&self) -> u64 {
+        let mut digest = Digest::new(self.tick).word(self.contact_budget.map_or(0, |budget| (budget as u64).min(u32::MAX.into()) + 1));
+        for slot in 0..self.bodies.used as u32 {
+            digest = digest.word(self.bodies.id(slot).to_bits());
+            if self.bodies.has(slot, Flags::ALIVE) {
+                digest = self.hash_extras(self.hash_body(digest, slot), slot);
+            }
+        }
+        digest = list(digest, self.bodies.free.iter(), |digest, &slot| digest.word(slot.into()));
+        [self.contacts(), self.began(), self.ended(), self.strikes()]
+            .into_iter()
+            .fold(digest, |digest, contacts| list(digest, contacts, hash_contact))
+            .0
+    }
+
+    fn hash_body(&self, digest: Digest, slot: u32) -> Digest {
+        let (bodies, at) = (&self.bodies, slot as usize);
+        let digest = hash_pose::<D>(hash_pose::<D>(digest, &bodies.form(slot).pose), &bodies.previous(slot))
+            .word(D::fingerprint(bodies.given_shape(slot)))
+            .word(pack(bodies.layers[at].into()))
+            .word(bodies.user_data[at])
+            .word(pack([(bodies.flags(slot) & Flags::GIVEN).0, bodies.muted.get(slot)]))
+            .number(bodies.margins.get(slot) + 0.0);
+        list(digest, self.last_hits.get(at).filter(|hit| hit.tick() > 0).into_iter(), |digest, hit| {
+            let digest = digest.word(hit.tick()).word(hit.other.to_bits()).word(pack(hit.zones.map(|zone| zone.0)));
+            digest.number(hit.time).vector(hit.point).vector(hit.normal)
+        })
+    }
+
+    fn hash_extras(&self, mut digest: Digest, slot: u32) -> Digest {
+        let none = Default::default();
+        let extra = self.bodies.extras.get(slot).unwrap_or(&none);
+        let id = |digest: Digest, id: &BodyId| digest.word(id.to_bits());
+        digest = list(digest, extra.zones.placed().iter().map(|zone| &zone.given), |digest, zone| {
+            let digest = hash_pose::<D>(digest, &zone.pose).word(D::fingerprint(&zone.shape));
+            let digest = digest.word(pack([zone.tag, zone.hits_once.into()])).vectors(zone.heading.as_slice());
+            list(digest, zone.layers.into_iter(), |digest, layers| digest.word(pack(layers.into())))
+        });
+        digest = digest.vectors(extra.one_way.as_slice()).vectors(self.bodies.path(slot).bends);
+        digest = list(digest, extra.exempt.iter(), |digest, &other| digest.word(other.into()));
+        digest = list(digest, extra.struck.iter(), id);
+        digest = list(digest, extra.holds.iter(), |digest, hold| {
+            let digest = id(digest, &hold.other).word(pack(hold.zones.map(|zone| zone.0))).number(hold.reach);
+            list(digest, hold.touch.iter(), hash_manifold)
+        });
+        list(digest, extra.footing.iter(), |digest, footing| hash_pose::<D>(id(digest, &footing.floor), &footing.floor_pose))
+    }
+}
+
+fn pack([high, low]: [u32; 2]) -> u64 {
+    u64::from(high) << 32 | u64::from(low)
+}
+
+fn list<T>(digest: Digest, items: impl ExactSizeIterator<Item = T>, each: impl Fn(Digest, T) -> Digest) -> Digest {
+    let start = digest.word(items.len() as u64);
+    items.fold(start, each)
+}
+
+fn hash_pose<D: Space>(digest: Digest, pose: &D::Pose) -> Digest {
+    D::pose_bits(pose).chunks(2).fold(digest, |digest, two| digest.word(pack([two[0], two[two.len() - 1]])))
+}
+
+fn hash_manifold<D: Space>(digest: Digest, manifold: &RawManifold<D>) -> Digest {
+    let points = manifold.points.as_ref()[..manifold.count as usize].iter();
+    let digest = digest.vector(manifold.normal).word(pack(manifold.parts));
+    list(digest, points, |digest, point| digest.vector(point.position).number(point.depth))
+}
+
+fn hash_contact<D: Space>(digest: Digest, contact: Contact<D>) -> Digest {
+    let digest = digest.word(contact.a().to_bits()).word(contact.b().to_bits()).word(contact.side() as u64);
+    hash_manifold(digest.word(pack(contact.zones.map(|zone| zone.0))).number(contact.time), &contact.manifold)
+}

@@ -1,0 +1,214 @@
+//! Version 1 of the saved form. Every later release must open it, so nothing here may change: not a name, a type or
+//! the order of fields. It holds what the game gave and what it can observe, and nothing of the grid.
+
+use super::Saveable;
+use crate::BodyId;
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+use raak_narrow::internal::Vector;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+const VERSION: u32 = 1;
+
+/// The version and the number of dimensions. It comes first, and is checked before the rest is read.
+pub(super) struct Header<D>(pub PhantomData<D>);
+
+#[derive(Serialize, Deserialize)]
+struct HeaderFields {
+    version: u32,
+    dimensions: u8,
+}
+
+impl<D: Saveable> Serialize for Header<D> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        HeaderFields { version: VERSION, dimensions: D::Vector::AXES as u8 }.serialize(serializer)
+    }
+}
+
+impl<'de, D: Saveable> Deserialize<'de> for Header<D> {
+    fn deserialize<T: Deserializer<'de>>(deserializer: T) -> Result<Self, T::Error> {
+        let HeaderFields { version, dimensions } = HeaderFields::deserialize(deserializer)?;
+        if version != VERSION {
+            let age = if version > VERSION { "newer than" } else { "unknown to" };
+            return Err(T::Error::custom(format_args!(
+                "snapshot format version {version} is {age} this release of raak, which reads version {VERSION}"
+            )));
+        }
+        if usize::from(dimensions) != D::Vector::AXES {
+            let wanted = D::Vector::AXES;
+            return Err(T::Error::custom(format_args!("the snapshot is of a {dimensions}D world, not a {wanted}D one")));
+        }
+        Ok(Self(PhantomData))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "", rename = "Snapshot")]
+pub(super) struct Saved<D: Saveable> {
+    pub format: Header<D>,
+    pub tick: u64,
+    pub contact_budget: Option<u64>,
+    /// Bodies and zones name their shapes by place in this table, so that a shared shape is saved once.
+    pub shapes: Vec<D::Shape>,
+    pub zone_sets: Vec<Vec<GivenZone<D, u32>>>,
+    pub slots: Vec<Slot<D>>,
+    /// The vacant slots. The last is given out next.
+    pub free: Vec<u32>,
+    pub contacts: Vec<Contact<D>>,
+    pub ended: Vec<Contact<D>>,
+    pub strikes: Vec<Contact<D>>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub(super) struct Slot<D: Saveable> {
+    pub generation: u32,
+    pub body: Option<Placed<D>>,
+    /// The body that took part in the last step.
+    pub seen: Option<Party>,
+    /// Whether the next step tests its pairs again.
+    pub changed: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(bound(serialize = "S: Serialize, Z: Serialize", deserialize = "S: Deserialize<'de>, Z: Deserialize<'de>"))]
+#[serde(rename = "Body")]
+pub(super) struct Given<D: Saveable, S, Z> {
+    pub shape: S,
+    pub pose: D::Pose,
+    pub layers: [u32; 2],
+    pub user_data: u64,
+    pub traits: Vec<Trait>,
+    pub margin: f32,
+    pub events_for: u32,
+    pub one_way: Option<D::Array>,
+    pub zones: Z,
+}
+
+/// Later versions may add to the end.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Trait {
+    Fixed,
+    Sensor,
+    Swept,
+    FirstSolid,
+    Disabled,
+    Mirrored,
+    HitOnce,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(bound(serialize = "S: Serialize", deserialize = "S: Deserialize<'de>"))]
+pub(super) struct GivenZone<D: Saveable, S> {
+    pub tag: u32,
+    pub shape: S,
+    pub pose: D::Pose,
+    pub layers: Option<[u32; 2]>,
+    pub only_moving: Option<D::Array>,
+    pub hit_once: bool,
+}
+
+/// A body in a world.
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub(super) struct Placed<D: Saveable> {
+    pub given: Given<D, u32, Option<u32>>,
+    /// Where it was at the last step, if it has moved since.
+    pub previous: Option<D::Pose>,
+    pub bends: Vec<D::Array>,
+    pub exempt: Vec<u32>,
+    pub struck: Vec<BodyId>,
+    pub holds: Vec<Hold<D>>,
+    /// The mover's floor, and the pose that had when it last carried the body.
+    pub footing: Option<(BodyId, D::Pose)>,
+    pub last_hit: Option<LastHit<D>>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub(super) struct Hold<D: Saveable> {
+    pub other: BodyId,
+    pub zones: [Option<u32>; 2],
+    pub reach: f32,
+    pub touch: Option<Manifold<D>>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub(super) struct LastHit<D: Saveable> {
+    pub other: BodyId,
+    pub zones: [Option<u32>; 2],
+    pub tick: u64,
+    pub time: f32,
+    pub point: D::Array,
+    pub normal: D::Array,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Party {
+    pub id: BodyId,
+    pub user_data: u64,
+    pub member_of: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub(super) struct Manifold<D: Saveable> {
+    pub normal: D::Array,
+    /// Each point's position and depth.
+    pub points: Vec<(D::Array, f32)>,
+    pub parts: [u32; 2],
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub(super) struct Contact<D: Saveable> {
+    pub parties: [Party; 2],
+    pub zones: [Option<u32>; 2],
+    pub manifold: Manifold<D>,
+    pub time: f32,
+    pub notes: Vec<Note>,
+    /// The side that the motion chose: its axis, and whether it faces the positive way.
+    pub side: Option<(u8, bool)>,
+}
+
+/// Later versions may add to the end.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Note {
+    New,
+    Silent,
+    NotSolid,
+    Passing,
+    Held,
+    AStrikes,
+    BStrikes,
+}
+
+pub(super) const TRAITS: [(Trait, crate::store::Flags); 7] = {
+    use crate::store::Flags;
+    [
+        (Trait::Fixed, Flags::FIXED),
+        (Trait::Sensor, Flags::SENSOR),
+        (Trait::Swept, Flags::SWEPT),
+        (Trait::FirstSolid, Flags::FIRST_SOLID),
+        (Trait::Disabled, Flags::DISABLED),
+        (Trait::Mirrored, Flags::MIRRORED),
+        (Trait::HitOnce, Flags::HIT_ONCE),
+    ]
+};
+
+pub(super) const NOTES: [(Note, crate::contact::Marks); 7] = {
+    use crate::contact::Marks;
+    [
+        (Note::New, Marks::NEW),
+        (Note::Silent, Marks::SILENT),
+        (Note::NotSolid, Marks::NOT_SOLID),
+        (Note::Passing, Marks::PASSING),
+        (Note::Held, Marks::HELD),
+        (Note::AStrikes, Marks::A_STRIKES),
+        (Note::BStrikes, Marks::B_STRIKES),
+    ]
+};

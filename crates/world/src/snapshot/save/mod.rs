@@ -1,0 +1,51 @@
+//! Saving and loading with serde.
+
+mod format;
+mod read;
+mod write;
+
+use super::Snapshot;
+use crate::{Body, Space};
+use format::{Given, GivenZone, Saved};
+use serde::de::{DeserializeOwned, Error};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+/// A dimension whose types serde knows: both.
+pub trait Saveable:
+    Space<Array: Serialize + DeserializeOwned, Pose: Serialize + DeserializeOwned, Shape: Serialize + DeserializeOwned>
+{
+}
+
+impl Saveable for raak_narrow::d2::D2 {}
+impl Saveable for raak_narrow::d3::D3 {}
+
+impl<D: Saveable> Serialize for Snapshot<D> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        write::snapshot(self).serialize(serializer)
+    }
+}
+
+impl<'de, D: Saveable> Deserialize<'de> for Snapshot<D> {
+    fn deserialize<T: Deserializer<'de>>(deserializer: T) -> Result<Self, T::Error> {
+        read::snapshot(Saved::deserialize(deserializer)?).map_err(T::Error::custom)
+    }
+}
+
+/// On its own, a body holds its shapes, where a snapshot's bodies refer to a table.
+type Alone<D> = Given<D, <D as raak_narrow::Dimension>::Shape, alloc::vec::Vec<GivenZone<D, <D as raak_narrow::Dimension>::Shape>>>;
+
+impl<D: Saveable> Serialize for Body<D> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let alone: Alone<D> = write::given(self, self.shape.clone(), write::zones(&self.zones, Clone::clone));
+        alone.serialize(serializer)
+    }
+}
+
+impl<'de, D: Saveable> Deserialize<'de> for Body<D> {
+    fn deserialize<T: Deserializer<'de>>(deserializer: T) -> Result<Self, T::Error> {
+        let alone = Alone::<D>::deserialize(deserializer)?;
+        read::zones(&alone.zones, |shape| Ok(shape.clone()))
+            .and_then(|zones| read::body(&alone, alone.shape.clone(), zones))
+            .map_err(T::Error::custom)
+    }
+}

@@ -1,0 +1,238 @@
+//! From the saved form to a snapshot, trusting nothing.
+
+use super::Saveable;
+use super::format::{self, Given, GivenZone, NOTES, Party, Placed, Saved, Slot, TRAITS};
+use crate::body::ZoneKey;
+use crate::contact::{Contact, Detail, HitRecord, Identity, Marks, Pair};
+use crate::space::{check_number, check_vector};
+use crate::store::{Flags, Footing, Hold};
+use crate::{Body, MAX_BODIES, Snapshot, Zone, Zones};
+use alloc::vec::Vec;
+use raak_broad::Layers;
+use raak_narrow::internal::{RawManifold, RawPoint, Vector, error};
+use raak_narrow::{Error, ErrorKind};
+
+macro_rules! ensure {
+    ($condition:expr, $($message:tt)+) => {
+        if !$condition {
+            return Err(inconsistent(format_args!($($message)+)));
+        }
+    };
+}
+
+fn inconsistent(cause: core::fmt::Arguments<'_>) -> Error {
+    error(ErrorKind::InvalidValue, format_args!("the snapshot is inconsistent: {cause}"))
+}
+
+fn look_up<T: Clone>(table: &[T], place: u32, name: &str) -> Result<T, Error> {
+    table.get(place as usize).cloned().ok_or_else(|| inconsistent(format_args!("there is no {name} {place}")))
+}
+
+pub(super) fn snapshot<D: Saveable>(saved: Saved<D>) -> Result<Snapshot<D>, Error> {
+    let count = saved.slots.len();
+    ensure!(count <= MAX_BODIES, "it has {count} slots, and the limit is {MAX_BODIES}");
+    ensure!(saved.tick < 1 << 63, "tick {} is out of range", saved.tick);
+    let contact_budget = saved.contact_budget.map(|budget| usize::try_from(budget).unwrap_or(usize::MAX));
+    let mut snapshot = Snapshot { tick: saved.tick, contact_budget, ..Snapshot::default() };
+    snapshot.bodies.admit(count);
+    snapshot.bodies.used = count;
+    snapshot.frame.admit(count);
+    snapshot.last_hits.resize_with(count, HitRecord::default);
+
+    let shape = |&place: &u32| look_up(&saved.shapes, place, "shape");
+    let zone_sets = saved.zone_sets.iter().map(|set| zones(set, shape)).collect::<Result<Vec<_>, _>>()?;
+    for (saved_slot, slot) in saved.slots.iter().zip(0..) {
+        if let Some(placed) = &saved_slot.body {
+            let zones = placed.given.zones.map(|place| look_up(&zone_sets, place, "zone set")).transpose()?;
+            snapshot.bodies.fill(slot, body(&placed.given, shape(&placed.given.shape)?, zones.unwrap_or_default())?);
+            history(&mut snapshot, slot, placed)?;
+        }
+        status(&mut snapshot, slot, saved_slot)?;
+    }
+    links(&mut snapshot, saved.free)?;
+    events(&mut snapshot, &saved.contacts, &saved.ended)?;
+    snapshot.frame.strikes = saved.strikes.iter().map(contact).collect::<Result<_, _>>()?;
+    Ok(snapshot)
+}
+
+pub(super) fn body<D: Saveable, S, Z>(given: &Given<D, S, Z>, shape: D::Shape, zones: Zones<D>) -> Result<Body<D>, Error> {
+    let flags = TRAITS.iter().filter(|(name, _)| given.traits.contains(name)).fold(Flags::NONE, |all, (_, flag)| all | *flag);
+    let Given { pose, layers: [member_of, collides_with], user_data, margin, events_for, one_way, .. } = *given;
+    let (layers, one_way) = (Layers::new(member_of, collides_with), one_way.map(Into::into));
+    let body = Body { shape, pose, layers, user_data, flags, margin, events_for, one_way, zones };
+    body.check().map(|()| body)
+}
+
+pub(super) fn zones<D: Saveable, S>(
+    set: &[GivenZone<D, S>],
+    shape: impl Fn(&S) -> Result<D::Shape, Error>,
+) -> Result<Zones<D>, Error> {
+    let zone = |zone: &GivenZone<D, S>| {
+        let layers = zone.layers.map(|[member_of, collides_with]| Layers::new(member_of, collides_with));
+        let (heading, hits_once) = (zone.only_moving.map(Into::into), zone.hit_once);
+        Ok(Zone { tag: zone.tag, shape: shape(&zone.shape)?, pose: zone.pose, layers, heading, hits_once })
+    };
+    Zones::new(set.iter().map(zone).collect::<Result<Vec<_>, Error>>()?)
+}
+
+/// What a body has done and met.
+fn history<D: Saveable>(snapshot: &mut Snapshot<D>, slot: u32, placed: &Placed<D>) -> Result<(), Error> {
+    let bodies = &mut snapshot.bodies;
+    if let Some(previous) = placed.previous {
+        D::check_pose(&previous)?;
+        bodies.previous[slot as usize] = previous;
+        bodies.set_flags(slot, Flags::MOVED, true);
+    }
+    for bend in placed.bends.iter().map(|&bend| D::Vector::from(bend)) {
+        check_vector("a bend", bend)?;
+        bodies.extras.get_or_add(slot).bends.push(bend);
+        bodies.set_flags(slot, Flags::BENT, true);
+    }
+    ensure!(is_ascending(&placed.exempt) && is_ascending(&placed.struck), "a list of body {slot} is out of order");
+    if !placed.exempt.is_empty() || !placed.struck.is_empty() {
+        let extra = bodies.extras.get_or_add(slot);
+        (extra.exempt, extra.struck) = (placed.exempt.clone(), placed.struck.clone());
+        bodies.set_flags(slot, Flags::EXEMPTS, !placed.exempt.is_empty());
+    }
+    for hold in &placed.holds {
+        check_number("a mover's reach", hold.reach)?;
+        let touch = hold.touch.as_ref().map(manifold).transpose()?;
+        let hold = Hold { other: hold.other, zones: zone_keys(hold.zones), reach: hold.reach, touch };
+        bodies.extras.get_or_add(slot).holds.push(hold);
+        bodies.set_flags(slot, Flags::HOLDS, true);
+    }
+    if let Some((floor, floor_pose)) = placed.footing {
+        D::check_pose(&floor_pose)?;
+        bodies.extras.get_or_add(slot).footing = Some(Footing { floor, floor_pose });
+    }
+    if let Some(hit) = &placed.last_hit {
+        ensure!((1..=snapshot.tick).contains(&hit.tick), "body {slot} has a last hit from tick {}", hit.tick);
+        let record = &mut snapshot.last_hits[slot as usize];
+        *record = HitRecord::at(hit.tick);
+        (record.other, record.zones, record.time) = (hit.other, zone_keys(hit.zones), time(hit.time)?);
+        (record.point, record.normal) = (finite::<D>(hit.point)?, normal::<D>(hit.normal)?);
+    }
+    Ok(())
+}
+
+/// Sets the generation and what the last step saw, and from them what the next step must look at.
+fn status<D: Saveable>(snapshot: &mut Snapshot<D>, slot: u32, saved: &Slot<D>) -> Result<(), Error> {
+    ensure!(saved.generation > 0, "slot {slot} has generation 0");
+    let bodies = &mut snapshot.bodies;
+    bodies.statuses[slot as usize].generation = saved.generation;
+    if let Some(seen) = &saved.seen {
+        let is_possible = seen.id.slot == slot && (1..=saved.generation).contains(&seen.id.generation);
+        ensure!(is_possible, "slot {slot} cannot have held {:?}", seen.id);
+        snapshot.frame.identities[slot as usize] = identity(seen);
+        bodies.set_flags(slot, Flags::REPLACED, bodies.find(seen.id).is_none());
+    }
+    let flags = bodies.flags(slot);
+    let must_change = flags.has(Flags::REPLACED | Flags::MOVED) || flags.is_active() != saved.seen.is_some();
+    ensure!(saved.changed || !must_change, "slot {slot} differs from the last step, but is not marked as changed");
+    bodies.set_flags(slot, Flags::CHANGED, saved.changed);
+    bodies.set_flags(slot, Flags::EDITED, true);
+    Ok(())
+}
+
+/// Checks the references between slots.
+fn links<D: Saveable>(snapshot: &mut Snapshot<D>, free: Vec<u32>) -> Result<(), Error> {
+    let bodies = &mut snapshot.bodies;
+    let mut sorted = free.clone();
+    sorted.sort_unstable();
+    let is_free = |&slot: &u32| !bodies.has(slot, Flags::ALIVE) && bodies.id(slot).generation < u32::MAX;
+    ensure!((0..bodies.used as u32).filter(is_free).eq(sorted), "the free list is not the list of vacant slots");
+    bodies.free = free;
+    for slot in 0..bodies.used as u32 {
+        let Some(extra) = bodies.extras.get(slot) else { continue };
+        for &other in &extra.exempt {
+            let is_mutual = other != slot && (other as usize) < bodies.used && bodies.are_exempt(other, slot);
+            ensure!(is_mutual, "body {slot} is exempt from {other}, but not the other way round");
+        }
+        if let Some(floor) = extra.footing.and_then(|footing| bodies.find(footing.floor)) {
+            bodies.set_flags(floor, Flags::RIDDEN, true);
+        }
+    }
+    Ok(())
+}
+
+fn events<D: Saveable>(snapshot: &mut Snapshot<D>, contacts: &[format::Contact<D>], ended: &[format::Contact<D>]) -> Result<(), Error> {
+    let frame = &mut snapshot.frame;
+    for (list, has_ended) in [(contacts, false), (ended, true)] {
+        let mut last = None;
+        for saved in list {
+            let contact = contact(saved)?;
+            let ([a, b], key) = (contact.slots, contact.key());
+            ensure!(a < b && (b as usize) < frame.identities.len(), "a contact joins slots {a} and {b}");
+            ensure!(last.replace(key) < Some(key), "the contact of slots {a} and {b} is out of order");
+            ensure!(has_ended || (frame.saw(contact.a()) && frame.saw(contact.b())), "a contact names a body that no step saw");
+            let page = &mut frame.pages[key.page()];
+            if has_ended {
+                page.ended.push(contact);
+                continue;
+            }
+            if contact.marks.has(Marks::NEW) {
+                page.new.push(page.list.contacts.len() as u32);
+            }
+            let member_of = contact.identities.map(|identity| identity.member_of);
+            let detail = Detail { manifold: contact.manifold, time: contact.time, zones: contact.zones, member_of };
+            page.list.push(Pair::new(a, b), contact.marks, &detail);
+        }
+    }
+    (0..frame.pages.len()).for_each(|page| frame.account_for(page, 0));
+    Ok(())
+}
+
+fn contact<D: Saveable>(saved: &format::Contact<D>) -> Result<Contact<D>, Error> {
+    let mut marks = Marks::ZONED.when(saved.zones != [None; 2]);
+    NOTES.iter().filter(|(note, _)| saved.notes.contains(note)).for_each(|(_, mark)| marks |= *mark);
+    if let Some((axis, is_positive)) = saved.side {
+        ensure!(usize::from(axis) < D::Vector::AXES, "a contact's side is on axis {axis}");
+        marks |= Marks::of_side(axis.into(), is_positive);
+    }
+    Ok(Contact {
+        slots: saved.parties.each_ref().map(|party| party.id.slot),
+        identities: saved.parties.each_ref().map(identity),
+        zones: zone_keys(saved.zones),
+        manifold: manifold(&saved.manifold)?,
+        time: time(saved.time)?,
+        marks,
+    })
+}
+
+fn manifold<D: Saveable>(saved: &format::Manifold<D>) -> Result<RawManifold<D>, Error> {
+    let (mut points, count) = (D::Points::default(), saved.points.len());
+    ensure!((1..=points.as_ref().len()).contains(&count), "a contact has {count} points");
+    for (point, &(position, depth)) in points.as_mut().iter_mut().zip(&saved.points) {
+        ensure!(depth.is_finite(), "a contact's depth is {depth}");
+        *point = RawPoint { position: finite::<D>(position)?, depth };
+    }
+    Ok(RawManifold { normal: normal::<D>(saved.normal)?, points, count: count as u32, parts: saved.parts })
+}
+
+fn identity(party: &Party) -> Identity {
+    Identity { user_data: party.user_data, generation: party.id.generation, member_of: party.member_of }
+}
+
+fn zone_keys(tags: [Option<u32>; 2]) -> [ZoneKey; 2] {
+    tags.map(|tag| tag.map_or(ZoneKey::NONE, ZoneKey::of))
+}
+
+fn is_ascending<T: Ord>(items: &[T]) -> bool {
+    items.is_sorted_by(|a, b| a < b)
+}
+
+fn time(time: f32) -> Result<f32, Error> {
+    ensure!((0.0..=1.0).contains(&time), "a contact's time is {time}");
+    Ok(time)
+}
+
+fn finite<D: Saveable>(point: D::Array) -> Result<D::Vector, Error> {
+    ensure!(D::Vector::from(point).is_finite(), "a contact's point is {point:?}");
+    Ok(point.into())
+}
+
+fn normal<D: Saveable>(normal: D::Array) -> Result<D::Vector, Error> {
+    let is_unit = (D::Vector::from(normal).length() - 1.0).abs() < 1e-3;
+    ensure!(is_unit, "a contact's normal is {normal:?}");
+    Ok(normal.into())
+}

@@ -1,0 +1,152 @@
+//! From a snapshot to its saved form.
+
+use super::Saveable;
+use super::format::{self, Given, GivenZone, Header, NOTES, Party, Placed, Saved, Slot, TRAITS};
+use crate::body::ZoneKey;
+use crate::contact::{Contact, Identity};
+use crate::store::Flags;
+use crate::{Body, BodyId, Snapshot, Zones};
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+use raak_narrow::internal::RawManifold;
+
+/// The shapes and zone sets met so far.
+struct Tables<D: Saveable> {
+    shapes: Vec<D::Shape>,
+    by_fingerprint: BTreeMap<u64, Vec<u32>>,
+    zone_sets: Vec<Vec<GivenZone<D, u32>>>,
+    /// By the address of the set, which only tells whether it has been met.
+    zone_places: BTreeMap<usize, u32>,
+}
+
+impl<D: Saveable> Tables<D> {
+    fn shape(&mut self, shape: &D::Shape) -> u32 {
+        let alike = self.by_fingerprint.entry(D::fingerprint(shape)).or_default();
+        let is_equal = |&place: &u32| D::is_same(&self.shapes[place as usize], shape) || self.shapes[place as usize] == *shape;
+        alike.iter().copied().find(is_equal).unwrap_or_else(|| {
+            alike.push(self.shapes.len() as u32);
+            self.shapes.push(shape.clone());
+            self.shapes.len() as u32 - 1
+        })
+    }
+
+    fn zone_set(&mut self, set: &Zones<D>) -> Option<u32> {
+        let address = core::ptr::from_ref(set.placed().first()?).addr();
+        if !self.zone_places.contains_key(&address) {
+            let saved = zones(set, |shape| self.shape(shape));
+            self.zone_places.insert(address, self.zone_sets.len() as u32);
+            self.zone_sets.push(saved);
+        }
+        self.zone_places.get(&address).copied()
+    }
+}
+
+pub(super) fn snapshot<D: Saveable>(snapshot: &Snapshot<D>) -> Saved<D> {
+    let (bodies, frame) = (&snapshot.bodies, &snapshot.frame);
+    let (shapes, by_fingerprint, zone_sets, zone_places) = Default::default();
+    let mut tables = Tables { shapes, by_fingerprint, zone_sets, zone_places };
+    let mut slots: Vec<_> = (0..bodies.used as u32)
+        .map(|slot| Slot {
+            generation: bodies.id(slot).generation,
+            body: bodies.has(slot, Flags::ALIVE).then(|| placed(snapshot, slot, &mut tables)),
+            seen: frame.identities.get(slot as usize).filter(|seen| seen.generation > 0).map(|seen| party(slot, seen)),
+            changed: bodies.has(slot, Flags::CHANGED),
+        })
+        .collect();
+    snapshot.restless.iter().for_each(|&slot| slots[slot as usize].changed = true);
+
+    let pages = || frame.pages.iter().enumerate();
+    let contacts = pages().flat_map(|(index, page)| (0..page.list.contacts.len()).map(move |at| frame.contact(index, at)));
+    Saved {
+        format: Header(PhantomData),
+        tick: snapshot.tick,
+        contact_budget: snapshot.contact_budget.map(|budget| budget as u64),
+        shapes: tables.shapes,
+        zone_sets: tables.zone_sets,
+        slots,
+        free: bodies.free.clone(),
+        contacts: contacts.map(|found| contact(&found)).collect(),
+        ended: pages().flat_map(|(_, page)| &page.ended).map(contact).collect(),
+        strikes: frame.strikes.iter().map(contact).collect(),
+    }
+}
+
+fn placed<D: Saveable>(snapshot: &Snapshot<D>, slot: u32, tables: &mut Tables<D>) -> Placed<D> {
+    let (bodies, none) = (&snapshot.bodies, Default::default());
+    let (body, extra) = (bodies.body(slot), bodies.extras.get(slot).unwrap_or(&none));
+    let holds = extra.holds.iter().map(|hold| format::Hold {
+        other: hold.other,
+        zones: hold.zones.map(ZoneKey::tag),
+        reach: hold.reach,
+        touch: hold.touch.as_ref().map(manifold),
+    });
+    let last_hit = snapshot.last_hits.get(slot as usize).filter(|hit| hit.tick() > 0).map(|hit| format::LastHit {
+        other: hit.other,
+        zones: hit.zones.map(ZoneKey::tag),
+        tick: hit.tick(),
+        time: hit.time,
+        point: hit.point.into(),
+        normal: hit.normal.into(),
+    });
+    Placed {
+        given: given(&body, tables.shape(&body.shape), tables.zone_set(&body.zones)),
+        previous: bodies.has(slot, Flags::MOVED).then(|| bodies.previous(slot)),
+        bends: bodies.path(slot).bends.iter().map(|&bend| bend.into()).collect(),
+        exempt: extra.exempt.clone(),
+        struck: extra.struck.clone(),
+        holds: holds.collect(),
+        footing: extra.footing.map(|footing| (footing.floor, footing.floor_pose)),
+        last_hit,
+    }
+}
+
+pub(super) fn given<D: Saveable, S, Z>(body: &Body<D>, shape: S, zones: Z) -> Given<D, S, Z> {
+    Given {
+        shape,
+        pose: body.pose,
+        layers: body.layers.into(),
+        user_data: body.user_data,
+        traits: TRAITS.iter().filter(|(_, flag)| body.flags.has(*flag)).map(|(name, _)| *name).collect(),
+        margin: body.margin,
+        events_for: body.events_for,
+        one_way: body.one_way.map(Into::into),
+        zones,
+    }
+}
+
+pub(super) fn zones<D: Saveable, S>(set: &Zones<D>, mut shape: impl FnMut(&D::Shape) -> S) -> Vec<GivenZone<D, S>> {
+    let zones = set.placed().iter().map(|zone| &zone.given).map(|zone| GivenZone {
+        tag: zone.tag,
+        shape: shape(&zone.shape),
+        pose: zone.pose,
+        layers: zone.layers.map(Into::into),
+        only_moving: zone.heading.map(Into::into),
+        hit_once: zone.hits_once,
+    });
+    zones.collect()
+}
+
+fn party(slot: u32, identity: &Identity) -> Party {
+    Party { id: BodyId { slot, generation: identity.generation }, user_data: identity.user_data, member_of: identity.member_of }
+}
+
+fn manifold<D: Saveable>(manifold: &RawManifold<D>) -> format::Manifold<D> {
+    let points = manifold.points.as_ref()[..manifold.count as usize].iter();
+    format::Manifold {
+        normal: manifold.normal.into(),
+        points: points.map(|point| (point.position.into(), point.depth)).collect(),
+        parts: manifold.parts,
+    }
+}
+
+fn contact<D: Saveable>(contact: &Contact<D>) -> format::Contact<D> {
+    format::Contact {
+        parties: [0, 1].map(|i| party(contact.slots[i], &contact.identities[i])),
+        zones: contact.zones.map(ZoneKey::tag),
+        manifold: manifold(&contact.manifold),
+        time: contact.time,
+        notes: NOTES.iter().filter(|(_, mark)| contact.marks.has(*mark)).map(|(note, _)| *note).collect(),
+        side: contact.marks.side().map(|(axis, is_positive)| (axis as u8, is_positive)),
+    }
+}
