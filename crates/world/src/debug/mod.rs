@@ -150,7 +150,10 @@ impl<D: Space> World<D> {
                 });
             }
             if drawing.sweeps && self.bodies.has(slot, Flags::SWEPT) && self.bodies.has(slot, Flags::MOVED) {
-                self.bodies.path(slot).legs().for_each(|[from, to]| line(LineKind::Sweep, None, from.position, to.position));
+                self.bodies
+                    .path(slot)
+                    .legs()
+                    .for_each(|[from, to]| line(LineKind::Sweep, None, from.position, to.position));
             }
         }
         if drawing.sweeps {

@@ -17,10 +17,15 @@ impl<D: Space> World<D> {
 
     /// Like [`to_svg`](Self::to_svg), with a label on each body that the closure names. Labels stay text, whatever
     /// characters they hold.
-    pub fn to_svg_with<T: AsRef<str>>(&self, drawing: Drawing, mut label: impl FnMut(Record<'_, D>) -> Option<T>) -> String {
+    pub fn to_svg_with<T: AsRef<str>>(
+        &self,
+        drawing: Drawing,
+        mut label: impl FnMut(Record<'_, D>) -> Option<T>,
+    ) -> String {
         let mut lines = Vec::new();
         self.draw(drawing, |line| lines.push(line));
-        let labels = self.records().filter_map(|record| Some((record.bounds().0.centre(), label(record)?))).collect::<Vec<_>>();
+        let labels =
+            self.records().filter_map(|record| Some((record.bounds().0.centre(), label(record)?))).collect::<Vec<_>>();
         let points = lines.iter().flat_map(|line| line.ends).chain(labels.iter().map(|label| label.0));
         let bounds = points.map(|point| Aabb { min: point, max: point }).reduce(|all, next| all.union(&next));
 

@@ -8,7 +8,8 @@ impl<D: Space> World<D> {
     ///
     /// Within one version of raak, the same calls give the same hash on every platform. It reads the whole world.
     pub fn state_hash(&self) -> u64 {
-        let mut digest = Digest::new(self.tick).word(self.contact_budget.map_or(0, |budget| (budget as u64).min(u32::MAX.into()) + 1));
+        let mut digest = Digest::new(self.tick)
+            .word(self.contact_budget.map_or(0, |budget| (budget as u64).min(u32::MAX.into()) + 1));
         for slot in 0..self.bodies.used as u32 {
             digest = digest.word(self.bodies.id(slot).to_bits());
             if self.bodies.has(slot, Flags::ALIVE) {
@@ -52,7 +53,9 @@ impl<D: Space> World<D> {
             let digest = id(digest, &hold.other).word(pack(hold.zones.map(|zone| zone.0))).number(hold.reach);
             list(digest, hold.touch.iter(), hash_manifold)
         });
-        list(digest, extra.footing.iter(), |digest, footing| hash_pose::<D>(id(digest, &footing.floor), &footing.floor_pose))
+        list(digest, extra.footing.iter(), |digest, footing| {
+            hash_pose::<D>(id(digest, &footing.floor), &footing.floor_pose)
+        })
     }
 }
 

@@ -66,7 +66,8 @@ impl<D: Space> World<D> {
             let status = theirs.statuses.get(at).copied().unwrap_or_default();
             let form = theirs.forms.get(at).unwrap_or(&vacant);
             // Only what differs goes through the grid again, so a level of fixed bodies costs a comparison.
-            let is_edited = needs_new_role(ours, theirs, at as u32, status) || !D::is_same(&ours.forms[at].shape, &form.shape);
+            let is_edited =
+                needs_new_role(ours, theirs, at as u32, status) || !D::is_same(&ours.forms[at].shape, &form.shape);
             if is_edited {
                 self.journal.note_edit(ours, at as u32);
                 ours.forms[at].shape = form.shape.clone();

@@ -37,7 +37,9 @@ impl<'de, D: Saveable> Deserialize<'de> for Header<D> {
         }
         if usize::from(dimensions) != D::Vector::AXES {
             let wanted = D::Vector::AXES;
-            return Err(T::Error::custom(format_args!("the snapshot is of a {dimensions}D world, not a {wanted}D one")));
+            return Err(T::Error::custom(format_args!(
+                "the snapshot is of a {dimensions}D world, not a {wanted}D one"
+            )));
         }
         Ok(Self(PhantomData))
     }

@@ -32,7 +32,8 @@ impl<'de, D: Saveable> Deserialize<'de> for Snapshot<D> {
 }
 
 /// On its own, a body holds its shapes, where a snapshot's bodies refer to a table.
-type Alone<D> = Given<D, <D as raak_narrow::Dimension>::Shape, alloc::vec::Vec<GivenZone<D, <D as raak_narrow::Dimension>::Shape>>>;
+type Alone<D> =
+    Given<D, <D as raak_narrow::Dimension>::Shape, alloc::vec::Vec<GivenZone<D, <D as raak_narrow::Dimension>::Shape>>>;
 
 impl<D: Saveable> Serialize for Body<D> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

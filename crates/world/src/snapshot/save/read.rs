@@ -55,8 +55,13 @@ pub(super) fn snapshot<D: Saveable>(saved: Saved<D>) -> Result<Snapshot<D>, Erro
     Ok(snapshot)
 }
 
-pub(super) fn body<D: Saveable, S, Z>(given: &Given<D, S, Z>, shape: D::Shape, zones: Zones<D>) -> Result<Body<D>, Error> {
-    let flags = TRAITS.iter().filter(|(name, _)| given.traits.contains(name)).fold(Flags::NONE, |all, (_, flag)| all | *flag);
+pub(super) fn body<D: Saveable, S, Z>(
+    given: &Given<D, S, Z>,
+    shape: D::Shape,
+    zones: Zones<D>,
+) -> Result<Body<D>, Error> {
+    let flags =
+        TRAITS.iter().filter(|(name, _)| given.traits.contains(name)).fold(Flags::NONE, |all, (_, flag)| all | *flag);
     let Given { pose, layers: [member_of, collides_with], user_data, margin, events_for, one_way, .. } = *given;
     let (layers, one_way) = (Layers::new(member_of, collides_with), one_way.map(Into::into));
     let body = Body { shape, pose, layers, user_data, flags, margin, events_for, one_way, zones };
@@ -155,7 +160,11 @@ fn links<D: Saveable>(snapshot: &mut Snapshot<D>, free: Vec<u32>) -> Result<(), 
     Ok(())
 }
 
-fn events<D: Saveable>(snapshot: &mut Snapshot<D>, contacts: &[format::Contact<D>], ended: &[format::Contact<D>]) -> Result<(), Error> {
+fn events<D: Saveable>(
+    snapshot: &mut Snapshot<D>,
+    contacts: &[format::Contact<D>],
+    ended: &[format::Contact<D>],
+) -> Result<(), Error> {
     let frame = &mut snapshot.frame;
     for (list, has_ended) in [(contacts, false), (ended, true)] {
         let mut last = None;
@@ -164,7 +173,10 @@ fn events<D: Saveable>(snapshot: &mut Snapshot<D>, contacts: &[format::Contact<D
             let ([a, b], key) = (contact.slots, contact.key());
             ensure!(a < b && (b as usize) < frame.identities.len(), "a contact joins slots {a} and {b}");
             ensure!(last.replace(key) < Some(key), "the contact of slots {a} and {b} is out of order");
-            ensure!(has_ended || (frame.saw(contact.a()) && frame.saw(contact.b())), "a contact names a body that no step saw");
+            ensure!(
+                has_ended || (frame.saw(contact.a()) && frame.saw(contact.b())),
+                "a contact names a body that no step saw"
+            );
             let page = &mut frame.pages[key.page()];
             if has_ended {
                 page.ended.push(contact);

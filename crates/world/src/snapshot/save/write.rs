@@ -23,7 +23,8 @@ struct Tables<D: Saveable> {
 impl<D: Saveable> Tables<D> {
     fn shape(&mut self, shape: &D::Shape) -> u32 {
         let alike = self.by_fingerprint.entry(D::fingerprint(shape)).or_default();
-        let is_equal = |&place: &u32| D::is_same(&self.shapes[place as usize], shape) || self.shapes[place as usize] == *shape;
+        let is_equal =
+            |&place: &u32| D::is_same(&self.shapes[place as usize], shape) || self.shapes[place as usize] == *shape;
         alike.iter().copied().find(is_equal).unwrap_or_else(|| {
             alike.push(self.shapes.len() as u32);
             self.shapes.push(shape.clone());
@@ -57,7 +58,8 @@ pub(super) fn snapshot<D: Saveable>(snapshot: &Snapshot<D>) -> Saved<D> {
     snapshot.restless.iter().for_each(|&slot| slots[slot as usize].changed = true);
 
     let pages = || frame.pages.iter().enumerate();
-    let contacts = pages().flat_map(|(index, page)| (0..page.list.contacts.len()).map(move |at| frame.contact(index, at)));
+    let contacts =
+        pages().flat_map(|(index, page)| (0..page.list.contacts.len()).map(move |at| frame.contact(index, at)));
     Saved {
         format: Header(PhantomData),
         tick: snapshot.tick,
@@ -128,7 +130,11 @@ pub(super) fn zones<D: Saveable, S>(set: &Zones<D>, mut shape: impl FnMut(&D::Sh
 }
 
 fn party(slot: u32, identity: &Identity) -> Party {
-    Party { id: BodyId { slot, generation: identity.generation }, user_data: identity.user_data, member_of: identity.member_of }
+    Party {
+        id: BodyId { slot, generation: identity.generation },
+        user_data: identity.user_data,
+        member_of: identity.member_of,
+    }
 }
 
 fn manifold<D: Saveable>(manifold: &RawManifold<D>) -> format::Manifold<D> {

@@ -1,0 +1,252 @@
+//! Times 2D collision engines on the same scenes. docs/performance.md has the method.
+
+mod engines;
+mod glue;
+mod manifolds;
+
+use engines::{Engine, Entry, Tally};
+use raak_benches::scenes::{self, Scene};
+use raak_benches::timing::{Timings, median};
+use std::hint::black_box;
+use std::process::{Command, ExitCode};
+
+/// The engines of `versus`: raak, and each peer that wins a scene.
+const CONTENDERS: &[&str] = &["raak", "parry", "parry-fat", "box2d-tree", "broccoli", "naive"];
+/// How far counts may be from the engines' median: this many pairs plus this fraction.
+const TOLERANCE: (f64, f64) = (2.0, 1e-3);
+
+const SUITE: &[(&str, usize)] = &[
+    ("swarm", 1_000),
+    ("swarm", 10_000),
+    ("swarm", 100_000),
+    ("swarm", 1_000_000),
+    ("mixed", 10_000),
+    ("mixed", 100_000),
+    ("sizes", 100_000),
+    ("level", 100_000),
+    ("bullets", 20_000),
+    ("pile", 100_000),
+    ("islands", 100_000),
+    ("churn", 10_000),
+    ("rays-mixed", 10_000),
+    ("rays-level", 100_000),
+];
+
+fn seed() -> u64 {
+    std::env::var("ARENA_SEED").map_or(1, |text| text.parse().expect("ARENA_SEED is a whole number"))
+}
+
+fn main() -> ExitCode {
+    let args: Vec<String> = std::env::args().skip(1).filter(|arg| arg != "--bench").collect();
+    match run(&args.iter().map(String::as_str).collect::<Vec<_>>()) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(message) => {
+            let engines: Vec<_> = engines::ALL.iter().map(|e| e.name).collect();
+            eprintln!(
+                "error: {message}\n\
+                 usage: arena SCENE N [ENGINE...]\n       \
+                        arena versus [SCENE N]\n       \
+                        arena all [ENGINE...]\n       \
+                        arena memory SCENE N [ENGINE...]\n       \
+                        arena manifolds\n\
+                 scenes: {} rays-mixed rays-level\n\
+                 engines: {}\n\
+                 ARENA_WARM_UP=TICKS sets the number of untimed ticks, ARENA_SEED=N the seed",
+                scenes::NAMES.join(" "),
+                engines.join(" ")
+            );
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// Returns whether the engines agreed.
+fn run(args: &[&str]) -> Result<bool, String> {
+    match args {
+        ["all", names @ ..] => {
+            let entries = select(names)?;
+            let mut agreed = true;
+            for (scene, n) in SUITE {
+                agreed &= bench(scene, *n, &entries)?.agreed;
+            }
+            memory("swarm", 100_000, &entries)?;
+            manifolds::run();
+            Ok(agreed)
+        }
+        ["versus"] => versus(SUITE),
+        ["versus", scene, n] => versus(&[(scene, parse_count(n)?)]),
+        ["manifolds"] => {
+            manifolds::run();
+            Ok(true)
+        }
+        ["memory", scene, n, names @ ..] => memory(scene, parse_count(n)?, &select(names)?).map(|()| true),
+        ["memory-child", scene, n, name] => memory_child(scene, parse_count(n)?, select(&[name])?[0]).map(|()| true),
+        [scene, n, names @ ..] => bench(scene, parse_count(n)?, &select(names)?).map(|race| race.agreed),
+        _ => Err("missing arguments".into()),
+    }
+}
+
+fn versus(suite: &[(&str, usize)]) -> Result<bool, String> {
+    let entries = select(CONTENDERS)?;
+    let (mut agreed, mut leads) = (true, Vec::new());
+    for (scene, n) in suite {
+        let race = bench(scene, *n, &entries)?;
+        agreed &= race.agreed;
+        leads.extend(race.lead);
+    }
+    let mean = (leads.iter().map(|lead| lead.ln()).sum::<f64>() / leads.len() as f64).exp();
+    let worst = leads.iter().copied().fold(f64::INFINITY, f64::min);
+    println!("\nlead: geometric mean {mean:.2} worst {worst:.2} over {} of {} scenes", leads.len(), suite.len());
+    Ok(agreed)
+}
+
+fn parse_count(text: &str) -> Result<usize, String> {
+    let digits = text.replace('k', "000").replace('M', "000000");
+    digits.parse().ok().filter(|n| *n > 0).ok_or(format!("bad count: {text}"))
+}
+
+fn select(names: &[&str]) -> Result<Vec<&'static Entry>, String> {
+    if names.is_empty() {
+        return Ok(engines::ALL.iter().collect());
+    }
+    let find = |name: &&str| engines::ALL.iter().find(|e| e.name == *name).ok_or(format!("unknown engine: {name}"));
+    names.iter().map(find).collect()
+}
+
+fn make_scene(name: &str, n: usize) -> Result<Scene, String> {
+    Scene::new(name, n, seed()).ok_or(format!("unknown scene: {name}"))
+}
+
+/// An engine with its own copy of the scene, so that all engines see the same ticks.
+struct Runner {
+    entry: &'static Entry,
+    engine: Box<dyn Engine>,
+    scene: Scene,
+    timings: Timings,
+    tallies: Vec<Tally>,
+}
+
+struct Race {
+    agreed: bool,
+    /// How many times faster raak was than the fastest peer, if both ran.
+    lead: Option<f64>,
+}
+
+/// Compares whole blocks of ticks, round by round, so that work done only now and then still counts.
+fn lead(runners: &[Runner], block: usize) -> Option<(f64, &'static str)> {
+    let blocks = |r: &Runner| r.timings.0.chunks(block).map(|b| b.iter().sum()).collect::<Vec<f64>>();
+    let ours = blocks(runners.iter().find(|r| r.entry.name == "raak")?);
+    let peers = runners.iter().filter(|r| r.entry.name != "raak" && !r.entry.broadphase_only);
+    peers
+        .map(|r| (median(blocks(r).iter().zip(&ours).map(|(peer, ours)| peer / ours).collect()), r.entry.name))
+        .min_by(|a, b| a.0.total_cmp(&b.0))
+}
+
+/// Engines take turns in short blocks of ticks: they share the machine's noise, yet most ticks
+/// find the caches as the same engine left them.
+fn bench(name: &str, n: usize, entries: &[&'static Entry]) -> Result<Race, String> {
+    let ray_scene = name.strip_prefix("rays-");
+    let mut scene = make_scene(ray_scene.unwrap_or(name), n)?;
+    let (warm_up, rounds, block) = match scene.moving().len() {
+        _ if ray_scene.is_some() => (60, 7, 5),
+        0..=5_000 => (60, 10, 32),
+        5_001..=30_000 => (60, 8, 16),
+        30_001..=300_000 => (16, 5, 8),
+        _ => (4, 3, 4),
+    };
+
+    let warm_up = std::env::var("ARENA_WARM_UP").map_or(Ok(warm_up), |text| parse_count(&text))?;
+
+    let mut runners = Vec::new();
+    for &entry in entries {
+        let Some(mut engine) = (entry.build)(&scene) else { continue };
+        let mut scene = scene.clone();
+        for _ in 0..warm_up {
+            scene.advance();
+            engine.tick(&scene);
+        }
+        if ray_scene.is_none() || engine.cast_rays(&[]).is_some() {
+            runners.push(Runner { entry, engine, scene, timings: Timings::default(), tallies: Vec::new() });
+        }
+    }
+    let rays = ray_scene.map(|_| {
+        (0..warm_up).for_each(|_| scene.advance());
+        scene.rays(10_000, 50.0, seed())
+    });
+    for _ in 0..rounds {
+        for Runner { engine, scene, timings, tallies, .. } in &mut runners {
+            for _ in 0..block {
+                tallies.push(if let Some(rays) = &rays {
+                    timings.time(|| engine.cast_rays(rays)).expect("engine casts rays")
+                } else {
+                    scene.advance();
+                    timings.time(|| engine.tick(scene))
+                });
+            }
+        }
+    }
+    println!("\n{name} {n}: {} samples after {warm_up} warm-up ticks", rounds * block);
+    let agreed = report(&runners, if rays.is_some() { ["hits", "distance sum"] } else { ["contacts", "depth sum"] });
+    let lead = lead(&runners, block).inspect(|(lead, peer)| println!("raak: {lead:.2} times the speed of {peer}"));
+    Ok(Race { agreed, lead: lead.map(|(lead, _)| lead) })
+}
+
+/// Prints the last tick's tally and `off`: the furthest that an engine's count was from the
+/// engines' median on any tick. Returns whether all were within `TOLERANCE`.
+fn report(runners: &[Runner], [count, sum]: [&str; 2]) -> bool {
+    println!(
+        "{:<12} {:>10} {:>10} {:>10} {count:>9} {:>5} {sum:>13} {:>7} {:>7}",
+        "engine", "median ms", "min ms", "mean ms", "off", "begins", "ends"
+    );
+    let consensus = |tick: usize| {
+        median(runners.iter().filter(|r| !r.entry.broadphase_only).map(|r| r.tallies[tick].count.into()).collect())
+    };
+    let mut agreed = true;
+    for Runner { entry, timings, tallies, .. } in runners {
+        let last = tallies[tallies.len() - 1];
+        print!("{:<12} {:>10.3} {:>10.3} {:>10.3}", entry.name, timings.median(), timings.min(), timings.mean());
+        if entry.broadphase_only {
+            println!(" {:>9} (box pairs)", last.count);
+            continue;
+        }
+        let errors = tallies.iter().enumerate().map(|(tick, t)| (f64::from(t.count) - consensus(tick)).abs());
+        let off = errors.fold(0.0, f64::max);
+        let ok = off <= TOLERANCE.0 + TOLERANCE.1 * f64::from(last.count);
+        let flag = if ok { "" } else { "  MISMATCH" };
+        println!(" {:>9} {off:>5} {:>13.2} {:>7} {:>7}{flag}", last.count, last.sum, last.begins, last.ends);
+        agreed &= ok;
+    }
+    agreed
+}
+
+/// Each engine runs in a fresh process, so that peaks do not mix and C allocations count too.
+fn memory(scene: &str, n: usize, entries: &[&Entry]) -> Result<(), String> {
+    println!("\nmemory, {scene} {n}: growth of peak RSS over building and 20 ticks");
+    let exe = std::env::current_exe().map_err(|e| e.to_string())?;
+    for entry in entries {
+        let status = Command::new(&exe).args(["memory-child", scene, &n.to_string(), entry.name]).status();
+        if !status.map_err(|e| e.to_string())?.success() {
+            return Err(format!("measuring {} failed", entry.name));
+        }
+    }
+    Ok(())
+}
+
+fn memory_child(scene: &str, n: usize, entry: &Entry) -> Result<(), String> {
+    let mut scene = make_scene(scene, n)?;
+    let before = status_bytes("VmRSS:")?;
+    let Some(mut engine) = (entry.build)(&scene) else { return Ok(()) };
+    for _ in 0..20 {
+        scene.advance();
+        black_box(engine.tick(&scene));
+    }
+    println!("{:<12} {:>6.0} bytes per body", entry.name, (status_bytes("VmHWM:")? - before) / scene.len() as f64);
+    Ok(())
+}
+
+fn status_bytes(field: &str) -> Result<f64, String> {
+    let status = std::fs::read_to_string("/proc/self/status").map_err(|e| format!("needs Linux: {e}"))?;
+    let kib = status.lines().find_map(|l| l.strip_prefix(field)?.split_whitespace().next()?.parse::<f64>().ok());
+    kib.map(|kib| kib * 1024.0).ok_or(format!("no {field} in /proc/self/status"))
+}
