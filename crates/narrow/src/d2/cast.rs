@@ -166,17 +166,16 @@ fn settled_by(
     delta: DVec2,
     overlap: impl Fn(Placed<'_>, f32) -> Option<RawManifold>,
 ) -> RawHit {
-    let (normal, mut wanted) = (strike.normal.as_vec2() + Vec2::ZERO, a.pose.position);
+    let (normal, wanted) = (strike.normal.as_vec2() + Vec2::ZERO, a.pose.position);
     let tolerance = touch::tolerance(wanted, b.pose.position, lesser_reach(a, b));
-    if a.shape.is_thin() && b.shape.is_thin() {
-        // Shapes of no width do not overlap when they have just crossed, so stop short to stay on this side.
-        wanted += normal
-            * (tolerance
-                + f32::EPSILON * (strike.point.as_vec2() - b.pose.position).abs().element_sum()
-                + f32::MIN_POSITIVE);
-    }
     let at = |position| overlap(Placed { pose: Pose { position, ..a.pose }, ..*a }, tolerance);
-    let position = touch::first_clear(wanted, tolerance, (delta * strike.time).as_vec2(), at);
+    // Shapes of no width do not overlap when they have just crossed, so they stop short to stay on this side.
+    let short = (a.shape.is_thin() && b.shape.is_thin()).then(|| {
+        let arm = (strike.point.as_vec2() - b.pose.position).abs().element_sum();
+        wanted + normal * (tolerance + f32::EPSILON * arm + f32::MIN_POSITIVE)
+    });
+    let clear = || touch::first_clear(wanted, tolerance, (delta * strike.time).as_vec2(), at);
+    let position = short.filter(|&short| at(short).is_none()).unwrap_or_else(clear);
     let (time, point) = (strike.time as f32 + 0.0, strike.point.as_vec2());
     RawHit { time, point, normal, position, started_inside: false, parts: strike.parts }
 }

@@ -37,7 +37,7 @@ fn half_hull<'a>(sorted: impl Iterator<Item = &'a Vec2>) -> Vec<Vec2> {
 
 /// Refuses a ring that does not go once round its hull, give or take the rounding of its points.
 pub(super) fn check_follows(ring: &[Vec2], hull: &[Vec2]) -> Result<(), Error> {
-    if hull.len() < 3 {
+    if hull.len() < 3 || ring == hull {
         return Ok(());
     }
     let size = hull.iter().fold(0.0, |size, corner| most(size, corner.abs().max_element()));

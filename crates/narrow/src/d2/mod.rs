@@ -18,6 +18,8 @@ mod polygon;
 mod pose;
 mod query;
 mod quick;
+#[cfg(feature = "serde")]
+mod saving;
 mod search;
 mod shape;
 mod strikes;

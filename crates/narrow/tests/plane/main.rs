@@ -6,5 +6,7 @@ mod convex;
 mod model;
 mod outlines;
 mod parts;
+#[cfg(feature = "serde")]
+mod saving;
 mod seams;
 mod tiles;

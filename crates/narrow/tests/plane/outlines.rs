@@ -78,7 +78,7 @@ fn an_outline_builds_exactly_when_it_is_simple_and_its_pieces_fill_it() {
             assert_eq!(contains_point(&shape, [0.0; 2], point), is_inside && !is_on_edge, "{point:?} {rings:?}");
         }
         let (pieces, other) = (shape.convex_pieces(), dice.model());
-        for pose in (0..10).map(|_| dice.pose(8)).filter(|_| other.radius > 0.0 || traced_area(&other.shape) > 0.0) {
+        for pose in (0..10).map(|_| dice.pose(8)).filter(|_| edges(&other.shape).len() > 1) {
             let expected = pieces.iter().any(|piece| overlaps(piece, [0.0; 2], &other.shape, pose));
             assert_eq!(overlaps(&shape, [0.0; 2], &other.shape, pose), expected, "{other:?} {pose:?} {rings:?}");
             let delta = [-pose.position()[0], 3.0];

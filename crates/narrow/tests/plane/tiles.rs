@@ -42,7 +42,7 @@ fn a_map_overlaps_and_stops_what_its_tiles_do() {
         let map =
             Shape::tile_map([6, 8], [2.0, 1.0], &kinds[..used as usize], &tiles).unwrap().offset([-6.0, -4.0]).unwrap();
         let (pieces, other) = (map.convex_pieces(), dice.model());
-        let has_width = other.radius > 0.0 || traced_area(&other.shape) > 0.0;
+        let has_width = edges(&other.shape).len() > 1;
         for _ in 0..if has_width || !dice.lattice { 8 } else { 0 } {
             let (pose, delta) = (dice.pose(9), dice.point(14));
             let context = (&other.shape, pose, delta, tiles.map(|tile| tile.kind().map_or(9, |kind| kind)));

@@ -4,6 +4,7 @@ use super::cells::Cell;
 use super::tile::{FLIP_X, FLIP_Y, TRANSPOSE, Tile, TileKind};
 use crate::check::{self, Shown};
 use crate::d2::compound::for_each_piece;
+use crate::d2::convex::{Convex, Frame};
 use crate::d2::math::{box_around, most};
 use crate::d2::search::{GO_ON, Search};
 use crate::d2::shape::Kind;
@@ -137,7 +138,9 @@ fn check_kinds(kinds: &[TileKind]) -> Result<(), Error> {
         }
         let points = kind.shape.iter().flat_map(Shape::leaves).map(Shape::point_count).sum();
         check::count(&alloc::format!("tile kind {index}"), "points", points, 0, MAX_KIND_POINTS)?;
-        all_points += points;
+        // A curve may have to be stretched into many edges.
+        let is_round = |leaf: &&Shape| Convex::of(leaf, Frame::IDENTITY).is_some_and(|leaf| leaf.radius > 0.0);
+        all_points += points + 16 * kind.shape.iter().flat_map(Shape::leaves).filter(is_round).count();
         if let Some(direction) = kind.one_way.map(Vec2::from).filter(|way| !way.is_finite() || *way == Vec2::ZERO) {
             let fault = if direction.is_finite() { ErrorKind::InvalidValue } else { ErrorKind::NotFinite };
             let shown = Shown(direction);
