@@ -120,17 +120,17 @@ pub(super) fn started_inside(a: &Placed<'_>, b: &Placed<'_>) -> Option<RawHit> {
 /// The hit for a strike after `a` has moved by `way`. Its position may overlap by rounding.
 pub(super) fn touching(strike: &Strike, pair: &Pair, way: DVec3, a: &Placed<'_>) -> Option<RawHit> {
     let Strike { time, gap, parts } = *strike;
-    let point = if pair.a.is_point() {
-        gap.on_b()
+    let (point, normal) = if pair.a.is_point() {
+        (gap.on_b(), gap.normal)
     } else {
         // The middle of a flat contact, rather than whichever corner came first.
         let (moved, struck) = (pair.a.part(parts[0])?.moved(way), pair.b.part(parts[1])?);
-        Spots::new(&moved, &struck, &gap, gap.distance).mean().position
+        (Spots::new(&moved, &struck, &gap, gap.distance).mean().position, pair.levelled(gap.normal, parts))
     };
     Some(RawHit {
         time: time as f32 + 0.0,
         point: pair.to_world(point),
-        normal: round_normal(-pair.levelled(gap.normal, parts)),
+        normal: round_normal(-normal),
         position: (a.pose.position.as_dvec3() + way).as_vec3(),
         started_inside: false,
         parts,
@@ -148,6 +148,9 @@ pub(super) fn settled(hit: RawHit, pair: &Pair, a: &Placed<'_>, way: DVec3, b: &
         // Backing along the way keeps it out of any other part, but gains too little at a shallow angle.
         let back = if back.dot(hit.normal) > 0.3 { back / back.dot(hit.normal) } else { back * 2.0 + hit.normal };
         a.pose.position += back * (tolerance as f32 + 1e-12 * (a.shape.reach() + b.shape.reach()));
+    }
+    if pair.a.is_point() && matches!(&pair.b, Solid::Many(parts, _) if parts.is_hollow()) {
+        return RawHit { position: a.pose.position, ..hit };
     }
     RawHit { position: touch::clear_position(a, *b, tolerance as f32, way.as_vec3()), ..hit }
 }

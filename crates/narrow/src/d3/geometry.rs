@@ -149,30 +149,40 @@ impl Geometry for D3 {
 
     #[inline]
     fn contact(a: Placed<'_>, b: Placed<'_>, margin: f32) -> Option<RawManifold> {
-        pair::contact(a, b, margin)
+        pair::contact(a, b, margin).map(|found| RawManifold { parts: named(found.parts, &a, &b), ..found })
     }
 
     fn manifolds(a: Placed<'_>, b: Placed<'_>, margin: f32, each: &mut dyn FnMut(RawManifold)) {
-        pair::manifolds(a, b, margin, each);
+        pair::manifolds(a, b, margin, &mut |found| each(RawManifold { parts: named(found.parts, &a, &b), ..found }));
     }
 
     fn closest(a: Placed<'_>, b: Placed<'_>, limit: f32) -> Option<RawClosest> {
-        pair::closest(a, b, limit)
+        pair::closest(a, b, limit).map(|found| RawClosest { parts: named(found.parts, &a, &b), ..found })
     }
 
     fn cast_ray(origin: Vec3, delta: Vec3, target: Placed<'_>, limit: f32) -> Option<RawHit> {
-        cast::cast(&Placed::whole(&Shape::point(), origin.into()), delta, &target, limit)
+        Self::cast_shape(Placed::whole(&Shape::point(), origin.into()), delta, target, limit)
     }
 
     fn cast_shape(a: Placed<'_>, delta: Vec3, b: Placed<'_>, limit: f32) -> Option<RawHit> {
-        cast::cast(&a, delta, &b, limit)
+        cast::cast(&a, delta, &b, limit).map(|hit| named_hit(hit, &a, &b))
     }
 
     fn cast_parts(a: Placed<'_>, delta: Vec3, b: Placed<'_>, each: &mut dyn FnMut(RawHit) -> f32) {
-        cast::cast_parts(&a, delta, &b, each);
+        cast::cast_parts(&a, delta, &b, &mut |hit| each(named_hit(hit, &a, &b)));
     }
 
     fn sweep(a: Placed<'_>, a_end: &Pose, b: Placed<'_>, b_end: &Pose) -> Option<RawHit> {
-        sweep::sweep(&a, a_end, &b, b_end)
+        sweep::sweep(&a, a_end, &b, b_end).map(|hit| named_hit(hit, &a, &b))
     }
+}
+
+/// Tests number the convex pieces of a shape; a game numbers what it gave.
+#[inline]
+fn named([first, second]: [u32; 2], a: &Placed<'_>, b: &Placed<'_>) -> [u32; 2] {
+    [a.shape.part_of(first), b.shape.part_of(second)]
+}
+
+fn named_hit(hit: RawHit, a: &Placed<'_>, b: &Placed<'_>) -> RawHit {
+    RawHit { parts: named(hit.parts, a, b), ..hit }
 }

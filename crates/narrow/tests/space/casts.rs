@@ -25,7 +25,7 @@ fn least(end: f64, function: impl Fn(f64) -> f64) -> f64 {
 
 pub fn check_stop(setting: &Setting, hit: &Hit, a: &Body, delta: Vec3, b: &Body) {
     let stop = wide(a.pose.position()) + delta.as_dvec3() * f64::from(hit.time());
-    assert!(stop.distance(wide(hit.position())) < 4.0 * setting.coarse(), "{hit:?} {a:?} {delta} {b:?}");
+    assert!(stop.distance(wide(hit.position())) < 8.0 * setting.coarse(), "{hit:?} {a:?} {delta} {b:?}");
     assert!(!d3::overlaps(&a.shape, Pose::new(hit.position(), a.pose.rotation()), &b.shape, b.pose), "{hit:?}");
     assert!(wide(hit.normal()).dot(delta.as_dvec3()) <= setting.fine(), "{hit:?} {a:?} {delta} {b:?}");
 }

@@ -5,5 +5,7 @@ mod casts;
 mod convex;
 mod model;
 mod parts;
+#[cfg(feature = "serde")]
+mod saving;
 mod seams;
 mod shapes;

@@ -29,7 +29,10 @@ pub fn assembly(setting: &Setting, rng: &mut Rng, spread: f32) -> Assembly {
             let parts: Vec<_> = (0..rng.usize(1..6)).map(|_| (setting.shape(rng), local.pose(rng, 2.0))).collect();
             let placed =
                 parts.iter().map(|((shape, model), pose)| Some((shape.offset(*pose).unwrap(), model.at(pose))));
-            (Shape::compound(parts.iter().map(|((shape, _), pose)| (shape.clone(), *pose))), placed.collect())
+            (
+                Shape::compound(&parts.iter().map(|((shape, _), pose)| (shape.clone(), *pose)).collect::<Vec<_>>()),
+                placed.collect(),
+            )
         }
         2 => {
             let mut vertices = vec![Vec3::ZERO, Vec3::X * setting.unit, Vec3::Z * setting.unit];
@@ -163,4 +166,15 @@ fn a_scaled_shape_is_met_where_scaled_rays_meet_it() {
             assert!(before.zip(after).is_none_or(|(before, after)| (before.time() - after.time()).abs() < 1e-4));
         }
     });
+}
+
+#[test]
+fn a_nested_compound_is_one_part() {
+    let ball = Shape::sphere(1.0).unwrap();
+    let pair = Shape::compound(&[(ball.clone(), [0.0; 3]), (ball.clone(), [3.0, 0.0, 0.0])]).unwrap();
+    let row = Shape::compound(&[(pair, [0.0; 3]), (ball.clone(), [6.0, 0.0, 0.0])]).unwrap().offset(Vec3::X).unwrap();
+    for (x, part) in [(1.0, 0), (4.0, 0), (7.0, 1)] {
+        assert_eq!(d3::contact(&row, [0.0; 3], &ball, [x, 1.0, 0.0]).unwrap().part_a(), part);
+        assert_eq!(d3::cast_ray([-x, 5.0, 0.0], [0.0, -9.0, 0.0], &row.mirrored(), [0.0; 3]).unwrap().part(), part);
+    }
 }

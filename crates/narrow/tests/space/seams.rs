@@ -28,7 +28,7 @@ fn floors() -> Vec<Shape> {
         quads(cells().map(|(x, z)| level_quad(x, z, 1.0, 1.0))),
         quads(strips.chain([level_quad(8.0, 0.0, 8.0, 16.0)])),
         Shape::height_field(&[0.0; 17 * 17], 17, [1.0, 1.0]).unwrap(),
-        Shape::compound(cells().map(|(x, z)| (block.clone(), [x + 0.5, -0.5, z + 0.5]))).unwrap(),
+        Shape::compound(&cells().map(|(x, z)| (block.clone(), [x + 0.5, -0.5, z + 0.5])).collect::<Vec<_>>()).unwrap(),
     ]
 }
 
@@ -177,7 +177,7 @@ fn corner(end: f32) -> [Shape; 2] {
     let wall = [(0.0, -4.0), (0.0, 4.0), (end, 4.0), (end, -4.0)].map(|(y, z)| Vec3::new(0.0, y, z));
     let block = Shape::cuboid(4.0, 4.0, 8.0).unwrap();
     let second = if end > 0.0 { [2.0, 2.0, 0.0] } else { [-2.0, -6.0, 0.0] };
-    let blocks = Shape::compound([[-2.0, -2.0, 0.0], second].map(|at| (block.clone(), at)));
+    let blocks = Shape::compound(&[[-2.0, -2.0, 0.0], second].map(|at| (block.clone(), at)));
     [quads([level_quad(-4.0, -4.0, 4.0, 8.0), wall]), blocks.unwrap()]
 }
 
@@ -207,7 +207,7 @@ fn a_cliff_gives_its_edge_but_never_its_face_from_within() {
 fn the_foot_of_a_ramp_stops_a_shape_that_slides_into_it() {
     let slope = [(0.0, 0.0, -4.0), (0.0, 0.0, 4.0), (4.0, 3.0, 4.0), (4.0, 3.0, -4.0)].map(Vec3::from);
     let wedge = Shape::hull(&[slope, slope.map(|corner| corner.with_y(0.0))].concat()).unwrap();
-    let blocks = Shape::compound([(Shape::cuboid(8.0, 2.0, 8.0).unwrap(), -UP), (wedge, Vec3::ZERO)]).unwrap();
+    let blocks = Shape::compound(&[(Shape::cuboid(8.0, 2.0, 8.0).unwrap(), -UP), (wedge, Vec3::ZERO)]).unwrap();
     for level in [quads([level_quad(-4.0, -4.0, 4.0, 8.0), slope]), blocks] {
         for (walker, skin) in walkers().iter().flat_map(|walker| [(walker, 0.0), (walker, 1e-3)]) {
             let hit = d3::cast_shape(walker, [-2.0, 0.9 + skin, 0.3], [4.0, 0.0, 0.0], &level, Pose::IDENTITY).unwrap();

@@ -26,11 +26,13 @@ fn bad_input_is_refused_by_name() {
     refused(Shape::height_field(&[0.0; 4], 0, [1.0; 2]), ErrorKind::InvalidValue, "rows of 0");
     refused(Shape::height_field(&[0.0; 4], 2, [1.0, -1.0]), ErrorKind::InvalidValue, "cell size z");
     refused(Shape::height_field(&[0.0, 0.0, f32::NAN, 0.0], 2, [1.0; 2]), ErrorKind::NotFinite, "height 2");
-    refused(Shape::compound::<Pose>([]), ErrorKind::InvalidValue, "0 parts");
-    refused(Shape::compound([(ball.clone(), [0.0; 3]), (mesh, [0.0; 3])]), ErrorKind::WrongShape, "part 1");
+    refused(Shape::compound::<Pose>(&[]), ErrorKind::InvalidValue, "0 parts");
+    refused(Shape::compound(&[(ball.clone(), [0.0; 3]), (mesh, [0.0; 3])]), ErrorKind::WrongShape, "part 1");
     refused(ball.offset(Pose::new([0.0; 3], [0.0; 4])), ErrorKind::InvalidValue, "rotation");
     refused(ball.scaled([1.0, 2.0, 1.0]), ErrorKind::WrongShape, "(1, 2, 1)");
     refused(ball.scaled([0.0; 3]), ErrorKind::InvalidValue, "scale");
+    let many = Shape::compound(&vec![(ball, [0.0; 3]); 1000]).unwrap();
+    refused(Shape::compound(&vec![(many, [0.0; 3]); 100_000]), ErrorKind::LimitExceeded, "65537 parts or more");
     let rng = &mut Rng::with_seed(1);
     let round: Vec<_> = (0..5000).map(|_| scatter(rng, 1.0).normalize()).collect();
     refused(Shape::hull(&round), ErrorKind::LimitExceeded, "4096 corners");

@@ -1,7 +1,7 @@
 //! Closed forms for cuboids, each worked in the cuboid's frame.
 
 use super::gap::Wanted;
-use super::{Cuboid, Gap, segment};
+use super::{Core, Cuboid, Gap, segment};
 use crate::d3::frame::{greatest, sign, sqrt};
 use glam::DVec3;
 
@@ -24,7 +24,7 @@ impl Cuboid {
 
     /// The way from the cuboid to a point in its frame; zero inside.
     #[inline]
-    fn excess(&self, point: DVec3) -> DVec3 {
+    pub(super) fn excess(&self, point: DVec3) -> DVec3 {
         point - point.max(-self.half).min(self.half)
     }
 
@@ -43,6 +43,18 @@ pub(super) fn from_point(point: DVec3, cuboid: &Cuboid, noise: f64) -> Gap {
     }
     let (axis, distance) = greatest((local.abs() - cuboid.half).to_array());
     Gap { distance, normal: cuboid.frame.axes[axis] * -sign(local[axis]), on_a: point }
+}
+
+/// The gap from any core whose nearest point lies straight over a face.
+pub(super) fn over_face(a: &Core, cuboid: &Cuboid, noise: f64) -> Option<Gap> {
+    let centre = cuboid.frame.local(a.centre());
+    let (axis, _) = greatest((centre.abs() - cuboid.half).to_array());
+    let normal = cuboid.frame.axes[axis] * -sign(centre[axis]);
+    let on_a = a.support(normal);
+    let distance = (cuboid.frame.origin - on_a).dot(normal) - cuboid.half[axis];
+    let mut aside = cuboid.excess(cuboid.frame.local(on_a));
+    aside[axis] = 0.0;
+    (distance >= -noise && aside == DVec3::ZERO).then_some(Gap { distance, normal, on_a })
 }
 
 pub(super) fn from_segment(ends: &[DVec3; 2], cuboid: &Cuboid, wanted: Wanted) -> Option<Gap> {

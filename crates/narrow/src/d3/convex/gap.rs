@@ -1,9 +1,9 @@
 //! The signed distance between two convex shapes, by the fastest method that fits the pair.
 
-use super::simplex::Simplex;
-use super::{Convex, Core, Triangle, boxed_hull, cuboid, cylinder, gjk, segment};
+use super::simplex::{Simplex, Vertex};
+use super::{Convex, Core, Triangle, boxed_hull, cuboid, cylinder, gjk, rim, segment};
 use crate::d3::frame::{Frame, greatest, sign, span, unit};
-use crate::d3::hull::Hull;
+use crate::d3::hull::{Face, Hull};
 use glam::DVec3;
 
 /// How two shapes `a` and `b` lie.
@@ -106,10 +106,15 @@ fn between_cores(a: &Core, b: &Core, wanted: Wanted) -> Option<Gap> {
         (Core::Point(a), Core::Hull(hull, frame)) => point_to_hull(*a, hull, frame, wanted),
         (Core::Point(a), Core::Triangle(b)) => Some(point_to_triangle(*a, b, wanted.noise)),
         (Core::Segment(a), Core::Segment(b)) => Some(segment::from_segment(a, b, wanted.noise)),
-        (Core::Segment(a), Core::Cylinder(b)) => cylinder::from_parallel_segment(a, b).or_else(iterate),
+        (Core::Segment(a), Core::Cylinder(b)) => {
+            cylinder::from_parallel_segment(a, b).or_else(|| rim::from_segment(a, b, wanted.noise)).or_else(iterate)
+        }
+        (Core::Segment(ends), Core::Hull(hull, frame)) => segment_to_hull(ends, hull, frame, wanted),
         (Core::Segment(a), Core::Cuboid(b)) => cuboid::from_segment(a, b, anyhow()),
         (Core::Cylinder(a), Core::Cylinder(b)) => cylinder::from_parallel_cylinder(a, b).or_else(iterate),
-        (Core::Cylinder(a), Core::Cuboid(b)) => cylinder::to_parallel_cuboid(a, b, wanted.noise).or_else(iterate),
+        (Core::Cylinder(cylinder), Core::Cuboid(b)) => cylinder::to_parallel_cuboid(cylinder, b, wanted.noise)
+            .or_else(|| cuboid::over_face(a, b, wanted.noise))
+            .or_else(iterate),
         (Core::Cuboid(first), Core::Cuboid(second)) if first.half.min(second.half).min_element() > 0.0 => {
             refine(cuboid::best_axis(first, second, anyhow())?)
         }
@@ -134,7 +139,22 @@ fn point_to_hull(point: DVec3, hull: &Hull, frame: &Frame, wanted: Wanted) -> Op
     if distance <= 0.0 {
         return Some(Gap { distance, normal, on_a: point });
     }
-    gjk::gap(&Core::Point(point), &Core::Hull(hull, *frame), normal, wanted)
+    // The nearest point is seldom far from that face, so the search starts there.
+    let corners = hull.outline(&hull.faces()[face]).take(3).map(|corner| frame.point(corner));
+    gjk::gap_from(&Core::Point(point), &Core::Hull(hull, *frame), Simplex::from_point(point, corners), normal, wanted)
+}
+
+fn segment_to_hull(ends: &[DVec3; 2], hull: &Hull, frame: &Frame, wanted: Wanted) -> Option<Gap> {
+    let (middle, arm) = (frame.local((ends[0] + ends[1]) * 0.5), frame.unrotate((ends[1] - ends[0]) * 0.5));
+    let above = |face: &Face| face.normal.dot(middle) - face.normal.dot(arm).abs() - face.offset;
+    let (face, distance) = greatest(hull.faces().iter().map(above));
+    let (face, a) = (&hull.faces()[face], Core::Segment(*ends));
+    let normal = -frame.rotate(face.normal);
+    if wanted.rules_out(distance, normal) {
+        return None;
+    }
+    let start = Simplex::from_point(a.support(normal), hull.outline(face).take(3).map(|corner| frame.point(corner)));
+    gjk::gap_from(&a, &Core::Hull(hull, *frame), start, normal, wanted)
 }
 
 fn point_to_triangle(point: DVec3, triangle: &Triangle, noise: f64) -> Gap {
@@ -154,11 +174,28 @@ fn to_triangle(a: &Core, triangle: &Triangle, wanted: Wanted) -> Option<Gap> {
     if wanted.rules_out(near.distance, near.normal) {
         return None;
     }
-    if near.distance >= 0.0 && triangle.covers(near.on_a) {
+    if near.distance >= -wanted.noise && triangle.covers(near.on_a) {
         return Some(near);
     }
     let b = Core::Triangle(*triangle);
-    let found = gjk::gap(a, &b, b.centre() - a.centre(), wanted)?;
+    let found = match to_edges(a, triangle, wanted.noise) {
+        Some(found) => found,
+        None => gjk::gap(a, &b, b.centre() - a.centre(), wanted)?,
+    };
     let ties = near.distance >= found.distance - 2.0 * wanted.noise;
     Some(if ties { Gap { on_a: found.on_a, ..near } } else { found })
+}
+
+/// The gap from a cylinder to the nearest edge, if a plane proves that it is the gap to the whole triangle.
+fn to_edges(a: &Core, triangle: &Triangle, noise: f64) -> Option<Gap> {
+    let (Core::Cylinder(cylinder), [p, q, r]) = (a, triangle.corners) else { return None };
+    for edge in [[p, q], [q, r], [r, p]] {
+        let gap =
+            cylinder::from_parallel_segment(&edge, cylinder).or_else(|| rim::from_segment(&edge, cylinder, noise));
+        let gap = gap.filter(|gap| gap.distance >= -noise)?.flipped();
+        if Vertex::lowest(a, &Core::Triangle(*triangle), gap.normal).point.dot(gap.normal) >= gap.distance - noise {
+            return Some(gap);
+        }
+    }
+    None
 }

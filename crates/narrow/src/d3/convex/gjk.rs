@@ -11,7 +11,12 @@ const MAX_STEPS: usize = 96;
 
 /// `guess` points roughly from `a` to `b`.
 pub(super) fn gap(a: &Core, b: &Core, guess: DVec3, wanted: Wanted) -> Option<Gap> {
-    let mut simplex = Simplex::default();
+    gap_from(a, b, Simplex::default(), guess, wanted)
+}
+
+/// Starts from points of `b - a` that are thought to be near the answer.
+#[inline]
+pub(super) fn gap_from(a: &Core, b: &Core, mut simplex: Simplex, guess: DVec3, wanted: Wanted) -> Option<Gap> {
     let mut found = search(a, b, guess, wanted, &mut simplex)?;
     if found.distance < -wanted.noise {
         found = epa::deepest(a, b, simplex, found, wanted.noise);
@@ -39,6 +44,14 @@ fn search(a: &Core, b: &Core, guess: DVec3, wanted: Wanted, simplex: &mut Simple
     let mut best = Gap { distance: f64::NEG_INFINITY, normal, on_a: DVec3::ZERO };
     let mut at_most = f64::INFINITY;
     for _ in 0..MAX_STEPS {
+        if simplex.count > 0 {
+            let nearest = simplex.reduce();
+            (best.on_a, at_most) = (nearest.on_a, nearest.point.length());
+            if at_most <= wanted.noise {
+                return Some(best);
+            }
+            normal = nearest.point / at_most;
+        }
         let vertex = Vertex::lowest(a, b, normal);
         let separation = vertex.point.dot(normal);
         if wanted.rules_out(separation, normal) {
@@ -51,13 +64,8 @@ fn search(a: &Core, b: &Core, guess: DVec3, wanted: Wanted, simplex: &mut Simple
             (best.distance, best.normal) = (separation, normal);
         }
         simplex.push(vertex);
-        let nearest = simplex.reduce();
-        (best.on_a, at_most) = (nearest.on_a, nearest.point.length());
-        if at_most <= wanted.noise {
-            break;
-        }
-        normal = nearest.point / at_most;
     }
+    best.on_a = simplex.reduce().on_a;
     Some(best)
 }
 
@@ -81,5 +89,9 @@ fn settled(a: &Core, b: &Core, mut found: Gap, noise: f64) -> Gap {
     }
     a.faces(|normal, _| offer(&mut found, normal));
     b.faces(|normal, _| offer(&mut found, -normal));
+    if found.distance > least + 4.0 * noise && found.distance < 0.0 {
+        // The search had run out of room, as it does around a cylinder's axis, so its point was off too.
+        found.on_a = parting_point(a, b, &found, noise);
+    }
     found
 }

@@ -15,6 +15,7 @@ mod lane;
 mod patch;
 mod points;
 mod ray;
+mod rim;
 mod segment;
 mod simplex;
 

@@ -38,6 +38,14 @@ impl Simplex {
         Self { vertices: [a, b, c, Vertex::default()], count: 3 }
     }
 
+    /// From one point of `a` to up to three of `b`.
+    #[inline]
+    pub fn from_point(on_a: DVec3, on_b: impl Iterator<Item = DVec3>) -> Self {
+        let mut simplex = Self::default();
+        on_b.for_each(|corner| simplex.push(Vertex { point: corner - on_a, on_a }));
+        simplex
+    }
+
     pub fn nearest_of(corners: [DVec3; 3]) -> Nearest {
         Self::triangle(corners.map(|point| Vertex { point, on_a: DVec3::ZERO })).on_triangle([0, 1, 2])
     }

@@ -1,7 +1,7 @@
 //! Joins the triangles of a hull into faces.
 
 use super::wrap::shadow;
-use super::{Crease, Face, MAX_CREASED_FACES};
+use super::{Crease, Face, MAX_CREASED_FACES, MAX_FACE_CORNERS};
 use crate::d3::frame::{greatest, sign, span, unit};
 use alloc::collections::BTreeMap;
 use alloc::vec;
@@ -36,7 +36,8 @@ impl Surface {
         let pairs =
             face_at.iter().filter_map(|(&[from, to], &face)| Some(([from, to], [face, *face_at.get(&[to, from])?])));
         let pairs: Vec<_> = pairs.filter(|(_, [left, right])| left < right).collect();
-        if self.faces.len() <= MAX_CREASED_FACES && pairs.len() <= u64::BITS as usize {
+        let are_whole = self.faces.iter().all(|face| (face.outline[1] - face.outline[0]) as usize <= MAX_FACE_CORNERS);
+        if are_whole && self.faces.len() <= MAX_CREASED_FACES && pairs.len() <= u64::BITS as usize {
             for (bit, (ends, faces)) in pairs.into_iter().enumerate() {
                 faces.iter().for_each(|&face| self.faces[face].creases |= 1 << bit);
                 self.creases

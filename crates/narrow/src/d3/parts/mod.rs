@@ -25,16 +25,24 @@ pub(super) struct Parts {
 
 #[derive(PartialEq)]
 pub(super) enum Source {
-    /// Convex shapes without offsets of their own.
-    Compound(Box<[(Shape, Pose)]>),
+    Compound(Box<[Leaf]>),
     Mesh(Mesh),
     Field(HeightField),
+}
+
+/// A convex shape, without an offset of its own, in a compound.
+#[derive(Clone, PartialEq)]
+pub(super) struct Leaf {
+    pub shape: Shape,
+    pub pose: Pose,
+    /// The number that a game sees. The leaves of a nested compound share one.
+    pub part: u32,
 }
 
 impl Parts {
     pub fn new(source: Source) -> Self {
         let around =
-            |(shape, pose): &(Shape, Pose)| outer_box(Solid::new(shape, &Frame::of(pose, Vec3::ZERO)).bounds());
+            |Leaf { shape, pose, .. }: &Leaf| outer_box(Solid::new(shape, &Frame::of(pose, Vec3::ZERO)).bounds());
         let tree = match &source {
             Source::Compound(parts) => Bvh::new(parts.iter().map(around)),
             Source::Mesh(mesh) => Bvh::new(mesh.boxes()),
@@ -48,12 +56,17 @@ impl Parts {
         self.tree.bounds().unwrap_or_default()
     }
 
+    /// Whether it is made of triangles, which hold no point.
+    pub fn is_hollow(&self) -> bool {
+        !matches!(self.source, Source::Compound(_))
+    }
+
     /// A part that a search gave, with the whole shape at `frame`.
     #[inline]
     pub fn part(&self, number: u32, frame: &Frame) -> Option<Convex<'_>> {
         let corners = match &self.source {
             Source::Compound(parts) => {
-                let (shape, pose) = &parts[number as usize];
+                let Leaf { shape, pose, .. } = &parts[number as usize];
                 return Solid::new(shape, &frame.then(&Frame::of(pose, Vec3::ZERO))).convex();
             }
             Source::Mesh(mesh) => mesh.corners(number),
@@ -84,7 +97,7 @@ impl Parts {
 
     /// The least and the greatest corner of the tight box around the shape at `frame`.
     pub fn corners(&self, frame: &Frame) -> [DVec3; 2] {
-        if frame.axes == DVec3::AXES && !matches!(self.source, Source::Compound(_)) {
+        if frame.axes == DVec3::AXES && self.is_hollow() {
             return [self.bounds().min, self.bounds().max].map(|corner| corner.as_dvec3() + frame.origin);
         }
         [-1.0, 1.0].map(|side| DVec3::AXES.map(|axis| side * self.height(frame, axis * side)).into())
@@ -108,7 +121,7 @@ impl Parts {
     /// No less than the distance from the origin to the furthest point.
     pub fn reach(&self) -> f64 {
         let (_, reach) = match &self.source {
-            Source::Compound(parts) => greatest(parts.iter().map(|(shape, pose)| shape.reach_at(pose))),
+            Source::Compound(parts) => greatest(parts.iter().map(|leaf| leaf.shape.reach_at(&leaf.pose))),
             Source::Mesh(mesh) => greatest(mesh.vertices.iter().map(|vertex| vertex.as_dvec3().length())),
             Source::Field(_) => return self.bounds().min.abs().max(self.bounds().max.abs()).as_dvec3().length(),
         };

@@ -118,7 +118,9 @@ impl Form {
             Self::Hull(hull) => Digest::new(5).vectors(&hull.points),
             Self::Offset(shape, pose) => placed(Digest::new(6), shape, pose),
             Self::Parts(parts) => match &parts.source {
-                Source::Compound(parts) => parts.iter().fold(Digest::new(7), |all, part| placed(all, &part.0, &part.1)),
+                Source::Compound(parts) => parts
+                    .iter()
+                    .fold(Digest::new(7), |all, leaf| placed(all.word(leaf.part.into()), &leaf.shape, &leaf.pose)),
                 Source::Mesh(mesh) => words(Digest::new(8).vectors(&mesh.vertices), mesh.triangles.as_flattened()),
                 Source::Field(field) => {
                     let numbers = field.cell.iter().chain(&field.heights);

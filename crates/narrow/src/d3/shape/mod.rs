@@ -1,12 +1,14 @@
 //! The shapes that a game builds.
 
 mod measure;
+#[cfg(feature = "serde")]
+mod saved;
 mod transform;
 
 pub(super) use transform::MIRROR;
 
 use super::hull::{Hull, Wrapped};
-use super::parts::{HeightField, Mesh, Parts, Source};
+use super::parts::{HeightField, Leaf, Mesh, Parts, Source};
 use super::{Bounds, Pose};
 use crate::dimension::Spine;
 use crate::error::error;
@@ -17,7 +19,8 @@ use glam::Vec3;
 
 const MAX_HULL_POINTS: usize = 1 << 16;
 const MAX_HULL_CORNERS: usize = 4096;
-const MAX_PARTS: usize = 1 << 20;
+const MAX_LEAVES: usize = 1 << 16;
+const MAX_COMPOUND_POINTS: usize = 1 << 20;
 
 /// Any shape in space, in its own frame. It is valid once built, and cheap to clone.
 #[derive(Clone, Debug, PartialEq)]
@@ -122,31 +125,20 @@ impl Shape {
         Self::hull_within(points, MAX_HULL_CORNERS)
     }
 
-    /// One shape of up to 1,048,576 convex parts, each at a pose in the compound's frame. Parts are numbered from 0 in
-    /// the order given; a compound among them adds its own parts in turn. A mesh or a height field cannot be a part.
-    pub fn compound<P: Into<Pose>>(parts: impl IntoIterator<Item = (Shape, P)>) -> Result<Self, Error> {
-        let mut flat = Vec::new();
-        for (index, (shape, pose)) in parts.into_iter().enumerate() {
-            let (shape, pose) = shape.bare_at(pose.into())?;
-            match shape.source() {
-                None => flat.push((shape.clone(), pose)),
-                Some(Source::Compound(inner)) => {
-                    for (shape, local) in inner {
-                        let pose = pose.compose(local);
-                        flat.push((shape.clone(), pose.check().map(|()| pose)?));
-                    }
-                }
-                Some(_) => {
-                    let message = format_args!("part {index} is a mesh or a height field; give it a body of its own");
-                    return Err(error(ErrorKind::WrongShape, message));
-                }
-            }
-            if flat.len() > MAX_PARTS {
-                break;
-            }
-        }
-        check::count("compound", "parts", flat.len(), 1, MAX_PARTS)?;
-        Ok(Self::of_parts(Source::Compound(flat.into())))
+    /// Several shapes as one, each at a pose in the new shape's frame. Part `k` is the shape at index `k`.
+    ///
+    /// Parts are convex shapes or compounds, and may overlap. There may be 65,536 convex shapes in all.
+    pub fn compound<P: Copy + Into<Pose>>(parts: &[(Shape, P)]) -> Result<Self, Error> {
+        let bare = parts.iter().map(|(shape, pose)| shape.bare_at((*pose).into())).collect::<Result<Vec<_>, _>>()?;
+        Self::of_leaves(bare.into_iter().zip(0..).flat_map(|((shape, pose), part)| {
+            let nested = if let Some(Source::Compound(leaves)) = shape.source() { &leaves[..] } else { &[] };
+            let own = nested.is_empty().then(|| Leaf { shape: shape.clone(), pose, part });
+            nested
+                .iter()
+                .map(move |leaf| Leaf { pose: pose.compose(&leaf.pose), part, ..leaf.clone() })
+                .chain(own)
+                .map(Ok)
+        }))
     }
 
     /// A surface of triangles, each three indices into `vertices`. It blocks from both sides and has no inside. A
@@ -191,6 +183,34 @@ impl Shape {
 
     fn signed_field(heights: &[f32], columns: usize, cell: [f32; 2]) -> Result<Self, Error> {
         Ok(Self::of_parts(Source::Field(HeightField::new(heights, columns, cell)?)))
+    }
+
+    /// Stops at the first leaf past a limit, as clones of compounds can name very many.
+    fn of_leaves(leaves: impl IntoIterator<Item = Result<Leaf, Error>>) -> Result<Self, Error> {
+        let (mut all, mut points) = (Vec::new(), 0);
+        for leaf in leaves.into_iter().take(MAX_LEAVES + 1) {
+            let leaf = leaf?;
+            leaf.pose.check()?;
+            if !leaf.shape.is_convex() {
+                let message = format_args!("part {} is a mesh or a height field; give it a body of its own", leaf.part);
+                return Err(error(ErrorKind::WrongShape, message));
+            }
+            points += if let Some(Form::Hull(hull)) = leaf.shape.form() { hull.points.len() } else { 0 };
+            check::count("compound", "points of hulls or more", points, 0, MAX_COMPOUND_POINTS)?;
+            all.push(leaf);
+        }
+        check::count("compound", if all.is_empty() { "parts" } else { "parts or more" }, all.len(), 1, MAX_LEAVES)?;
+        Ok(Self::of_parts(Source::Compound(all.into())))
+    }
+
+    /// The number that a game knows a convex piece by.
+    #[inline]
+    pub(super) fn part_of(&self, piece: u32) -> u32 {
+        match (piece, self.form()) {
+            (1.., Some(Form::Offset(shape, _))) => shape.part_of(piece),
+            (1.., Some(Form::Parts(Parts { source: Source::Compound(leaves), .. }))) => leaves[piece as usize].part,
+            _ => piece,
+        }
     }
 
     fn of_parts(source: Source) -> Self {

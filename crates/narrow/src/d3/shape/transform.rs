@@ -4,7 +4,7 @@ use super::{Form, Kind, MAX_HULL_CORNERS, Shape};
 use crate::check::{self, Shown};
 use crate::d3::Pose;
 use crate::d3::frame::Frame;
-use crate::d3::parts::Source;
+use crate::d3::parts::{Leaf, Source};
 use crate::error::{Error, ErrorKind, error};
 use alloc::vec::Vec;
 use glam::{DVec3, Vec3};
@@ -62,10 +62,9 @@ impl Shape {
                 let cell = [field.cell[0] * factors.x, field.cell[1] * factors.z];
                 Self::signed_field(&heights, field.columns as usize, cell)
             }
-            (_, Some(Source::Compound(parts))) => {
-                let parts = parts.iter().map(|(shape, pose)| shape.stretched_at(pose, factors));
-                Self::compound(parts.collect::<Result<Vec<_>, _>>()?)
-            }
+            (_, Some(Source::Compound(leaves))) => Self::of_leaves(leaves.iter().map(|leaf| {
+                leaf.shape.stretched_at(&leaf.pose, factors).map(|(shape, pose)| Leaf { shape, pose, part: leaf.part })
+            })),
             _ => self.mapped(&map),
         }
     }
@@ -107,13 +106,10 @@ impl Shape {
                 let wound = |&[a, b, c]: &[u32; 3]| if reverses { [a, c, b] } else { [a, b, c] };
                 Self::mesh(&all(&mesh.vertices), &mesh.triangles.iter().map(wound).collect::<Vec<_>>())
             }
-            (_, Some(Source::Compound(parts))) => {
-                let parts = parts.iter().map(|(shape, pose)| {
-                    let frame = map.frame.then(&Frame::of(pose, Vec3::ZERO));
-                    Ok((shape.mapped(&Map { frame, ..*map })?, Pose::IDENTITY))
-                });
-                Self::compound(parts.collect::<Result<Vec<_>, _>>()?)
-            }
+            (_, Some(Source::Compound(leaves))) => Self::of_leaves(leaves.iter().map(|leaf| {
+                let frame = map.frame.then(&Frame::of(&leaf.pose, Vec3::ZERO));
+                Ok(Leaf { shape: leaf.shape.mapped(&Map { frame, ..*map })?, pose: Pose::IDENTITY, part: leaf.part })
+            })),
             _ => Err(map.refusal("a turned height field")),
         }
     }
