@@ -23,6 +23,7 @@
 //! | describe a body | [`Shape`], [`Pose`], [`Body`], [`Layers`], [`Zone`] |
 //! | find what touched in a tick | [`World`], [`Contact`], [`LastHit`] |
 //! | cast rays and shapes, or search an area | [`World`], [`Filter`], [`BodyHit`] |
+//! | move a character | [`Mover`], [`Moved`] |
 //! | test two shapes without a world | [`overlaps`], [`contact`], [`distance`], [`cast_ray`], [`cast_shape`] |
 //! | do the same in 3D | [`d3`] |
 //!
@@ -55,6 +56,12 @@ macro_rules! world_types {
         pub type LastHit = raak_world::LastHit<$dimension>;
         /// One line of a debug drawing.
         pub type Line = raak_world::Line<$dimension>;
+        /// Something that a moving character hit or touches.
+        pub type MoveHit = raak_world::MoveHit<$dimension>;
+        /// Where a character's move ended, and what it met.
+        pub type Moved = raak_world::Moved<$dimension>;
+        /// How a character moves: which way is up, what blocks it, and what it walks on.
+        pub type Mover = raak_world::Mover<$dimension>;
         /// A body near a point.
         pub type Nearby = raak_world::Nearby<$dimension>;
         /// A body that a shape overlaps.
@@ -72,7 +79,7 @@ macro_rules! world_types {
 
         pub use raak_broad::Layers;
         pub use raak_narrow::{Error, ErrorKind, MAX_COORDINATE};
-        pub use raak_world::{BodyId, Candidate, Drawing, Filter, LineKind, MAX_BODIES, NoContact, Report, Side};
+        pub use raak_world::{BodyId, Candidate, Drawing, Filter, LineKind, MAX_BODIES, NoContact, Report, Response, Side};
     };
 }
 

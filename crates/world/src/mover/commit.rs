@@ -1,0 +1,85 @@
+//! Writes a move into the world: the pose, the path for sweeps, the contacts for the next step, and the floor.
+
+use super::trail::is_straight;
+use super::{MoveHit, Plan, Response};
+use crate::body::ZoneKey;
+use crate::store::{Flags, Footing, Hold};
+use crate::{Space, World};
+use alloc::vec::Vec;
+use raak_narrow::internal::{RawManifold, Vector};
+
+/// A game that never steps must not pile up bends for ever. Past this many, every other one goes.
+const MAX_BENDS: usize = 256;
+
+impl<D: Space> World<D> {
+    pub(super) fn commit(&mut self, slot: u32, plan: &Plan<D>) {
+        let (pose, end) = (self.bodies.form(slot).pose, plan.moved.position);
+        self.bend(slot, &plan.corners, end);
+        self.journal.write_pose(&mut self.bodies, slot, D::with_position(&pose, end));
+        self.hold_hits(slot, plan);
+
+        let footing = plan.moved.floor.map(|floor| {
+            self.bodies.set_flags(floor.slot(), Flags::RIDDEN, true);
+            Footing { floor: floor.body(), floor_pose: self.bodies.form(floor.slot()).pose }
+        });
+        if footing.is_some() || self.bodies.extras.get(slot).is_some() {
+            self.bodies.extras.get_or_add(slot).footing = footing;
+        }
+    }
+
+    fn bend(&mut self, slot: u32, corners: &[D::Vector], end: D::Vector) {
+        let (origin, was_bent) = (D::position(&self.bodies.previous(slot)), self.bodies.has(slot, Flags::BENT));
+        if corners.is_empty() || (!was_bent && corners.iter().all(|&corner| is_straight(origin, corner, end))) {
+            return;
+        }
+        self.journal.change(&mut self.bodies, slot);
+        self.bodies.set_flags(slot, Flags::BENT, true);
+        let bends = &mut self.bodies.extras.get_or_add(slot).bends;
+        if !was_bent {
+            bends.clear();
+        }
+        // The end is a bend too, should the game write another pose before the step.
+        corners.iter().chain([&end]).for_each(|&corner| extend(bends, origin, corner));
+    }
+
+    fn hold_hits(&mut self, slot: u32, plan: &Plan<D>) {
+        let reach_to = |other, zone| {
+            let is_touched = plan.touches.iter().any(|touch| touch.body() == other && touch.target.key().1 == zone);
+            if is_touched { plan.reach } else { 0.0 }
+        };
+        if self.bodies.holds(slot).iter().any(|hold| hold.reach != reach_to(hold.other, hold.zones[1])) {
+            self.journal.change(&mut self.bodies, slot);
+            let holds = &mut self.bodies.extras.get_or_add(slot).holds;
+            holds.iter_mut().for_each(|hold| hold.reach = reach_to(hold.other, hold.zones[1]));
+        }
+        for hit in plan.moved.hits.iter().chain(&plan.moved.floor) {
+            // A graze that negative margins forgive stays forgiven.
+            if hit.response == Response::Pass && self.bodies.margins.get(slot) + self.bodies.margins.get(hit.slot()) < 0.0 {
+                continue;
+            }
+            let (other, zone) = (hit.body(), hit.target.key().1);
+            let hold = Hold { other, zones: [ZoneKey::NONE, zone], reach: reach_to(other, zone), touch: Some(manifold(hit)) };
+            self.journal.change(&mut self.bodies, slot);
+            self.bodies.hold(slot, hold);
+        }
+    }
+}
+
+/// Adds a position to a path that starts at `origin`, in place of a last one that is on the way there.
+fn extend<V: Vector>(bends: &mut Vec<V>, origin: V, next: V) {
+    let before = bends.len().checked_sub(2).map_or(origin, |at| bends[at]);
+    bends.pop_if(|last| is_straight(before, *last, next));
+    if bends.len() == MAX_BENDS {
+        let mut keeps = true;
+        bends.retain(|_| {
+            keeps = !keeps;
+            keeps
+        });
+    }
+    bends.push(next);
+}
+
+/// From the body to what it hit.
+fn manifold<D: Space>(hit: &MoveHit<D>) -> RawManifold<D> {
+    RawManifold { parts: [0, hit.part], ..RawManifold::single(D::Vector::ZERO - hit.normal, hit.point, 0.0) }
+}

@@ -1,0 +1,91 @@
+//! The floor: being carried by it, staying on it, and telling it from walls and ceilings.
+
+use super::MoveHit;
+use super::scene::{Scene, Touches};
+use super::trail::Trail;
+use crate::Space;
+use crate::store::{Footing, is_same_rotation};
+use raak_narrow::internal::{Placed, Vector, sqrt};
+
+impl<D: Space> Scene<'_, D> {
+    /// Whether the body still stands where its last move left it; the game may have put it elsewhere.
+    pub fn stands_on(&self, footing: &Footing<D>) -> bool {
+        let (start, floor) = (self.figure.start(), &self.bodies.form(footing.floor.slot).shape);
+        D::contact(self.figure.at(start), Placed::whole(floor, footing.floor_pose), 4.0 * self.figure.skin(start)).is_some()
+    }
+
+    /// How far a floor has taken the point under the body's feet since it had the pose `from`.
+    pub fn floor_motion(&self, floor: u32, from: &D::Pose, position: D::Vector) -> D::Vector {
+        let to = &self.bodies.form(floor).pose;
+        let shift = D::position(to) - D::position(from);
+        if is_same_rotation::<D>(from, to) {
+            return shift;
+        }
+        let arm = position - self.slopes.up * self.figure.feet(self.slopes.up) - D::position(from);
+        shift + (D::rotate(to, D::unrotate(from, arm)) - arm)
+    }
+
+    /// How far down a body that has left the ground looks for it, having asked for `delta` and made `made`.
+    pub fn snap_distance(&self, delta: D::Vector, made: D::Vector, position: D::Vector) -> f32 {
+        let (slopes, rounding) = (&self.slopes, 4.0 * self.figure.skin(position));
+        // A body that follows a slope up overshoots its crest.
+        let overshoot = slopes.rise(made).max(0.0);
+        match self.mover.snap {
+            _ if slopes.rise(delta) > 0.0 => 0.0,
+            Some(0.0) => 0.0,
+            Some(distance) => distance + overshoot + rounding,
+            None if slopes.rise(delta) == 0.0 => rounding,
+            None => {
+                let steepness = sqrt(1.0 - slopes.least_level * slopes.least_level) / slopes.least_level;
+                slopes.level(made).length() * steepness.min(4.0) + self.mover.step_height + overshoot + rounding
+            }
+        }
+    }
+
+    /// Puts the body on a floor within `distance` below it, and returns whether there was one.
+    pub fn snap(&mut self, trail: &mut Trail<D>, distance: f32) -> bool {
+        let (from, fall) = (trail.position, self.slopes.up * -distance);
+        let Some(below) = self.cast(from, fall) else { return false };
+        let (end, _) = self.stop(from, fall, &below);
+        let bears = self.bears(&below.hit, end);
+        if bears {
+            trail.go(end);
+            trail.note(MoveHit { is_floor: true, ..below.hit });
+        }
+        bears
+    }
+
+    /// Keeps the touches that the body would feel, and marks the floors among them.
+    ///
+    /// Where separate bodies make one surface, each has an end or a corner that is flush with its neighbour's face.
+    pub fn keep_true(&self, touches: &mut Touches<D>, position: D::Vector, delta: D::Vector) {
+        let skin = self.figure.skin(position);
+        let mut at = 0;
+        while let Some(&touch) = touches.get(at) {
+            let is_rival = |other: &MoveHit<D>| other.target != touch.target && other.normal != touch.normal;
+            let is_outdone = touches[..at].iter().any(|nearer| is_rival(nearer) && nearer.normal.dot(touch.normal) > 0.999);
+            let is_lip = || {
+                let face = self.lip(&self.collider(&touch), None, position, touch.normal * (-6.0 * skin));
+                face.is_some_and(|face| face.depth <= skin)
+            };
+            let is_leaving = touch.is_one_way && self.slopes.rise(delta) > 0.0 && delta.dot(touch.normal) > 0.0;
+            if is_outdone || is_leaving || (touches.iter().any(is_rival) && !self.figure.is_thin(position) && is_lip()) {
+                touches.remove(at);
+            } else {
+                touches[at].is_floor = self.bears(&touch, position);
+                at += 1;
+            }
+        }
+    }
+
+    /// What the body stands on. Of several floors it takes one that has risen, then the nearest.
+    pub fn floor_among(&self, touches: &Touches<D>) -> Option<MoveHit<D>> {
+        let rise = |touch: &MoveHit<D>| self.slopes.rise(self.bodies.motion(touch.slot()));
+        let floors = touches.iter().filter(|touch| touch.is_floor);
+        floors.reduce(|best, next| if rise(next) > rise(best) { next } else { best }).copied().or_else(|| {
+            let pairs = touches.iter().enumerate().flat_map(|(at, a)| touches[at + 1..].iter().map(move |b| (a, b)));
+            let mut cradles = pairs.filter_map(|(a, b)| Some(MoveHit { normal: self.slopes.cradle(a.normal, b.normal)?, ..*a }));
+            cradles.next()
+        })
+    }
+}

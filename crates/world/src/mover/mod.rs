@@ -1,0 +1,103 @@
+//! The character mover. A move is planned against the world as it is, and only then written.
+//!
+//! The floor carries the body; it is eased out of what it overlaps; it slides; it is put back on the ground; and what
+//! it then touches says whether it is on a floor, at a wall or under a ceiling.
+
+mod commit;
+mod detour;
+mod ease;
+mod figure;
+mod ground;
+mod hit;
+mod moved;
+mod neighbours;
+mod one_way;
+mod plan;
+mod planes;
+mod scene;
+mod settings;
+mod slide;
+mod trail;
+
+pub use hit::{MoveHit, Response};
+pub use moved::Moved;
+pub use settings::Mover;
+
+use crate::space::check_vector;
+use crate::{BodyId, Space, World};
+use plan::Plan;
+use raak_narrow::internal::error;
+use raak_narrow::{Error, ErrorKind};
+use scene::{Choose, Scene};
+
+/// # Moving characters
+///
+/// Each call refuses a stale id, a body that is not convex, and a bad delta or setting.
+impl<D: Space> World<D> {
+    /// Moves a body by `delta`, sliding along what blocks it. What it hits has a contact in the next step.
+    pub fn move_and_slide(&mut self, id: BodyId, delta: impl Into<D::Array>, mover: &Mover<D>) -> Result<Moved<D>, Error> {
+        self.make_move(id, delta.into(), mover, None)
+    }
+
+    /// [`move_and_slide`](Self::move_and_slide) with a closure that chooses what to do about each thing that blocks.
+    ///
+    /// It is asked once a move about each part of each body, also about some that the body only touches or looks at.
+    pub fn move_and_slide_with(
+        &mut self,
+        id: BodyId,
+        delta: impl Into<D::Array>,
+        mover: &Mover<D>,
+        mut choose: impl FnMut(MoveHit<D>) -> Response,
+    ) -> Result<Moved<D>, Error> {
+        self.make_move(id, delta.into(), mover, Some(&mut choose))
+    }
+
+    /// What [`move_and_slide`](Self::move_and_slide) would return. Nothing moves.
+    pub fn preview_move(&self, id: BodyId, delta: impl Into<D::Array>, mover: &Mover<D>) -> Result<Moved<D>, Error> {
+        self.plan_move(id, delta.into(), mover, None).map(|plan| plan.moved)
+    }
+
+    /// What [`move_and_slide_with`](Self::move_and_slide_with) would return. Nothing moves.
+    pub fn preview_move_with(
+        &self,
+        id: BodyId,
+        delta: impl Into<D::Array>,
+        mover: &Mover<D>,
+        mut choose: impl FnMut(MoveHit<D>) -> Response,
+    ) -> Result<Moved<D>, Error> {
+        self.plan_move(id, delta.into(), mover, Some(&mut choose)).map(|plan| plan.moved)
+    }
+
+    fn make_move(&mut self, id: BodyId, delta: D::Array, mover: &Mover<D>, choose: Option<Choose<'_, D>>) -> Result<Moved<D>, Error> {
+        let plan = self.plan_move(id, delta, mover, choose)?;
+        self.commit(id.slot, &plan);
+        Ok(plan.moved)
+    }
+
+    fn plan_move(&self, id: BodyId, delta: D::Array, mover: &Mover<D>, choose: Option<Choose<'_, D>>) -> Result<Plan<D>, Error> {
+        let (slot, delta) = (self.bodies.slot_of(id)?, D::Vector::from(delta));
+        check_vector("delta", delta)?;
+        let (slopes, form) = (mover.check()?, self.bodies.form(slot));
+        if !D::is_convex(&form.shape) {
+            let message = format_args!("the shape of {id:?} is not convex; move a box, a ball, a capsule or a hull");
+            return Err(error(ErrorKind::NotConvex, message));
+        }
+        let footing = self.bodies.extras.get(slot).and_then(|extra| extra.footing);
+        let footing = footing.filter(|footing| self.can_bear(slot, footing.floor) && slopes.has_up());
+        let choose = choose.map(|choose| choose as Choose<'_, D>);
+        let plan = Plan::new(&mut Scene::new(self, slot, mover, slopes, choose), delta, footing);
+        D::check_pose(&D::with_position(&form.pose, plan.moved.position))?;
+        Ok(plan)
+    }
+
+    /// Whether a floor that the body stood on is still there for it.
+    fn can_bear(&self, slot: u32, floor: BodyId) -> bool {
+        self.bodies.find(floor).is_some_and(|floor| {
+            let mut is_solid = false;
+            self.bodies.for_each_collider(floor, |collider| {
+                is_solid |= collider.is_solid() && self.could_meet(slot, crate::Candidate::new(&self.bodies, collider));
+            });
+            is_solid && self.bodies.flags(floor).is_active()
+        })
+    }
+}

@@ -1,0 +1,114 @@
+//! The stages of a move, in order.
+
+use super::Moved;
+use super::ease::Fit;
+use super::scene::{Scene, Touches};
+use super::slide::{Ending, Slide};
+use super::trail::Trail;
+use crate::Space;
+use crate::store::Footing;
+use raak_narrow::internal::Vector;
+use smallvec::SmallVec;
+
+/// A move that has been worked out but not made.
+pub(super) struct Plan<D: Space> {
+    pub moved: Moved<D>,
+    /// Where each straight leg begins.
+    pub corners: SmallVec<[D::Vector; 16]>,
+    /// What the body ends up touching, and the gap within which that counts.
+    pub touches: Touches<D>,
+    pub reach: f32,
+}
+
+/// A move in the making.
+struct Stages<'s, 'a, D: Space> {
+    scene: &'s mut Scene<'a, D>,
+    trail: Trail<D>,
+    touches: Touches<D>,
+    /// How much further the body may be eased.
+    budget: f32,
+    delta: D::Vector,
+}
+
+impl<D: Space> Plan<D> {
+    pub fn new(scene: &mut Scene<'_, D>, delta: D::Vector, footing: Option<Footing<D>>) -> Self {
+        let (start, size, mover) = (scene.figure.start(), scene.figure.size, scene.mover);
+        let carry = footing.map_or(D::Vector::ZERO, |it| scene.floor_motion(it.floor.slot, &it.floor_pose, start));
+        let footing = footing.filter(|footing| carry == D::Vector::ZERO || scene.stands_on(footing));
+        let carry = if footing.is_some() { carry } else { D::Vector::ZERO };
+        let room = delta.length() + carry.length() + mover.step_height + 16.0 * scene.figure.skin(start);
+        scene.neighbours.gather(scene.figure.bounds(start).grown(room));
+
+        let budget = mover.max_ease.unwrap_or(if size > 0.0 { 0.5 * size } else { delta.length() });
+        let mut stages = Stages { scene, trail: Trail::new(start), touches: Touches::new(), budget, delta };
+        if let Some(footing) = footing.filter(|_| carry != D::Vector::ZERO) {
+            stages.scene.carrier = Some(footing.floor.slot);
+            Slide::ride(stages.scene, &mut stages.trail, carry, footing.floor.slot).run();
+        }
+        let (fit, ending) = stages.walk();
+        stages.finish(fit, ending, carry)
+    }
+}
+
+impl<D: Space> Stages<'_, '_, D> {
+    fn ease(&mut self) -> Fit {
+        let (mut position, trail) = (self.trail.position, &mut self.trail);
+        let fit = self.scene.ease(&mut position, &mut self.budget, &mut self.touches, &mut |hit, to| {
+            trail.note(*hit);
+            trail.go(to);
+        });
+        self.trail.go(position);
+        self.scene.keep_true(&mut self.touches, position, self.delta);
+        fit
+    }
+
+    fn is_grounded(&self) -> bool {
+        self.scene.floor_among(&self.touches).is_some()
+    }
+
+    fn walk(&mut self) -> (Fit, Ending) {
+        let first_fit = self.ease();
+        let (from, legs, was_grounded) = (self.trail.position, self.trail.corners.len(), self.is_grounded());
+        let was_carried = self.scene.carrier.take().is_some();
+        let ending = Slide::walk(self.scene, &mut self.trail, self.delta, was_grounded).run();
+        let mut fit = if self.trail.position == from { first_fit } else { self.ease() };
+
+        let has_walked = was_grounded || was_carried || self.trail.hits.iter().any(|hit| hit.is_floor);
+        if has_walked && ending == Ending::Spent && !self.is_grounded() {
+            let distance = self.scene.snap_distance(self.delta, self.trail.position - from, self.trail.position);
+            if distance > 0.0 && self.scene.snap(&mut self.trail, distance) {
+                fit = self.ease();
+            }
+        }
+        // Rounding can wedge a body into a crack with no way out nearby. It is better not to have gone there.
+        if first_fit == Fit::Clear && fit != Fit::Clear {
+            self.trail.retreat(legs);
+            fit = self.ease();
+        }
+        (if first_fit == Fit::Crushed && fit != Fit::Clear { first_fit } else { fit }, ending)
+    }
+
+    fn finish(mut self, fit: Fit, ending: Ending, carry: D::Vector) -> Plan<D> {
+        let (scene, position) = (&*self.scene, self.trail.position);
+        self.trail.note_passes(scene);
+        let (floor, slopes) = (scene.floor_among(&self.touches), scene.slopes);
+        // After a step the floor's last pose is its present one, but the body has only now been carried.
+        let floor_motion = floor.map_or(D::Vector::ZERO, |floor| {
+            let since_step = scene.floor_motion(floor.slot(), &scene.bodies.previous(floor.slot()), position);
+            if since_step == D::Vector::ZERO { carry } else { since_step }
+        });
+        let mut others = self.touches.iter().filter(|touch| !touch.is_floor).map(|touch| touch.normal);
+        let moved = Moved {
+            position,
+            hits: self.trail.hits,
+            floor,
+            floor_motion,
+            is_under_ceiling: others.clone().any(|normal| slopes.is_ceiling(normal)),
+            wall: others.find(|&normal| !slopes.is_ceiling(normal)),
+            is_crushed: fit == Fit::Crushed,
+            is_cut_short: ending == Ending::CutShort,
+            slopes,
+        };
+        Plan { moved, corners: self.trail.corners, touches: self.touches, reach: 2.0 * scene.figure.skin(position) }
+    }
+}

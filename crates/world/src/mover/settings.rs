@@ -1,0 +1,178 @@
+use crate::Space;
+use crate::space::{check_direction, check_number};
+use core::f32::consts::{FRAC_PI_2, FRAC_PI_4};
+use raak_narrow::internal::{Vector, error};
+use raak_narrow::{Error, ErrorKind};
+
+/// How a body moves in [`World::move_and_slide`](crate::World::move_and_slide).
+///
+/// The default has +y up, walks on slopes of up to 45 degrees, is blocked by everything solid that the body collides
+/// with, and holds no length, so it suits any unit. A move refuses a setting that is negative or not finite.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mover<D: Space> {
+    up: Option<D::Vector>,
+    max_slope: f32,
+    /// The cosine of that.
+    least_level: f32,
+    pub(super) blocked_by: u32,
+    pub(super) skin: Option<f32>,
+    pub(super) snap: Option<f32>,
+    pub(super) max_ease: Option<f32>,
+    pub(super) step_height: f32,
+    pub(super) corner_nudge: f32,
+    pub(super) drops_through: bool,
+}
+
+impl<D: Space> Default for Mover<D> {
+    fn default() -> Self {
+        Self {
+            up: Some(D::Vector::unit(1)),
+            max_slope: FRAC_PI_4,
+            least_level: core::f32::consts::FRAC_1_SQRT_2,
+            blocked_by: u32::MAX,
+            skin: None,
+            snap: None,
+            max_ease: None,
+            step_height: 0.0,
+            corner_nudge: 0.0,
+            drops_through: false,
+        }
+    }
+}
+
+impl<D: Space> Mover<D> {
+    /// A mover with no up: every surface is a wall, and the body is never grounded or carried.
+    pub fn top_down() -> Self {
+        Self { up: None, ..Self::default() }
+    }
+
+    /// Sets which way is up, in world space. Any length but 0 will do.
+    #[must_use]
+    pub fn up(self, direction: impl Into<D::Array>) -> Self {
+        Self { up: Some(direction.into().into()), ..self }
+    }
+
+    /// Sets the steepest slope that is a floor, from 0 to π/2. Ceilings have the same limit.
+    #[must_use]
+    pub fn max_slope(self, radians: f32) -> Self {
+        Self { max_slope: radians, least_level: libm::cosf(radians), ..self }
+    }
+
+    /// Lets only members of these layers block. The body passes through the others, which are still reported.
+    #[must_use]
+    pub fn blocked_by(self, layers: u32) -> Self {
+        Self { blocked_by: layers, ..self }
+    }
+
+    /// Sets the skin: the body slips past a lip lower than this, and touches what is within twice this.
+    ///
+    /// By default it is 1/8192 of the body's width. It is at most 1/16 of that width, but never less than the rounding
+    /// of the body's position.
+    #[must_use]
+    pub fn skin(self, thickness: f32) -> Self {
+        Self { skin: Some(thickness), ..self }
+    }
+
+    /// Keeps a grounded body that does not move up on any floor within this distance below it; 0 turns that off.
+    ///
+    /// By default a body that moves down at all follows every walkable slope, and steps down as far as it steps up.
+    #[must_use]
+    pub fn snap_to_floor(self, distance: f32) -> Self {
+        Self { snap: Some(distance), ..self }
+    }
+
+    /// Lets a grounded body walk up ledges of up to this height; 0 by default.
+    #[must_use]
+    pub fn step_height(self, height: f32) -> Self {
+        Self { step_height: height, ..self }
+    }
+
+    /// Shifts the body by up to this distance to get it past the corner of a ceiling, or of any wall if there is no up;
+    /// 0 by default. Keep it below half the body's width.
+    #[must_use]
+    pub fn corner_nudge(self, distance: f32) -> Self {
+        Self { corner_nudge: distance, ..self }
+    }
+
+    /// Limits how far one move eases a body out of what it starts in; by default, half its width.
+    #[must_use]
+    pub fn max_ease(self, distance: f32) -> Self {
+        Self { max_ease: Some(distance), ..self }
+    }
+
+    /// Whether to fall through one-way floors. One move that takes the body into a floor is enough.
+    #[must_use]
+    pub fn drop_through(self, drops_through: bool) -> Self {
+        Self { drops_through, ..self }
+    }
+
+    /// Refuses bad settings.
+    pub(super) fn check(&self) -> Result<Slopes<D::Vector>, Error> {
+        check_length("skin", self.skin.unwrap_or(0.0))?;
+        check_length("snap distance", self.snap.unwrap_or(0.0))?;
+        check_length("max ease", self.max_ease.unwrap_or(0.0))?;
+        check_length("step height", self.step_height)?;
+        check_length("corner nudge", self.corner_nudge)?;
+        if !(0.0..=FRAC_PI_2).contains(&self.max_slope) {
+            check_number("max slope", self.max_slope)?;
+            let message = format_args!("max slope is {}; use radians from 0 to π/2", self.max_slope);
+            return Err(error(ErrorKind::InvalidValue, message));
+        }
+        let up = match self.up {
+            Some(up) if up != D::Vector::unit(1) => check_direction("up", up)?,
+            up => up.unwrap_or(D::Vector::ZERO),
+        };
+        // A slope that was drawn at the limit is walkable however its corners were rounded.
+        Ok(Slopes { up, least_level: (self.least_level - 1e-4).max(1e-3) })
+    }
+}
+
+#[inline]
+fn check_length(name: &str, value: f32) -> Result<(), Error> {
+    if (0.0..=raak_narrow::MAX_COORDINATE).contains(&value) {
+        return Ok(());
+    }
+    check_number(name, value)?;
+    Err(error(ErrorKind::InvalidValue, format_args!("{name} is {value}; use 0 or more")))
+}
+
+/// Tells floors, walls and ceilings apart.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Slopes<V> {
+    /// A unit vector, or zero if there is no up.
+    pub up: V,
+    /// The least upward part of a floor's normal; above 0.
+    pub least_level: f32,
+}
+
+impl<V: Vector> Slopes<V> {
+    pub fn has_up(&self) -> bool {
+        self.up != V::ZERO
+    }
+
+    pub fn rise(&self, vector: V) -> f32 {
+        vector.dot(self.up)
+    }
+
+    /// The vector without its rise.
+    pub fn level(&self, vector: V) -> V {
+        vector - self.up * self.rise(vector)
+    }
+
+    pub fn is_floor(&self, normal: V) -> bool {
+        self.rise(normal) >= self.least_level
+    }
+
+    pub fn is_ceiling(&self, normal: V) -> bool {
+        self.is_floor(-normal)
+    }
+
+    /// The normal of the floor that two steep faces make, if a body can rest between them.
+    pub fn cradle(&self, a: V, b: V) -> Option<V> {
+        let (cosine, rises) = (a.dot(b), [self.rise(a), self.rise(b)]);
+        // How hard each face pushes on a body that rests on both, times the square of the sine between them.
+        let loads = [rises[0] - cosine * rises[1], rises[1] - cosine * rises[0]];
+        let bears = cosine.abs() < 0.9999 && loads[0] > 0.0 && loads[1] > 0.0;
+        bears.then(|| (a * loads[0] + b * loads[1]).direction()).flatten().filter(|&normal| self.is_floor(normal))
+    }
+}
