@@ -22,11 +22,17 @@ impl Classes {
     /// `None` if one grid suits all the boxes.
     pub fn choose<P: Point>(entries: &[Entry<P>], spread: &Spread<P>, cell_size: Option<f32>) -> Option<Self> {
         const FEW: usize = 16;
-        if entries.len() <= FEW || spread.largest() <= cell_size.unwrap_or(4.0 * spread.smallest) {
+        if entries.len() <= FEW {
             return None;
         }
-        let top = cell_size.unwrap_or_else(|| 2.0 * upper_quartile(entries));
-        Some(Self { top: top.to_bits() as i32, has_floor: cell_size.is_some() })
+        if let Some(size) = cell_size {
+            return (spread.largest() > size).then_some(Self { top: size.to_bits() as i32, has_floor: true });
+        }
+        let mut sizes = sample(entries);
+        sizes.iter().any(|&size| 4.0 * size < spread.largest()).then(|| {
+            let upper_quartile = sizes.select_nth_unstable_by(SAMPLES * 3 / 4, f32::total_cmp).1.abs();
+            Self { top: (2.0 * upper_quartile).to_bits() as i32, has_floor: false }
+        })
     }
 
     #[inline(always)]
@@ -38,14 +44,14 @@ impl Classes {
     }
 }
 
-/// Of a sample, spaced by the golden ratio so that no period in the order of insertion can bias it.
-fn upper_quartile<P: Point>(entries: &[Entry<P>]) -> f32 {
-    const SAMPLES: usize = 64;
-    let mut sizes: [f32; SAMPLES] = core::array::from_fn(|i| {
+const SAMPLES: usize = 64;
+
+/// Sizes, spaced by the golden ratio so that no period in the order of insertion can bias them.
+fn sample<P: Point>(entries: &[Entry<P>]) -> [f32; SAMPLES] {
+    core::array::from_fn(|i| {
         let fraction = u64::from((i as u32).wrapping_mul(0x9E37_79B9));
         entries[((fraction * entries.len() as u64) >> 32) as usize].size()
-    });
-    sizes.select_nth_unstable_by(SAMPLES * 3 / 4, f32::total_cmp).1.abs()
+    })
 }
 
 /// Buffers for [`Splitter::split`].

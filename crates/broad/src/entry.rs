@@ -1,4 +1,5 @@
-use crate::point::{Point, greater, lesser, point};
+use crate::point::{Point, greater, point};
+use fearless_simd::{f32x4, prelude::*};
 
 /// One box of an id, which may have several. Coordinates are finite and within 1e12.
 #[doc(hidden)]
@@ -31,23 +32,24 @@ pub(crate) struct Spread<P> {
     pub high: P,
     /// The longest side along each axis.
     pub size: P,
-    /// The longest side of the smallest box.
-    pub smallest: f32,
 }
 
 impl<P: Point> Spread<P> {
     #[inline(always)]
-    pub fn of(entries: &[Entry<P>]) -> Self {
-        let (mut low, mut high): (P, P) = (point(|_| f32::INFINITY), point(|_| f32::NEG_INFINITY));
-        let (mut size, mut smallest) = (P::default(), f32::INFINITY);
-        for entry in entries {
-            low = point(|k| lesser(low[k], entry.min[k]));
-            high = point(|k| greater(high[k], entry.min[k]));
-            size = point(|k| greater(size[k], entry.max[k] - entry.min[k]));
-            smallest = lesser(smallest, entry.size());
+    pub fn of<S: Simd>(simd: S, entries: &[Entry<P>]) -> Self {
+        let (mut low, mut high) = (f32x4::splat(simd, f32::INFINITY), f32x4::splat(simd, f32::NEG_INFINITY));
+        let mut size = f32x4::splat(simd, 0.0);
+        for Entry { min, max, .. } in entries {
+            let (min, max) = if P::AXES == 2 {
+                let both = f32x4::load_array(simd, [min[0], min[1], max[0], max[1]]);
+                (both, both.rotate_elements_left::<2>())
+            } else {
+                (f32x4::load_array(simd, [min[0], min[1], min[2], max[0]]), f32x4::load_array(simd, [max[0], max[1], max[2], 0.0]))
+            };
+            (low, high, size) = (low.min(min), high.max(min), size.max(max - min));
         }
         // The subtraction may have rounded down.
-        Self { low, high, size: point(|k| size[k] * (1.0 + 4.0 * f32::EPSILON)), smallest }
+        Self { low: point(|k| low[k]), high: point(|k| high[k]), size: point(|k| size[k] * (1.0 + 4.0 * f32::EPSILON)) }
     }
 
     pub fn largest(&self) -> f32 {

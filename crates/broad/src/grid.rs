@@ -139,7 +139,9 @@ impl<P: Point> Grid<P> {
         if old.map(|old| old.role) != item.map(|item| item.role) {
             self.index.set_role(id, item.map(|item| item.role));
         }
-        self.further_boxes.remove(&id);
+        if !self.further_boxes.is_empty() {
+            self.further_boxes.remove(&id);
+        }
         self.mark(id);
         old
     }

@@ -53,6 +53,9 @@ pub struct Index<P> {
     departed: [usize; 3],
     /// Boxes sorted into the recent tier since the last merge.
     debt: usize,
+    has_new_roles: bool,
+    /// A mask of the groups in the fresh tier.
+    fresh_groups: u32,
     homes: Vec<Home>,
     layers: Vec<Layers>,
     groups: Groups,
@@ -68,6 +71,8 @@ impl<P: Point> Default for Index<P> {
             living: [0; 3],
             departed: [0; 3],
             debt: 0,
+            has_new_roles: false,
+            fresh_groups: 0,
             homes: Vec::new(),
             layers: Vec::new(),
             groups: Groups::default(),
@@ -91,6 +96,7 @@ impl<P: Point> Index<P> {
 
     /// Sets what an id may pair with, or takes its role away. The next update must list it as changed.
     pub fn set_role(&mut self, id: u32, role: Option<Role>) {
+        self.has_new_roles = true;
         let home = &mut self.homes[id as usize];
         if home.group() != Home::UNKNOWN.group() {
             self.groups.leave(home.group());
@@ -120,8 +126,27 @@ impl<P: Point> Index<P> {
         (self.living, self.departed, self.debt) = ([0; 3], [0; 3], 0);
     }
 
-    /// Drops the boxes of the `changed` ids, then takes their new ones from `stage`. Each of those needs a role.
+    /// Drops the boxes of the `changed` ids, then takes their new ones from `stage`. Each id that has a role
+    /// gets one or more. An id may be listed twice only after `set_role`.
     pub fn update(&mut self, changed: &[u32], stage: impl FnOnce(&mut Vec<Entry<P>>)) {
+        // When the same ids move in every update, nobody changes tier.
+        let is_routine = !core::mem::take(&mut self.has_new_roles)
+            && changed.len() == self.living[FRESH]
+            && changed.iter().fold(FRESH, |any, &id| any | self.homes[id as usize].tier()) == FRESH;
+        if !is_routine {
+            self.evict(changed);
+            self.settle(changed.len());
+        }
+        self.staged.clear();
+        make_room(&mut self.staged, changed.len());
+        stage(&mut self.staged);
+        if !is_routine {
+            self.fresh_groups = self.house(FRESH);
+        }
+        self.build(FRESH, self.fresh_groups);
+    }
+
+    fn evict(&mut self, changed: &[u32]) {
         let mut left = [0; 3];
         for &id in changed {
             let home = &mut self.homes[id as usize];
@@ -134,12 +159,6 @@ impl<P: Point> Index<P> {
             self.living[tier] -= left[tier];
             self.departed[tier] += left[tier];
         }
-        self.settle(changed.len());
-
-        self.staged.clear();
-        make_room(&mut self.staged, changed.len());
-        stage(&mut self.staged);
-        self.build(FRESH);
     }
 
     /// Moves the ids that stayed put out of the fresh tier.
@@ -175,11 +194,12 @@ impl<P: Point> Index<P> {
             make_room(&mut self.staged, everyone);
             self.builder.reserve(everyone);
         }
-        self.build(into);
+        let groups = self.house(into);
+        self.build(into, groups);
     }
 
-    /// Makes the staged boxes the contents of a tier.
-    fn build(&mut self, tier: usize) {
+    /// Makes a tier the home of the staged ids, and returns a mask of their groups.
+    fn house(&mut self, tier: usize) -> u32 {
         let (mut groups, mut living) = (0, 0);
         for entry in &self.staged {
             let home = &mut self.homes[entry.id as usize];
@@ -188,8 +208,13 @@ impl<P: Point> Index<P> {
             home.move_to(tier);
         }
         (self.living[tier], self.departed[tier]) = (living, 0);
+        groups
+    }
+
+    /// Makes the staged boxes the contents of a tier.
+    fn build(&mut self, tier: usize, groups: u32) {
         let Self { tiers, staged, homes, builder, .. } = self;
-        dispatch!(self.simd, _ => tiers[tier].build(staged, groups, |id| homes[id as usize].group(), builder));
+        dispatch!(self.simd, simd => tiers[tier].build(simd, staged, groups, |id| homes[id as usize].group(), builder));
     }
 
     /// Whether the id got its boxes in the last update.

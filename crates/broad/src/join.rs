@@ -1,11 +1,11 @@
 //! Finds the touching pairs within one level, or between two.
 
-use crate::lanes::{Boxes, LANES, PACKED};
+use crate::lanes::{Boxes, LANES, PACKED, first_lanes, load};
 use crate::point::Point;
-use crate::search::{Runs, buckets, near, widen};
+use crate::search::{Runs, near, widen};
 use crate::tier::{Level, Tier};
 use core::ops::Range;
-use fearless_simd::{Simd, prelude::*, u32x8};
+use fearless_simd::{f32x8, prelude::*, u32x8};
 
 /// One of several equal parts of the search for pairs.
 #[doc(hidden)]
@@ -95,7 +95,42 @@ impl<S: Simd, P: Point> Runs for Probe<'_, S, P> {
     }
 }
 
+/// Compares eight consecutive boxes at a time with each box of some runs.
+struct Block<'a, S: Simd, P> {
+    probe: Probe<'a, S, P>,
+    min: [f32x8<S>; 3],
+    max: [f32x8<S>; 3],
+    /// The position of the first, in every lane.
+    first: u32x8<S>,
+}
+
+impl<S: Simd, P: Point> Block<'_, S, P> {
+    /// `lanes` gives the lanes that count against the box at a position.
+    #[inline(always)]
+    fn compare(&mut self, run: Range<usize>, lanes: impl Fn(usize) -> u32) {
+        let Probe { simd, boxes, ref mut batch, ref mut sink, ref mut goes_on, mut len, .. } = self.probe;
+        for at in run.start..run.end.min(boxes.ids.len()) {
+            if len >= BATCH {
+                *goes_on &= batch.flush(len, boxes.ids, *sink);
+                len = 0;
+            }
+            let mut touch = self.min[0].simd_le(boxes.max[0][at]) & self.max[0].simd_ge(boxes.min[0][at]);
+            for k in 1..P::AXES {
+                touch &= self.min[k].simd_le(boxes.max[k][at]) & self.max[k].simd_ge(boxes.min[k][at]);
+            }
+            let touched = (touch.to_bitmask() as u32 & lanes(at)) as u8 as usize;
+            let positions = u32x8::load_array_ref(simd, &PACKED.lanes[touched]) + self.first;
+            positions.store_slice(&mut batch.touched[len..len + LANES]);
+            u32x8::splat(simd, boxes.ids[at]).store_slice(&mut batch.probes[len..len + LANES]);
+            len += usize::from(PACKED.counts[touched]);
+        }
+        self.probe.len = len;
+    }
+}
+
 /// The pairs within a level. Each box looks only ahead: along its own row, and in the rows after it.
+///
+/// The neighbours of eight consecutive boxes are one run in each row, so the table is read once for all eight.
 #[inline(always)]
 pub(crate) fn within<S: Simd, P: Point>(
     simd: S,
@@ -104,39 +139,47 @@ pub(crate) fn within<S: Simd, P: Point>(
     batch: &mut Batch,
     sink: Sink<'_>,
 ) -> bool {
-    const BLOCK: usize = 128;
     let (layout, starts) = (level.layout, tier.starts(level));
     let [_, y, z] = layout.strides;
     let rows_ahead = [y, z.wrapping_sub(y), z, z.wrapping_add(y)];
     let rows_ahead = &rows_ahead[..if P::AXES == 2 { 1 } else { 4 }];
 
-    let mut probe = Probe::new(simd, tier, batch, sink);
+    let (probe, zero) = (Probe::new(simd, tier, batch, sink), f32x8::splat(simd, 0.0));
     let (boxes, range) = (probe.boxes, share.cut(&level.boxes));
-    let mut homes = [0; BLOCK];
-    for first in range.clone().step_by(BLOCK) {
-        let homes = &mut homes[..BLOCK.min(range.end - first)];
-        let corners = boxes.min.map(|column| &column[first..][..homes.len()]);
-        for i in 0..homes.len() {
-            homes[i] = layout.bucket_of::<P>(|k| corners[k][i]);
+    let mut block = Block { probe, min: [zero; 3], max: [zero; 3], first: u32x8::splat(simd, 0) };
+    for first in range.clone().step_by(LANES) {
+        let count = LANES.min(range.end - first);
+        for k in 0..P::AXES {
+            (block.min[k], block.max[k]) = (load(simd, boxes.min[k], first), load(simd, boxes.max[k], first));
         }
-        for (at, &home) in (first..).zip(&*homes) {
-            (probe.corners, probe.id) = (boxes.corners(at), boxes.ids[at]);
-            match starts.get(home as usize + 2) {
-                Some(&end) => probe.run(at + 1, end as usize),
-                None => {
-                    probe.run(at + 1, level.boxes.end);
-                    buckets(starts, 0, 1, &mut probe);
-                }
+        block.first = u32x8::splat(simd, first as u32);
+        let low = layout.bucket_of::<P>(|k| boxes.min[k][first]);
+        let high = layout.bucket_of::<P>(|k| boxes.min[k][first + count - 1]);
+        let (lanes, last) = (first_lanes(count), starts.len() - 1);
+
+        let mut end = starts[(high as usize + 2).min(last)] as usize;
+        block.compare(first + 1..end, |at| first_lanes(at - first) & lanes);
+        if high as usize + 2 > last {
+            block.compare(starts[0] as usize..starts[1] as usize, |_| lanes);
+        }
+        for row in rows_ahead {
+            let from = (low.wrapping_add(*row).wrapping_sub(1) & layout.mask) as usize;
+            let to = from + ((high - low) as usize + 3).min(last);
+            let mut run = starts[from] as usize..starts[to.min(last)] as usize;
+            // Where rows are short, the block spans several and their runs overlap.
+            if (first..=end).contains(&run.start) {
+                (run.start, end) = (end, end.max(run.end));
             }
-            for row in rows_ahead {
-                buckets(starts, (home.wrapping_add(*row).wrapping_sub(1) & layout.mask) as usize, 3, &mut probe);
+            block.compare(run, |_| lanes);
+            if to > last {
+                block.compare(starts[0] as usize..starts[to - last] as usize, |_| lanes);
             }
         }
-        if !probe.goes_on {
+        if !block.probe.goes_on {
             break;
         }
     }
-    probe.finish()
+    block.probe.finish()
 }
 
 /// The pairs between two levels. Whichever has less to do probes the other.

@@ -48,5 +48,4 @@ pub mod internal {
     pub use crate::index::Index;
     pub use crate::join::Share;
     pub use crate::threads::{for_each_task, task_count};
-    pub use fearless_simd::{Level, Simd, dispatch};
 }

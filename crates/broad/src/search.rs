@@ -14,7 +14,7 @@ pub(crate) trait Runs {
 
 /// Gives the boxes in `count` buckets from `first`, which may wrap round the end of the table.
 #[inline(always)]
-pub(crate) fn buckets(starts: &[u32], first: usize, count: usize, runs: &mut impl Runs) {
+fn buckets(starts: &[u32], first: usize, count: usize, runs: &mut impl Runs) {
     let last = starts.len() - 1;
     if first + count <= last {
         runs.run(starts[first] as usize, starts[first + count] as usize);

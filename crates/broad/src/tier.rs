@@ -8,6 +8,7 @@ use crate::layout::{Layout, least_cell, most_buckets};
 use crate::point::{Point, greater, point};
 use alloc::vec::Vec;
 use core::ops::Range;
+use fearless_simd::Simd;
 
 /// One uniform grid. Each box is in one cell, by its lower corner.
 #[derive(Clone, Debug)]
@@ -88,8 +89,9 @@ impl<P: Point> Tier<P> {
 
     /// Replaces the contents. `groups` is a mask of the groups that occur, and `group_of` gives an id's.
     #[inline(always)]
-    pub fn build(
+    pub fn build<S: Simd>(
         &mut self,
+        simd: S,
         entries: &mut [Entry<P>],
         groups: u32,
         group_of: impl Fn(u32) -> usize,
@@ -112,13 +114,13 @@ impl<P: Point> Tier<P> {
         };
         for (group, range) in ranges(&by_group) {
             let entries = &mut entries[range];
-            let whole = Spread::of(entries);
+            let whole = Spread::of(simd, entries);
             let by_class = match Classes::choose(entries, &whole, builder.cell_size) {
                 Some(classes) => builder.splitter.split(entries, |entry| classes.of(entry.size())),
                 None => all_with_label(0, entries.len()),
             };
             for (_, range) in ranges(&by_class) {
-                let spread = if range.len() == entries.len() { whole } else { Spread::of(&entries[range.clone()]) };
+                let spread = if range.len() == entries.len() { whole } else { Spread::of(simd, &entries[range.clone()]) };
                 self.add_level(&entries[range], group, spread, builder);
             }
         }

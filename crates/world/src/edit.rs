@@ -16,7 +16,7 @@ impl<D: Space> World<D> {
     #[inline]
     pub fn set_position(&mut self, id: BodyId, position: impl Into<D::Array>) -> Result<(), Error> {
         let slot = self.bodies.slot_of(id)?;
-        self.set_pose(id, D::with_position(&self.bodies.form(slot).pose, position.into().into()))
+        self.set_pose(id, D::with_position(&self.bodies.pose(slot), position.into().into()))
     }
 
     /// Moves and turns a body. Several writes between two steps make one straight sweep.
@@ -173,7 +173,7 @@ impl<D: Space> World<D> {
         let shifted = |pose: &D::Pose| D::with_position(pose, D::position(pose) - origin);
         crate::space::check_vector("the new origin", origin * 0.5)?;
         for slot in self.bodies.slots() {
-            D::check_pose(&shifted(&self.bodies.form(slot).pose))?;
+            D::check_pose(&shifted(&self.bodies.pose(slot)))?;
             D::check_pose(&shifted(&self.bodies.previous(slot)))?;
         }
 
@@ -184,7 +184,7 @@ impl<D: Space> World<D> {
         self.relist_all();
         for slot in 0..self.bodies.used {
             if self.bodies.has(slot as u32, Flags::ALIVE) {
-                self.bodies.forms[slot].pose = shifted(&self.bodies.forms[slot].pose);
+                self.bodies.cores[slot].pose = shifted(&self.bodies.cores[slot].pose);
                 self.bodies.previous[slot] = shifted(&self.bodies.previous[slot]);
             }
         }

@@ -3,7 +3,7 @@
 use crate::Space;
 use crate::lazy::Lazy;
 use crate::query::Overlay;
-use crate::store::{Bodies, Flags, is_same_rotation};
+use crate::store::{Bodies, Flags, News};
 use alloc::vec::Vec;
 use raak_narrow::internal::{Aabb, Vector};
 
@@ -30,18 +30,7 @@ pub(crate) struct Journal<D: Space> {
 
 impl<D: Space> Journal<D> {
     /// Call before changing anything that a body's contacts depend on.
-    #[inline(always)]
     pub fn change(&mut self, bodies: &mut Bodies<D>, slot: u32) {
-        let flags = bodies.flags(slot);
-        if flags.has(Flags::LISTED) || self.listed.len() < self.old_bounds_limit || self.overlay.is_ready() {
-            return self.change_with_care(bodies, slot);
-        }
-        bodies.statuses[slot as usize].flags = flags | Flags::LISTED | Flags::CHANGED;
-        self.listed.push(slot);
-    }
-
-    #[inline(never)]
-    fn change_with_care(&mut self, bodies: &mut Bodies<D>, slot: u32) {
         if !bodies.has(slot, Flags::LISTED) && self.listed.len() < self.old_bounds_limit {
             self.old_bounds.push(bodies.bounds(slot));
         }
@@ -59,7 +48,7 @@ impl<D: Space> Journal<D> {
     #[inline]
     pub fn note_edit(&mut self, bodies: &mut Bodies<D>, slot: u32) {
         if !bodies.has(slot, Flags::EDITED) {
-            bodies.statuses[slot as usize].flags = bodies.flags(slot) | Flags::EDITED;
+            bodies.news[slot as usize].add(Flags::EDITED);
             self.edited.push(slot);
         }
     }
@@ -75,48 +64,67 @@ impl<D: Space> Journal<D> {
     fn list(&mut self, bodies: &mut Bodies<D>, slot: u32, also: Flags) {
         if self.overlay.is_ready() {
             self.overlay.outdate();
-            for slot in self.rewritten.drain(..) {
-                bodies.statuses[slot as usize].flags = bodies.flags(slot).without(Flags::REWRITTEN);
-            }
+            self.rewritten.drain(..).for_each(|slot| bodies.news[slot as usize].remove(Flags::REWRITTEN));
         }
-        let flags = &mut bodies.statuses[slot as usize].flags;
-        if !flags.has(Flags::LISTED) {
+        let news = &mut bodies.news[slot as usize];
+        if !news.flags().has(Flags::LISTED) {
             self.listed.push(slot);
-        } else if !flags.has(Flags::REWRITTEN) {
+        } else if !news.flags().has(Flags::REWRITTEN) {
             self.rewritten.push(slot);
-            *flags = *flags | Flags::REWRITTEN;
+            news.add(Flags::REWRITTEN);
         }
-        *flags = *flags | Flags::LISTED | also;
+        news.add(Flags::LISTED | also);
     }
 
     /// Moves a body to a valid pose. Writing the pose that it has costs no more than the comparison.
     #[inline(always)]
     pub fn write_pose(&mut self, bodies: &mut Bodies<D>, slot: u32, pose: D::Pose) {
-        let old = bodies.form(slot).pose;
-        if D::pose_bits(&old) == D::pose_bits(&pose) {
+        let (core, news) = (&mut bodies.cores[slot as usize], &mut bodies.news[slot as usize]);
+        if core.pose == pose {
             return;
         }
+        let is_watched = self.listed.len() < self.old_bounds_limit || self.overlay.is_ready();
+        if *news != News::default() || is_watched || core.flags.has(Flags::ZONED) {
+            return self.write_pose_with_care(bodies, slot, pose);
+        }
+        let previous = core::mem::replace(&mut core.pose, pose);
+        *news = News::of(Flags::LISTED | Flags::CHANGED | Flags::MOVED);
+        bodies.previous[slot as usize] = previous;
+        self.note_stride(&previous, &pose, if core.class == 0 { 0.0 } else { core.reach });
+        self.listed.push(slot);
+    }
+
+    #[inline(never)]
+    fn write_pose_with_care(&mut self, bodies: &mut Bodies<D>, slot: u32, pose: D::Pose) {
         let previous = bodies.previous(slot);
         self.change(bodies, slot);
-        bodies.statuses[slot as usize].flags = bodies.flags(slot) | Flags::MOVED;
-        bodies.previous[slot as usize] = previous;
-        bodies.forms[slot as usize].pose = pose;
+        bodies.news[slot as usize].add(Flags::MOVED);
+        (bodies.previous[slot as usize], bodies.cores[slot as usize].pose) = (previous, pose);
+        self.note_stride(&previous, &pose, bodies.lever(slot));
+    }
 
-        let mut stride = (D::position(&pose) - D::position(&previous)).abs().max_element();
-        if !is_same_rotation::<D>(&previous, &pose) {
-            stride += bodies.lever(slot) * D::turn(&previous, &pose);
-        }
+    #[inline(always)]
+    fn note_stride(&mut self, from: &D::Pose, to: &D::Pose, lever: f32) {
+        let turn = if lever > 0.0 { lever * D::turn(from, to) } else { 0.0 };
+        let stride = (D::position(to) - D::position(from)).abs().max_element() + turn;
         if stride > self.stride {
-            core::hint::black_box(());
-            self.stride = stride;
+            self.raise_stride(stride);
         }
+    }
+
+    /// Out of line, so that each write does not wait for the one before it to store the maximum.
+    #[cold]
+    #[inline(never)]
+    fn raise_stride(&mut self, stride: f32) {
+        self.stride = stride;
     }
 
     /// Makes the present poses the previous ones, and starts afresh.
     pub fn close(&mut self, bodies: &mut Bodies<D>, contacts: usize) {
-        for &slot in self.listed.iter().chain(&self.edited) {
-            let flags = &mut bodies.statuses[slot as usize].flags;
-            *flags = flags.without(Flags::SINCE_STEP);
+        if self.listed.len() > bodies.news.len() / 32 {
+            bodies.news.fill(News::default());
+        } else {
+            self.listed.iter().chain(&self.edited).for_each(|&slot| bodies.news[slot as usize] = News::default());
         }
         self.listed.clear();
         self.edited.clear();

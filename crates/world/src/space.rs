@@ -38,13 +38,7 @@ pub(crate) const ROUNDING: f32 = 4e-6;
 /// The shape's box relative to its position, with room for rounding.
 #[inline(always)]
 pub(crate) fn loose_extent<D: Space>(shape: &D::Shape, pose: &D::Pose) -> Aabb<D::Vector> {
-    match D::as_ball(shape) {
-        Some(radius) => Aabb::around(D::Vector::ZERO, D::Vector::splat(radius * (1.0 + ROUNDING))),
-        None => {
-            let extent = D::extent(shape, pose);
-            extent.grown(ROUNDING * extent.max.max(-extent.min).max_element())
-        }
-    }
+    D::extent(shape, pose).grown(ROUNDING * D::reach(shape))
 }
 
 /// Refuses a number that is not finite or is past the limit.

@@ -29,7 +29,7 @@ impl<'a, D: Space> Record<'a, D> {
 
     /// Its present position and rotation.
     pub fn pose(&self) -> D::Pose {
-        self.bodies.form(self.slot).pose
+        self.bodies.pose(self.slot)
     }
 
     /// Its pose at the last step, or where it has since been inserted or teleported. Sweeps start there.
@@ -45,7 +45,7 @@ impl<'a, D: Space> Record<'a, D> {
 
     /// Its shape, mirrored if the body is.
     pub fn shape(&self) -> &'a D::Shape {
-        &self.bodies.form(self.slot).shape
+        self.bodies.form(self.slot).shape
     }
 
     /// What it is and what it collides with.

@@ -13,7 +13,7 @@ pub(crate) use last_hit::HitRecord;
 pub use last_hit::LastHit;
 pub(crate) use list::{Detail, Key, List, Marks, PAGE_SLOTS, Pair, Stored};
 pub use side::Side;
-pub(crate) use side::side_by_motion;
+pub(crate) use side::{is_diagonal, side_by_motion};
 
 use crate::body::ZoneKey;
 use crate::{BodyId, Space};

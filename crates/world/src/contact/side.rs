@@ -50,6 +50,15 @@ fn largest_axis<V: Vector>(vector: V) -> usize {
     (0..V::AXES).fold(1, |best, k| if vector[k] > vector[best] { k } else { best })
 }
 
+/// Components this close are a tie.
+const TIE: f32 = 1e-4;
+
+/// Whether the normal leaves open which axis it is along.
+#[inline]
+pub(crate) fn is_diagonal<V: Vector>(normal: V) -> bool {
+    (0..V::AXES).any(|k| (normal[k].abs() - normal[(k + 1) % V::AXES].abs()).abs() < TIE)
+}
+
 /// The side of `b` that a new contact hit, if it is on a corner and the motion of `a` against `b` overrules the normal.
 #[inline]
 pub(crate) fn side_by_motion<'a, D: Space>(
@@ -61,7 +70,7 @@ pub(crate) fn side_by_motion<'a, D: Space>(
     let by_normal = largest_axis(normal.abs());
     let closing = D::Vector::from_fn(|k| normal[k] * motion[k]);
     let by_motion = largest_axis(closing);
-    let is_tie = normal[by_normal].abs() - normal[by_motion].abs() < 1e-4;
+    let is_tie = normal[by_normal].abs() - normal[by_motion].abs() < TIE;
     let is_round = || placed().iter().all(|placed| D::as_ball(placed.shape).is_some());
     if by_motion != by_normal && closing[by_motion] > 0.0 {
         let is_corner = is_tie || (!is_round() && is_on_corner(placed(), motion, manifold));

@@ -160,7 +160,7 @@ impl<D: Space> World<D> {
             self.workspace.ways().iter().for_each(|&[from, to]| line(LineKind::Sweep, None, from, to));
         }
         for contact in self.contacts().filter(|_| drawing.contacts) {
-            let [a, b] = contact.slots.map(|slot| D::reach(&self.bodies.form(slot).shape));
+            let [a, b] = contact.slots.map(|slot| D::reach(self.bodies.form(slot).shape));
             let (size, normal) = (0.5 * if a.min(b) > 0.0 { a.min(b) } else { a.max(b) }, contact.manifold.normal);
             for point in contact.points().map(|point| D::Vector::from(point.position())) {
                 line(LineKind::Contact, None, point, point + normal * size);

@@ -195,7 +195,7 @@ impl<D: Space> World<D> {
         mut accept: impl FnMut(Candidate) -> bool,
     ) -> Option<BodyHit<D>> {
         let form = self.bodies.form(self.bodies.find(id)?);
-        self.cast_shape_with(&form.shape, form.pose, delta, filter, |other| {
+        self.cast_shape_with(form.shape, form.pose, delta, filter, |other| {
             self.could_meet(id.slot, other) && accept(other)
         })
     }

@@ -138,7 +138,7 @@ impl<D: Space> World<D> {
     ) -> bool {
         self.bodies.find(id).is_some_and(|slot| {
             let accept = |other| self.could_meet(slot, other) && accept(other);
-            self.overlapping_with(&self.bodies.form(slot).shape, pose, filter, accept).len() > 0
+            self.overlapping_with(self.bodies.form(slot).shape, pose, filter, accept).len() > 0
         })
     }
 }

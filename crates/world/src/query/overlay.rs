@@ -57,7 +57,7 @@ impl<D: Space> Overlay<D> {
         slots.clear();
         make_room(slots, count);
         slots.extend(latest.drain(..).map(|entry| entry.id).chain(written));
-        index.admit(bodies.statuses.len());
+        index.admit(bodies.cores.len());
         slots.iter().for_each(|&slot| index.set_role(slot, bodies.role(slot)));
         index.update(slots, |staged| {
             staged.extend(slots.iter().copied().filter(is_active).map(|slot| entry::<D>(bodies.bounds(slot), slot)));

@@ -25,7 +25,7 @@ impl<D: Space> World<D> {
 
     fn hash_body(&self, digest: Digest, slot: u32) -> Digest {
         let (bodies, at) = (&self.bodies, slot as usize);
-        let digest = hash_pose::<D>(hash_pose::<D>(digest, &bodies.form(slot).pose), &bodies.previous(slot))
+        let digest = hash_pose::<D>(hash_pose::<D>(digest, &bodies.pose(slot)), &bodies.previous(slot))
             .word(D::fingerprint(bodies.given_shape(slot)))
             .word(pack(bodies.layers[at].into()))
             .word(bodies.user_data[at])

@@ -5,7 +5,7 @@ mod hash;
 mod save;
 
 use crate::contact::{Frame, HitRecord};
-use crate::store::{Bodies, Flags, Form, Status};
+use crate::store::{Bodies, Core, Flags};
 use crate::{Space, World};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -60,29 +60,29 @@ impl<D: Space> World<D> {
     /// Makes the world what a snapshot of any world recorded. No event fires, and the same calls then give the same bits.
     pub fn restore(&mut self, snapshot: &Snapshot<D>) {
         let (ours, theirs) = (&mut self.bodies, &snapshot.bodies);
-        ours.admit(theirs.statuses.len());
-        let vacant = Form::vacant();
-        for at in 0..ours.statuses.len() {
-            let status = theirs.statuses.get(at).copied().unwrap_or_default();
-            let form = theirs.forms.get(at).unwrap_or(&vacant);
+        ours.admit(theirs.cores.len());
+        let nothing = D::ball(0.0);
+        for at in 0..ours.cores.len() {
+            let core = theirs.cores.get(at).copied().unwrap_or_default();
+            let news = theirs.news.get(at).copied().unwrap_or_default().flags();
+            let shape = theirs.shapes.get(at).map_or(&nothing, |shape| &shape.0);
             // Only what differs goes through the grid again, so a level of fixed bodies costs a comparison.
             let is_edited =
-                needs_new_role(ours, theirs, at as u32, status) || !D::is_same(&ours.forms[at].shape, &form.shape);
+                news.has(Flags::EDITED) || differs_in_role(ours, theirs, at, &core) || !D::is_same(&ours.shapes[at].0, shape);
             if is_edited {
                 self.journal.note_edit(ours, at as u32);
-                ours.forms[at].shape = form.shape.clone();
+                ours.shapes[at].0 = shape.clone();
                 ours.layers[at] = theirs.layers.get(at).copied().unwrap_or_default();
             }
-            let has_moved = D::pose_bits(&ours.forms[at].pose) != D::pose_bits(&form.pose);
-            if is_edited || has_moved || (status.flags | ours.statuses[at].flags).has(Flags::CHANGED) {
+            if is_edited || ours.cores[at].pose != core.pose || (news | ours.news[at].flags()).has(Flags::CHANGED) {
                 self.journal.relist(ours, at as u32);
-                ours.forms[at].pose = form.pose;
+                ours.news[at].remove(Flags::SINCE_STEP.without(Flags::JOURNAL));
+                ours.news[at].add(news.without(Flags::JOURNAL));
             }
-            if status.flags.has(Flags::MOVED) {
+            if news.has(Flags::MOVED) {
                 ours.previous[at] = theirs.previous[at];
             }
-            let flags = (status.flags & Flags::STATE) | ours.statuses[at].flags.without(Flags::STATE);
-            ours.statuses[at] = Status { flags, ..status };
+            ours.cores[at] = core;
         }
         ours.copy_side_tables(theirs);
         Arc::make_mut(&mut self.frame).clone_from(&snapshot.frame);
@@ -92,14 +92,13 @@ impl<D: Space> World<D> {
     }
 }
 
-/// Whether a slot differs in more than its pose and shape, or has an edit that no step has seen.
+/// Whether a slot differs in its switches, layers, margin or zones.
 #[inline]
-fn needs_new_role<D: Space>(ours: &Bodies<D>, theirs: &Bodies<D>, slot: u32, status: Status) -> bool {
-    let (at, flags) = (slot as usize, ours.flags(slot));
+fn differs_in_role<D: Space>(ours: &Bodies<D>, theirs: &Bodies<D>, at: usize, core: &Core<D>) -> bool {
+    let (slot, flags) = (at as u32, ours.cores[at].flags);
     let zones = |bodies: &Bodies<D>| bodies.extras.get(slot).map(|extra| extra.zones.clone()).unwrap_or_default();
-    status.flags.has(Flags::EDITED)
-        || flags & (Flags::GIVEN | Flags::ALIVE) != status.flags & (Flags::GIVEN | Flags::ALIVE)
+    flags & (Flags::GIVEN | Flags::ALIVE) != core.flags & (Flags::GIVEN | Flags::ALIVE)
         || theirs.layers.get(at).is_some_and(|&layers| layers != ours.layers[at])
-        || ((flags | status.flags).has(Flags::MARGIN | Flags::ZONED)
+        || ((flags | core.flags).has(Flags::MARGIN | Flags::ZONED)
             && (ours.margins.get(slot) != theirs.margins.get(slot) || !zones(ours).is_same(&zones(theirs))))
 }

@@ -3,7 +3,7 @@
 use super::{Bodies, Flags};
 use crate::Space;
 use crate::body::ZoneKey;
-use crate::space::loose_extent;
+use crate::space::{ROUNDING, loose_extent};
 use raak_broad::Layers;
 use raak_broad::internal::Role;
 use raak_narrow::internal::{Aabb, Placed, Select, Vector};
@@ -33,12 +33,12 @@ impl<D: Space> Bodies<D> {
     /// The body's shape without its regions.
     #[inline]
     pub fn own_collider(&self, slot: u32) -> Collider<'_, D> {
-        let flags = self.flags(slot);
+        let flags = self.cores[slot as usize].flags;
         let select = if flags.has(Flags::ZONED) { Select::Plain } else { Select::All };
         Collider {
             slot,
             zone: ZoneKey::NONE,
-            placed: Placed { select, ..self.form(slot).placed() },
+            placed: Placed { select, ..self.form(slot) },
             layers: self.layers[slot as usize],
             is_sensor: flags.has(Flags::SENSOR),
             is_carried: false,
@@ -130,15 +130,24 @@ impl<D: Space> Bodies<D> {
         })
     }
 
+    /// The box around its shape, relative to its position. A ball's needs no look at the shape.
+    #[inline(always)]
+    pub fn own_extent(&self, slot: u32) -> Aabb<D::Vector> {
+        let core = &self.cores[slot as usize];
+        match core.class {
+            0 => Aabb::default().grown(core.reach * (1.0 + ROUNDING)),
+            _ => D::extent(&self.shapes[slot as usize].0, &core.pose).grown(core.reach * ROUNDING),
+        }
+    }
+
     /// The box around all its colliders and its margin, relative to its position.
     #[inline]
     pub fn extent(&self, slot: u32) -> Aabb<D::Vector> {
-        let form = self.form(slot);
-        let mut extent = loose_extent::<D>(&form.shape, &form.pose);
+        let mut extent = self.own_extent(slot);
         if self.has(slot, Flags::ZONED | Flags::MARGIN) {
             self.for_each_collider(slot, |collider| {
                 if collider.is_carried {
-                    extent = extent.union(&loose_extent::<D>(collider.placed.shape, &form.pose));
+                    extent = extent.union(&loose_extent::<D>(collider.placed.shape, &collider.placed.pose));
                 }
             });
             extent = extent.grown(self.margin_reach(slot));
@@ -148,19 +157,19 @@ impl<D: Space> Bodies<D> {
 
     #[inline]
     pub fn bounds(&self, slot: u32) -> Aabb<D::Vector> {
-        self.extent(slot).moved(D::position(&self.form(slot).pose))
+        self.extent(slot).moved(D::position(&self.pose(slot)))
     }
 
     /// How far the margin reaches outwards, with room for rounding.
     pub fn margin_reach(&self, slot: u32) -> f32 {
-        self.margins.get(slot).max(0.0) * (1.0 + crate::space::ROUNDING)
+        self.margins.get(slot).max(0.0) * (1.0 + ROUNDING)
     }
 
     /// How far from its position a turn moves anything: 0 for a lone ball.
     #[inline]
     pub fn lever(&self, slot: u32) -> f32 {
         let lever = |shape| if D::as_ball(shape).is_some() { 0.0 } else { D::reach(shape) };
-        let mut longest = lever(&self.form(slot).shape);
+        let mut longest = lever(self.form(slot).shape);
         if self.has(slot, Flags::ZONED) {
             self.for_each_collider(slot, |collider| longest = longest.max(lever(collider.placed.shape)));
         }

@@ -42,13 +42,14 @@ impl Flags {
     pub const CHANGED: Self = Self(1 << 18);
     /// The body that the last step saw in the slot is gone.
     pub const REPLACED: Self = Self(1 << 19);
-    /// Everything that can affect a result. The rest only tracks caches.
-    pub const STATE: Self = Self((1 << 20) - 1);
     /// It is in the journal's list of that name.
     pub const LISTED: Self = Self(1 << 20);
     pub const EDITED: Self = Self(1 << 21);
     pub const REWRITTEN: Self = Self(1 << 22);
-    pub const SINCE_STEP: Self = Self(!0 << 16);
+    /// Those that only track caches, and so cannot affect a result.
+    pub const JOURNAL: Self = Self(Self::LISTED.0 | Self::EDITED.0 | Self::REWRITTEN.0);
+    pub const SINCE_STEP: Self = Self(0xFF << 16);
+    pub const LASTING: Self = Self(0xFFFF);
 
     /// Its pairs need more than one test of two shapes.
     pub const SPECIAL: Self = Self(
@@ -75,6 +76,32 @@ impl Flags {
     #[inline(always)]
     pub fn is_active(self) -> bool {
         self & (Self::ALIVE | Self::DISABLED) == Self::ALIVE
+    }
+}
+
+/// The flags that last until the next step, in a byte.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct News(u8);
+
+impl News {
+    #[inline(always)]
+    pub fn of(flags: Flags) -> Self {
+        Self((flags.0 >> 16) as u8)
+    }
+
+    #[inline(always)]
+    pub fn flags(self) -> Flags {
+        Flags(u32::from(self.0) << 16)
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, flags: Flags) {
+        self.0 |= Self::of(flags).0;
+    }
+
+    #[inline(always)]
+    pub fn remove(&mut self, flags: Flags) {
+        self.0 &= !Self::of(flags).0;
     }
 }
 

@@ -8,7 +8,7 @@ mod path;
 
 pub(crate) use collider::Collider;
 pub(crate) use extras::{Column, Extras};
-pub(crate) use flags::Flags;
+pub(crate) use flags::{Flags, News};
 pub(crate) use holds::{Footing, Hold};
 pub(crate) use path::{Path, is_same_rotation};
 
@@ -22,43 +22,36 @@ use raak_narrow::{Error, ErrorKind};
 /// The most bodies that a world holds at once.
 pub const MAX_BODIES: usize = 1 << 24;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Status {
+/// All that a tick reads of a ball, and of any pair that turns out to be apart: half a cache line in 2D.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(32))]
+pub(crate) struct Core<D: Space> {
+    pub pose: D::Pose,
+    /// The shape's reach, which for a ball is its radius.
+    pub reach: f32,
+    /// The shape's class; 0 for a ball.
+    pub class: u32,
     /// Of the body in the slot, or of the last one that was.
     pub generation: u32,
+    /// Without those that last only until the next step.
     pub flags: Flags,
 }
 
-/// All that an exact test reads, together, so that it costs one cache miss.
+/// A shape that is cheap to copy over itself.
 #[derive(Debug)]
-pub(crate) struct Form<D: Space> {
-    pub pose: D::Pose,
-    pub shape: D::Shape,
-}
+pub(crate) struct SharedShape<D: Space>(pub D::Shape);
 
-impl<D: Space> Clone for Form<D> {
+impl<D: Space> Clone for SharedShape<D> {
     fn clone(&self) -> Self {
-        Self { pose: self.pose, shape: self.shape.clone() }
+        Self(self.0.clone())
     }
 
     /// Spares the atomic counting of a shape that both share already.
     #[inline]
     fn clone_from(&mut self, other: &Self) {
-        self.pose = other.pose;
-        if !D::is_same(&self.shape, &other.shape) {
-            self.shape = other.shape.clone();
+        if !D::is_same(&self.0, &other.0) {
+            self.0 = other.0.clone();
         }
-    }
-}
-
-impl<D: Space> Form<D> {
-    pub fn vacant() -> Self {
-        Self { pose: D::Pose::default(), shape: D::ball(0.0) }
-    }
-
-    #[inline]
-    pub fn placed(&self) -> Placed<'_, D> {
-        Placed::whole(&self.shape, self.pose)
     }
 }
 
@@ -75,8 +68,10 @@ pub(crate) struct Census {
 
 #[derive(Debug, Default)]
 pub(crate) struct Bodies<D: Space> {
-    pub statuses: Vec<Status>,
-    pub forms: Vec<Form<D>>,
+    pub cores: Vec<Core<D>>,
+    pub shapes: Vec<SharedShape<D>>,
+    /// The flags that last until the next step, apart, so that they are quick to scan and to clear.
+    pub news: Vec<News>,
     /// Only meaningful for a body that has [`Flags::MOVED`].
     pub previous: Vec<D::Pose>,
     pub layers: Vec<Layers>,
@@ -95,14 +90,14 @@ pub(crate) struct Bodies<D: Space> {
 }
 
 crate::reusing_clone!(Bodies<D: Space> {
-    statuses, forms, previous, layers, user_data, margins, muted, extras, free, used, census, swept, holders
+    cores, shapes, news, previous, layers, user_data, margins, muted, extras, free, used, census, swept, holders
 });
 
 impl<D: Space> Bodies<D> {
     #[inline]
     pub fn find(&self, id: BodyId) -> Option<u32> {
-        let status = self.statuses.get(id.index())?;
-        (status.generation == id.generation && status.flags.has(Flags::ALIVE)).then_some(id.slot)
+        let core = self.cores.get(id.index())?;
+        (core.generation == id.generation && core.flags.has(Flags::ALIVE)).then_some(id.slot)
     }
 
     #[inline]
@@ -112,33 +107,41 @@ impl<D: Space> Bodies<D> {
 
     #[inline]
     pub fn id(&self, slot: u32) -> BodyId {
-        BodyId { slot, generation: self.statuses[slot as usize].generation }
+        BodyId { slot, generation: self.cores[slot as usize].generation }
     }
 
     #[inline]
     pub fn flags(&self, slot: u32) -> Flags {
-        self.statuses[slot as usize].flags
+        self.cores[slot as usize].flags | self.news[slot as usize].flags()
     }
 
-    #[inline]
+    /// Reads only the arrays that hold the flags asked for.
+    #[inline(always)]
     pub fn has(&self, slot: u32, any_of: Flags) -> bool {
-        self.flags(slot).has(any_of)
+        (any_of.has(Flags::LASTING) && self.cores[slot as usize].flags.has(any_of))
+            || (any_of.has(Flags::SINCE_STEP) && self.news[slot as usize].flags().has(any_of))
+    }
+
+    /// The body's whole shape at its present pose.
+    #[inline]
+    pub fn form(&self, slot: u32) -> Placed<'_, D> {
+        Placed::whole(&self.shapes[slot as usize].0, self.pose(slot))
     }
 
     #[inline]
-    pub fn form(&self, slot: u32) -> &Form<D> {
-        &self.forms[slot as usize]
+    pub fn pose(&self, slot: u32) -> D::Pose {
+        self.cores[slot as usize].pose
     }
 
     #[inline]
     pub fn previous(&self, slot: u32) -> D::Pose {
-        if self.has(slot, Flags::MOVED) { self.previous[slot as usize] } else { self.form(slot).pose }
+        if self.has(slot, Flags::MOVED) { self.previous[slot as usize] } else { self.pose(slot) }
     }
 
     /// How far its position has moved since the last step.
     #[inline]
     pub fn motion(&self, slot: u32) -> D::Vector {
-        D::position(&self.form(slot).pose) - D::position(&self.previous(slot))
+        D::position(&self.pose(slot)) - D::position(&self.previous(slot))
     }
 
     pub fn slots(&self) -> impl Iterator<Item = u32> {
@@ -150,7 +153,7 @@ impl<D: Space> Bodies<D> {
     pub fn set_flags(&mut self, slot: u32, which: Flags, on: bool) {
         let old = self.flags(slot);
         let new = if on { old | which } else { old.without(which) };
-        self.statuses[slot as usize].flags = new;
+        (self.cores[slot as usize].flags, self.news[slot as usize]) = (new & Flags::LASTING, News::of(new));
         let recount = |count: &mut usize, flags: Flags| {
             *count = *count + usize::from(new.has(flags)) - usize::from(old.has(flags));
         };
@@ -169,9 +172,10 @@ impl<D: Space> Bodies<D> {
     /// Lengthens the arrays with vacant slots.
     #[inline]
     pub fn admit(&mut self, count: usize) {
-        while self.statuses.len() < count {
-            self.statuses.push(Status::default());
-            self.forms.push(Form::vacant());
+        while self.cores.len() < count {
+            self.cores.push(Core::default());
+            self.shapes.push(SharedShape(D::ball(0.0)));
+            self.news.push(News::default());
             self.previous.push(D::Pose::default());
             self.layers.push(Layers::default());
             self.user_data.push(0);
@@ -180,7 +184,7 @@ impl<D: Space> Bodies<D> {
         self.holders.admit(count);
     }
 
-    /// Takes everything but the statuses, forms, previous poses and layers from bodies with no more slots than these.
+    /// Takes everything but the cores, shapes, news, previous poses and layers from bodies with no more slots than these.
     pub fn copy_side_tables(&mut self, other: &Self) {
         self.user_data[..other.user_data.len()].copy_from_slice(&other.user_data);
         self.margins.clone_from(&other.margins);
@@ -206,7 +210,7 @@ impl<D: Space> Bodies<D> {
                 self.used as u32 - 1
             }
         };
-        self.statuses[slot as usize].generation += 1;
+        self.cores[slot as usize].generation += 1;
         Ok(slot)
     }
 
@@ -214,7 +218,7 @@ impl<D: Space> Bodies<D> {
     #[inline]
     pub fn fill(&mut self, slot: u32, body: Body<D>) {
         let at = slot as usize;
-        self.forms[at].pose = body.pose;
+        self.cores[at].pose = body.pose;
         (self.layers[at], self.user_data[at]) = (body.layers, body.user_data);
         self.set_flags(slot, body.flags | Flags::ALIVE, true);
         self.muted.set(slot, !body.events_for);
@@ -232,12 +236,12 @@ impl<D: Space> Bodies<D> {
     #[inline]
     pub fn vacate(&mut self, slot: u32) -> Body<D> {
         let body = self.body(slot);
-        self.forms[slot as usize] = Form::vacant();
+        self.shapes[slot as usize].0 = D::ball(0.0);
         self.set_flags(slot, Flags::OF_BODY, false);
         self.margins.set(slot, 0.0);
         self.muted.set(slot, 0);
         self.extras.remove(slot);
-        if self.statuses[slot as usize].generation < u32::MAX {
+        if self.cores[slot as usize].generation < u32::MAX {
             self.free.push(slot);
         }
         body
@@ -248,7 +252,7 @@ impl<D: Space> Bodies<D> {
         let extra = self.extras.get(slot);
         Body {
             shape: self.given_shape(slot).clone(),
-            pose: self.form(slot).pose,
+            pose: self.pose(slot),
             layers: self.layers[slot as usize],
             user_data: self.user_data[slot as usize],
             flags: self.flags(slot) & Flags::GIVEN,
@@ -263,7 +267,7 @@ impl<D: Space> Bodies<D> {
     #[inline]
     pub fn given_shape(&self, slot: u32) -> &D::Shape {
         let other = || self.extras.get(slot)?.reflection.as_ref();
-        self.has(slot, Flags::MIRRORED).then(other).flatten().unwrap_or(&self.form(slot).shape)
+        self.has(slot, Flags::MIRRORED).then(other).flatten().unwrap_or(self.form(slot).shape)
     }
 
     #[inline]
@@ -274,13 +278,13 @@ impl<D: Space> Bodies<D> {
         } else if let Some(extra) = self.extras.get_mut(slot) {
             extra.reflection = None;
         }
-        self.forms[slot as usize].shape = shape;
+        self.shapes[slot as usize].0 = shape;
         self.classify(slot);
     }
 
     /// Takes out the shape as it was given. The caller sets another.
     pub fn take_shape(&mut self, slot: u32) -> D::Shape {
-        let shape = core::mem::replace(&mut self.forms[slot as usize].shape, D::ball(0.0));
+        let shape = core::mem::replace(&mut self.shapes[slot as usize].0, D::ball(0.0));
         let reflection = self.extras.get_mut(slot).and_then(|extra| extra.reflection.take());
         reflection.filter(|_| self.has(slot, Flags::MIRRORED)).unwrap_or(shape)
     }
@@ -292,10 +296,11 @@ impl<D: Space> Bodies<D> {
     }
 
     pub fn turn_round(&mut self, slot: u32) {
-        let shape = &mut self.forms[slot as usize].shape;
+        let shape = &mut self.shapes[slot as usize].0;
         let reflection = self.extras.get_or_add(slot).reflection.get_or_insert_with(|| D::mirror_shape(shape));
         core::mem::swap(shape, reflection);
         self.set_flags(slot, Flags::MIRRORED, !self.has(slot, Flags::MIRRORED));
+        self.classify(slot);
     }
 
     pub fn set_margin(&mut self, slot: u32, margin: f32) {
@@ -303,10 +308,11 @@ impl<D: Space> Bodies<D> {
         self.set_flags(slot, Flags::MARGIN, margin != 0.0);
     }
 
-    /// Sets the flags that follow from the shape and the zones.
+    /// Sets what follows from the shape and the zones.
     #[inline]
     pub fn classify(&mut self, slot: u32) {
-        let shape = &self.form(slot).shape;
+        let (core, shape) = (&mut self.cores[slot as usize], &self.shapes[slot as usize].0);
+        (core.reach, core.class) = (D::as_ball(shape).unwrap_or_else(|| D::reach(shape)), D::class(shape).into());
         let has_zones = self.extras.get(slot).is_some_and(|extra| !extra.zones.is_empty());
         let (is_zoned, is_slender) = (has_zones || !D::regions(shape).is_empty(), D::spine(shape).is_some());
         if is_zoned || is_slender || self.has(slot, Flags::ZONED | Flags::SLENDER) {

@@ -75,7 +75,7 @@ impl<D: Space> Bodies<D> {
     #[inline]
     pub fn path(&self, slot: u32) -> Path<'_, D> {
         let bends = self.has(slot, Flags::BENT).then(|| self.extras.get(slot)).flatten();
-        Path { from: self.previous(slot), to: self.form(slot).pose, bends: bends.map_or(&[], |extra| &extra.bends) }
+        Path { from: self.previous(slot), to: self.pose(slot), bends: bends.map_or(&[], |extra| &extra.bends) }
     }
 
     /// A box, relative to the body's position, that holds it at every rotation along its path.
@@ -94,6 +94,5 @@ impl<D: Space> Bodies<D> {
 
 #[inline(always)]
 pub(crate) fn is_same_rotation<D: Space>(a: &D::Pose, b: &D::Pose) -> bool {
-    let axes = D::Vector::AXES;
-    D::pose_bits(a)[axes..] == D::pose_bits(b)[axes..]
+    D::with_position(a, D::position(b)) == *b
 }

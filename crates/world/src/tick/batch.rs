@@ -2,7 +2,7 @@
 
 use super::Scene;
 use crate::Space;
-use crate::contact::{Detail, List, Marks, Pair, Stored};
+use crate::contact::{Detail, List, Marks, PAGE_SLOTS, Pair, Stored};
 use crate::store::Flags;
 use alloc::vec::Vec;
 use raak_broad::internal::scratch;
@@ -23,15 +23,15 @@ pub(super) struct Batch<D: Space> {
 impl<D: Space> Batch<D> {
     /// Adds the contacts among a page's sorted candidates to `found`. `old` is the page's list of the last step.
     pub fn test(&mut self, scene: &Scene<'_, D>, page: usize, candidates: &[Pair], old: &List<D>, found: &mut List<D>) {
-        let (count, kinds) = match scene.has_unchanged || scene.bodies.census.special > 0 {
+        let (count, are_balls) = match scene.has_unchanged {
             true => self.sift::<true>(scene, page, candidates),
             false => self.sift::<false>(scene, page, candidates),
         };
         found.contacts.reserve(count);
-        if kinds == 0 {
+        if are_balls {
             return test_balls(scene, page, &self.near[..count], found);
         }
-        let first_special = self.order_by_kind(count);
+        let first_special = self.order_by_kind(scene, page, count);
         self.test_shapes(scene, page, first_special, count, found);
         if first_special < count {
             for &at in &self.order[first_special..count] {
@@ -41,35 +41,37 @@ impl<D: Space> Batch<D> {
         }
     }
 
-    /// Drops duplicates and pairs whose bounding circles are apart. Returns how many are left, and their kinds together.
+    /// Drops duplicates and pairs whose bounding circles are apart. Returns how many are left, and whether all
+    /// are plain balls.
     ///
     /// This loop takes the cache misses. It has no branch to mispredict, so that many of them overlap.
     #[inline(always)]
-    fn sift<const READS_FLAGS: bool>(&mut self, scene: &Scene<'_, D>, page: usize, candidates: &[Pair]) -> (usize, u8) {
-        let (near, kinds) = (scratch(&mut self.near, candidates.len()), scratch(&mut self.kinds, candidates.len()));
-        let (mut count, mut all_kinds, mut last) = (0, 0, Pair(!candidates[0].0));
+    fn sift<const HAS_UNCHANGED: bool>(&mut self, scene: &Scene<'_, D>, page: usize, candidates: &[Pair]) -> (usize, bool) {
+        let near = scratch(&mut self.near, candidates.len());
+        let (cores, own) = (&scene.bodies.cores[..], &scene.bodies.cores[page * PAGE_SLOTS..]);
+        let (mut count, mut kinds, mut last) = (0, 0, Pair(!candidates[0].0));
         for &pair in candidates {
-            let slots = pair.slots(page);
-            let (a, b) = (scene.bodies.form(slots[0]), scene.bodies.form(slots[1]));
-            let offset = D::position(&b.pose) - D::position(&a.pose);
-            let reach = D::reach(&a.shape) + D::reach(&b.shape);
-            let mut keep = offset.dot(offset) <= reach * reach * 1.0001;
-            let mut kind = D::class(&a.shape) << 3 | D::class(&b.shape);
-            if READS_FLAGS {
-                let is_special = scene.either_has(slots, Flags::SPECIAL);
-                keep = (keep | is_special) & scene.either_has(slots, Flags::CHANGED);
-                kind = if is_special { SPECIAL } else { kind };
+            let (a, b) = (&own[pair.place_in_page()], &cores[pair.slots(page)[1] as usize]);
+            let (offset, reach) = (D::position(&b.pose) - D::position(&a.pose), a.reach + b.reach);
+            let special = (a.flags | b.flags) & Flags::SPECIAL;
+            let mut keep = (offset.dot(offset) <= reach * reach * 1.0001) | (special != Flags::NONE);
+            if HAS_UNCHANGED {
+                keep &= scene.either_has(pair.slots(page), Flags::CHANGED);
             }
-            (near[count], kinds[count]) = (pair, kind);
+            near[count] = pair;
             count += usize::from(keep & (pair != last));
-            all_kinds |= kind;
+            kinds |= a.class | b.class | special.0;
             last = pair;
         }
-        (count, all_kinds)
+        (count, kinds == 0)
     }
 
     /// Returns where the special pairs start in the order.
-    fn order_by_kind(&mut self, count: usize) -> usize {
+    fn order_by_kind(&mut self, scene: &Scene<'_, D>, page: usize, count: usize) -> usize {
+        for (kind, pair) in scratch(&mut self.kinds, count).iter_mut().zip(&self.near) {
+            let [a, b] = pair.slots(page).map(|slot| &scene.bodies.cores[slot as usize]);
+            *kind = if (a.flags | b.flags).has(Flags::SPECIAL) { SPECIAL } else { (a.class << 3 | b.class) as u8 };
+        }
         let mut starts = [0u32; SPECIAL as usize + 1];
         self.kinds[..count].iter().for_each(|&kind| starts[usize::from(kind)] += 1);
         let mut start = 0;
@@ -90,7 +92,7 @@ impl<D: Space> Batch<D> {
         outcomes.fill(None);
         for &at in &self.order[..plain] {
             let pair = self.near[at as usize];
-            let [a, b] = pair.slots(page).map(|slot| scene.bodies.form(slot).placed());
+            let [a, b] = pair.slots(page).map(|slot| scene.bodies.form(slot));
             if let Some(manifold) = D::contact(a, b, 0.0) {
                 outcomes[at as usize] = Some(found.store(pair, Marks::NONE, &Detail::plain(manifold)));
             }
@@ -106,13 +108,18 @@ impl<D: Space> Batch<D> {
     }
 }
 
+/// Nearly all of these touch, so each is written without asking, and the rare miss is taken out afterwards.
 fn test_balls<D: Space>(scene: &Scene<'_, D>, page: usize, near: &[Pair], found: &mut List<D>) {
-    for &pair in near {
-        let [a, b] = pair.slots(page).map(|slot| scene.bodies.form(slot));
-        let [radius_a, radius_b] = [a, b].map(|form| D::as_ball(&form.shape).unwrap_or(0.0));
-        let manifold = RawManifold::<D>::of_balls(D::position(&a.pose), radius_a, D::position(&b.pose), radius_b);
-        if manifold.depth() > 0.0 {
-            found.contacts.push(Stored::plain(pair, &manifold));
-        }
+    let (cores, own) = (&scene.bodies.cores[..], &scene.bodies.cores[page * PAGE_SLOTS..]);
+    let mut all_touch = true;
+    let first = found.contacts.len();
+    found.contacts.extend(near.iter().map(|&pair| {
+        let (a, b) = (&own[pair.place_in_page()], &cores[pair.slots(page)[1] as usize]);
+        let manifold = RawManifold::<D>::of_balls(D::position(&a.pose), a.reach, D::position(&b.pose), b.reach);
+        all_touch &= manifold.depth() > 0.0;
+        Stored::plain(pair, &manifold)
+    }));
+    if !all_touch {
+        found.contacts.extract_if(first.., |stored| stored.point.depth <= 0.0).for_each(drop);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::sweeps::Sweeps;
 use crate::Space;
-use crate::space::{ROUNDING, entry, loose_extent};
+use crate::space::{ROUNDING, entry};
 use crate::store::{Bodies, Flags};
 use alloc::vec::Vec;
 use raak_broad::internal::Entry;
@@ -16,22 +16,26 @@ pub(super) fn stage<D: Space>(
     sweeps: &mut Sweeps<D>,
     staged: &mut Vec<Entry<D::Array>>,
 ) {
-    let trailing = if bodies.census.swept > 0 { Flags::MOVED } else { Flags::NONE };
-    let telling = Flags::ALIVE | Flags::DISABLED | Flags::ZONED | Flags::MARGIN | Flags::SLENDER | trailing;
+    let has_trails = bodies.census.swept > 0;
+    let telling = Flags::ALIVE | Flags::DISABLED | Flags::ZONED | Flags::MARGIN | Flags::SLENDER;
+    let is_plain = |slot: &u32| bodies.cores[*slot as usize].flags & telling == Flags::ALIVE;
     let mut typical = None;
-    for &slot in listed {
-        let (flags, form) = (bodies.flags(slot), bodies.form(slot));
-        let position = D::position(&form.pose);
-        if flags & telling == Flags::ALIVE {
-            staged.push(entry::<D>(loose_extent::<D>(&form.shape, &form.pose).grown(padding).moved(position), slot));
-        } else if !flags.is_active() {
-        } else if let Some(trail) = flags.has(trailing).then(|| sweeps.trail(bodies, slot)).flatten() {
-            staged.push(entry::<D>(trail, slot));
-        } else if flags & (Flags::SLENDER | Flags::ZONED) == Flags::SLENDER {
-            let piece = 4.0 * *typical.get_or_insert_with(|| typical_size(bodies));
-            slices(bodies, slot, piece, |extent| staged.push(entry::<D>(extent.grown(padding).moved(position), slot)));
-        } else {
-            staged.push(entry::<D>(bodies.extent(slot).grown(padding).moved(position), slot));
+    for run in listed.chunks(32) {
+        if !has_trails && run.iter().all(is_plain) {
+            let bounds = |slot: u32| bodies.own_extent(slot).grown(padding).moved(D::position(&bodies.pose(slot)));
+            staged.extend(run.iter().map(|&slot| entry::<D>(bounds(slot), slot)));
+            continue;
+        }
+        for &slot in run.iter().filter(|&&slot| bodies.cores[slot as usize].flags.is_active()) {
+            let position = D::position(&bodies.pose(slot));
+            let mut add = |extent: Aabb<D::Vector>| staged.push(entry::<D>(extent.grown(padding).moved(position), slot));
+            if let Some(trail) = (has_trails && bodies.has(slot, Flags::MOVED)).then(|| sweeps.trail(bodies, slot)).flatten() {
+                staged.push(entry::<D>(trail, slot));
+            } else if bodies.has(slot, Flags::SLENDER) && !bodies.has(slot, Flags::ZONED) {
+                slices(bodies, slot, 4.0 * *typical.get_or_insert_with(|| typical_size(bodies)), add);
+            } else {
+                add(bodies.extent(slot));
+            }
         }
     }
 }
@@ -40,7 +44,7 @@ pub(super) fn stage<D: Space>(
 fn slices<D: Space>(bodies: &Bodies<D>, slot: u32, piece: f32, mut each: impl FnMut(Aabb<D::Vector>)) {
     const MOST: f32 = 256.0;
     let (form, whole) = (bodies.form(slot), bodies.extent(slot));
-    let Some(spine) = D::spine(&form.shape) else { return each(whole) };
+    let Some(spine) = D::spine(form.shape) else { return each(whole) };
     let [from, to] = spine.ends.map(|end| D::rotate(&form.pose, end));
     let run = (to - from).abs();
     let across = (0..D::Vector::AXES).map(|k| run[k]).sum::<f32>() - run.max_element();
@@ -48,7 +52,7 @@ fn slices<D: Space>(bodies: &Bodies<D>, slot: u32, piece: f32, mut each: impl Fn
     if count < 2 || across == 0.0 {
         return each(whole);
     }
-    let thickness = spine.radius + bodies.margin_reach(slot) + 2.0 * ROUNDING * D::reach(&form.shape);
+    let thickness = spine.radius + bodies.margin_reach(slot) + 2.0 * ROUNDING * D::reach(form.shape);
     for i in 0..count {
         let [a, b] = [i, i + 1].map(|i| from + (to - from) * (i as f32 / count as f32));
         each(Aabb { min: a.min(b), max: a.max(b) }.grown(thickness));
@@ -61,7 +65,7 @@ pub(super) fn typical_size<D: Space>(bodies: &Bodies<D>) -> f32 {
     let mut reaches: [f32; SAMPLES] = core::array::from_fn(|i| {
         let fraction = u64::from((i as u32).wrapping_mul(0x9E37_79B9));
         let slot = ((fraction * bodies.used as u64) >> 32) as u32;
-        if bodies.has(slot, Flags::ALIVE) { D::reach(&bodies.form(slot).shape) } else { f32::INFINITY }
+        if bodies.has(slot, Flags::ALIVE) { bodies.cores[slot as usize].reach } else { f32::INFINITY }
     });
     reaches.sort_unstable_by(f32::total_cmp);
     let alive = reaches.partition_point(|reach| reach.is_finite());

@@ -2,7 +2,7 @@
 
 use super::{Scene, Worker};
 use crate::Space;
-use crate::contact::{Key, List, Marks, Page, Stored, expand, side_by_motion};
+use crate::contact::{Key, List, Marks, Page, Stored, expand, is_diagonal, side_by_motion};
 use crate::store::Flags;
 use raak_broad::internal::{keep_headroom, make_room};
 use raak_narrow::internal::Vector;
@@ -104,7 +104,19 @@ impl<D: Space> Scene<'_, D> {
     #[inline]
     fn begin(&self, page: usize, list: &mut List<D>, at: usize) {
         let (bodies, stored) = (self.bodies, &list.contacts[at]);
-        let ([a, b], detail) = (stored.pair.slots(page), list.detail(stored));
+        let [a, b] = stored.pair.slots(page);
+        let are_balls = bodies.cores[a as usize].class | bodies.cores[b as usize].class == 0;
+        if are_balls && stored.marks == Marks::NONE && bodies.muted.get(a) == 0 && !is_diagonal(stored.normal) {
+            list.contacts[at].marks = Marks::NEW;
+        } else {
+            self.begin_with_care([a, b], list, at);
+        }
+    }
+
+    #[inline(never)]
+    fn begin_with_care(&self, [a, b]: [u32; 2], list: &mut List<D>, at: usize) {
+        let (bodies, stored) = (self.bodies, &list.contacts[at]);
+        let detail = list.detail(stored);
         let colliders = || [bodies.collider(a, detail.zones[0]), bodies.collider(b, detail.zones[1])];
         let mut marks = Marks::NEW;
         if bodies.muted.get(a) != 0 && bodies.muted.get(b) != 0 {

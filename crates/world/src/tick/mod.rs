@@ -17,7 +17,8 @@ use crate::store::{Bodies, Flags};
 use crate::{Space, World};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
-use raak_broad::internal::{Level, Share, for_each_task, make_room, task_count};
+use fearless_simd::Level;
+use raak_broad::internal::{Share, for_each_task, make_room, task_count};
 
 /// Counts from one step, for a debug overlay.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -137,7 +138,7 @@ impl<D: Space> World<D> {
 
     /// Makes room for new slots, and passes changes of layers and user data on.
     fn take_edits(&mut self) {
-        let slots = self.bodies.statuses.len();
+        let slots = self.bodies.cores.len();
         let frame = Arc::make_mut(&mut self.frame);
         frame.admit(slots);
         frame.forget_events();
@@ -224,7 +225,7 @@ impl<'a, D: Space> Scene<'a, D> {
 
     #[inline(always)]
     fn either_has(&self, [a, b]: [u32; 2], flags: Flags) -> bool {
-        (self.bodies.flags(a) | self.bodies.flags(b)).has(flags)
+        self.bodies.has(a, flags) | self.bodies.has(b, flags)
     }
 }
 

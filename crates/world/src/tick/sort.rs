@@ -2,7 +2,8 @@
 
 use crate::contact::{PAGE_SLOTS, Pair};
 use alloc::vec::Vec;
-use raak_broad::internal::{Level, dispatch, make_room, scratch};
+use fearless_simd::{Level, dispatch, prelude::*, u32x16};
+use raak_broad::internal::{make_room, scratch};
 
 /// Runs up to this long are ordered by counting, for each pair, the neighbours that it must pass.
 const SHORT_RUN: usize = 16;
@@ -19,8 +20,8 @@ impl Sorter {
         make_room(list, list.len() + others.clone().map(<[Pair]>::len).sum::<usize>());
         others.for_each(|pairs| list.extend_from_slice(pairs));
         // Sized for every list, so that a longer one later finds the room.
-        let grouped = scratch(&mut self.grouped, list.len() + 2 * SHORT_RUN);
-        let places = scratch(&mut self.places, list.len());
+        let grouped = scratch(&mut self.grouped, list.len() + 3 * SHORT_RUN);
+        let places = scratch(&mut self.places, list.len().next_multiple_of(SHORT_RUN));
         if list.len() <= SHORT_RUN {
             return list.sort_unstable();
         }
@@ -44,8 +45,8 @@ impl Sorter {
         }
         grouped[..SHORT_RUN].fill(0);
         grouped[SHORT_RUN + list.len()..].fill(u32::MAX);
-        dispatch!(simd, _ => rank(grouped, longest, places));
-        for (&place, &bits) in places.iter().zip(&grouped[SHORT_RUN..]) {
+        dispatch!(simd, simd => rank(simd, grouped, longest, places));
+        for (&place, &bits) in places[..list.len()].iter().zip(&grouped[SHORT_RUN..]) {
             list[place as usize] = Pair(bits);
         }
     }
@@ -53,15 +54,17 @@ impl Sorter {
 
 /// Finds each value's sorted place, given that none is `longest` or more places from it.
 #[inline(always)]
-fn rank(padded: &[u32], longest: usize, places: &mut [u32]) {
-    let len = places.len();
-    places.iter_mut().zip(0..).for_each(|(place, at)| *place = at);
-    for distance in 1..longest {
-        let [before, here, after] =
-            [SHORT_RUN - distance, SHORT_RUN, SHORT_RUN + distance].map(|at| &padded[at..][..len]);
-        for i in 0..len {
-            places[i] =
-                places[i].wrapping_add(u32::from(after[i] < here[i])).wrapping_sub(u32::from(before[i] > here[i]));
+fn rank<S: Simd>(simd: S, padded: &[u32], longest: usize, places: &mut [u32]) {
+    let (mut at, one, zero) = (u32x16::from_fn(simd, |lane| lane as u32), u32x16::splat(simd, 1), u32x16::splat(simd, 0));
+    for (block, places) in places.chunks_exact_mut(SHORT_RUN).enumerate() {
+        let window = &padded[block * SHORT_RUN..][..3 * SHORT_RUN];
+        let (here, mut place) = (u32x16::from_slice(simd, &window[SHORT_RUN..][..SHORT_RUN]), at);
+        for distance in 1..longest.min(SHORT_RUN) {
+            let before = u32x16::from_slice(simd, &window[SHORT_RUN - distance..][..SHORT_RUN]);
+            let after = u32x16::from_slice(simd, &window[SHORT_RUN + distance..][..SHORT_RUN]);
+            place = place + after.simd_lt(here).select(one, zero) - before.simd_gt(here).select(one, zero);
         }
+        place.store_slice(places);
+        at += SHORT_RUN as u32;
     }
 }

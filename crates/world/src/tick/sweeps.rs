@@ -182,7 +182,7 @@ fn slice_count<D: Space>(bodies: &Bodies<D>, fast: &[u32]) -> u32 {
     for &slot in fast {
         let span = bodies.path(slot).whole_span();
         length += span.size().max_element();
-        size += 2.0 * D::reach(&bodies.form(slot).shape);
+        size += 2.0 * D::reach(bodies.form(slot).shape);
         all = all.union(&span);
     }
     let spacing = all.size().max_element() / libm::powf(swept, 1.0 / D::Vector::AXES as f32);

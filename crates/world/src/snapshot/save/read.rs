@@ -124,7 +124,7 @@ fn history<D: Saveable>(snapshot: &mut Snapshot<D>, slot: u32, placed: &Placed<D
 fn status<D: Saveable>(snapshot: &mut Snapshot<D>, slot: u32, saved: &Slot<D>) -> Result<(), Error> {
     ensure!(saved.generation > 0, "slot {slot} has generation 0");
     let bodies = &mut snapshot.bodies;
-    bodies.statuses[slot as usize].generation = saved.generation;
+    bodies.cores[slot as usize].generation = saved.generation;
     if let Some(seen) = &saved.seen {
         let is_possible = seen.id.slot == slot && (1..=saved.generation).contains(&seen.id.generation);
         ensure!(is_possible, "slot {slot} cannot have held {:?}", seen.id);
