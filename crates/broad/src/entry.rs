@@ -44,7 +44,10 @@ impl<P: Point> Spread<P> {
                 let both = f32x4::load_array(simd, [min[0], min[1], max[0], max[1]]);
                 (both, both.rotate_elements_left::<2>())
             } else {
-                (f32x4::load_array(simd, [min[0], min[1], min[2], max[0]]), f32x4::load_array(simd, [max[0], max[1], max[2], 0.0]))
+                (
+                    f32x4::load_array(simd, [min[0], min[1], min[2], max[0]]),
+                    f32x4::load_array(simd, [max[0], max[1], max[2], 0.0]),
+                )
             };
             (low, high, size) = (low.min(min), high.max(min), size.max(max - min));
         }

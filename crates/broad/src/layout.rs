@@ -32,8 +32,7 @@ impl Layout {
     /// A bucket for each cell of the boxes' range, with cells as small as the table allows, down to `least`.
     pub fn compact<P: Point>(spread: &Spread<P>, count: usize, least: f64) -> Self {
         let extent = |k: usize| f64::from(spread.high[k]) - f64::from(spread.low[k]);
-        let fits =
-            |cell: f64| (0..P::AXES).map(|k| extent(k) / cell + 4.0).product::<f64>() <= (count + 128) as f64;
+        let fits = |cell: f64| (0..P::AXES).map(|k| extent(k) / cell + 4.0).product::<f64>() <= (count + 128) as f64;
         let mut cell = least;
         if !fits(cell) {
             let (mut small, mut large) = (least, (0..P::AXES).map(extent).fold(least, greater));

@@ -120,7 +120,8 @@ impl<P: Point> Tier<P> {
                 None => all_with_label(0, entries.len()),
             };
             for (_, range) in ranges(&by_class) {
-                let spread = if range.len() == entries.len() { whole } else { Spread::of(simd, &entries[range.clone()]) };
+                let spread =
+                    if range.len() == entries.len() { whole } else { Spread::of(simd, &entries[range.clone()]) };
                 self.add_level(&entries[range], group, spread, builder);
             }
         }

@@ -6,7 +6,7 @@
 extern crate alloc;
 
 pub mod d2;
-//OFF pub mod d3;
+pub mod d3;
 
 mod advance;
 mod bounds;

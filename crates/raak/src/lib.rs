@@ -79,7 +79,9 @@ macro_rules! world_types {
 
         pub use raak_broad::Layers;
         pub use raak_narrow::{Error, ErrorKind, MAX_COORDINATE};
-        pub use raak_world::{BodyId, Candidate, Drawing, Filter, LineKind, MAX_BODIES, NoContact, Report, Response, Side};
+        pub use raak_world::{
+            BodyId, Candidate, Drawing, Filter, LineKind, MAX_BODIES, NoContact, Report, Response, Side,
+        };
     };
 }
 

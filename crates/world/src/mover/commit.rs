@@ -54,11 +54,14 @@ impl<D: Space> World<D> {
         }
         for hit in plan.moved.hits.iter().chain(&plan.moved.floor) {
             // A graze that negative margins forgive stays forgiven.
-            if hit.response == Response::Pass && self.bodies.margins.get(slot) + self.bodies.margins.get(hit.slot()) < 0.0 {
+            if hit.response == Response::Pass
+                && self.bodies.margins.get(slot) + self.bodies.margins.get(hit.slot()) < 0.0
+            {
                 continue;
             }
             let (other, zone) = (hit.body(), hit.target.key().1);
-            let hold = Hold { other, zones: [ZoneKey::NONE, zone], reach: reach_to(other, zone), touch: Some(manifold(hit)) };
+            let hold =
+                Hold { other, zones: [ZoneKey::NONE, zone], reach: reach_to(other, zone), touch: Some(manifold(hit)) };
             self.journal.change(&mut self.bodies, slot);
             self.bodies.hold(slot, hold);
         }

@@ -21,13 +21,19 @@ impl<D: Space> Scene<'_, D> {
         if motion == D::Vector::ZERO {
             return from;
         }
-        self.cast(from, motion).map_or(from + motion, |obstacle| if obstacle.time > 0.0 { obstacle.position } else { from })
+        self.cast(from, motion)
+            .map_or(from + motion, |obstacle| if obstacle.time > 0.0 { obstacle.position } else { from })
     }
 
     /// Where the body is past a face that sticks into its way by no more than `allowance`, and the face beyond that.
     ///
     /// This is what makes separate boxes one smooth floor, and lets a body into a gap as wide as itself.
-    pub fn sidestep(&mut self, position: D::Vector, hit: &MoveHit<D>, allowance: f32) -> Option<(D::Vector, MoveHit<D>)> {
+    pub fn sidestep(
+        &mut self,
+        position: D::Vector,
+        hit: &MoveHit<D>,
+        allowance: f32,
+    ) -> Option<(D::Vector, MoveHit<D>)> {
         if self.figure.is_thin(position) {
             return None;
         }
@@ -52,14 +58,16 @@ impl<D: Space> Scene<'_, D> {
         }
         let (mut there, mut budget) = (position + onward * share, 0.25 * distance);
         let fit = self.ease(&mut there, &mut budget, &mut Touches::new(), &mut |_, _| {});
-        (fit == Fit::Clear && (there - position).dot(onward) > 0.75 * distance * onward.length()).then_some((there, share))
+        (fit == Fit::Clear && (there - position).dot(onward) > 0.75 * distance * onward.length())
+            .then_some((there, share))
     }
 
     /// Up, along `forward` and down onto a floor no more than the step height above the body's feet.
     pub fn step_up(&mut self, position: D::Vector, forward: D::Vector, wall: &MoveHit<D>) -> Option<Step<D>> {
         let (up, skin) = (self.slopes.up, self.figure.skin(position));
         let top = self.reach(position, up * (self.mover.step_height + skin));
-        let (over, share) = self.cast(top, forward).map_or((top + forward, 1.0), |obstacle| self.stop(top, forward, &obstacle));
+        let (over, share) =
+            self.cast(top, forward).map_or((top + forward, 1.0), |obstacle| self.stop(top, forward, &obstacle));
         if (top - over).dot(self.slopes.level(wall.normal)) <= 2.0 * skin {
             return None;
         }

@@ -46,7 +46,9 @@ impl<D: Space> Scene<'_, D> {
         }
         self.touches(*position, touches);
         match touches.first() {
-            Some(deepest) if deepest.depth > self.rounding(deepest, *position) => [Fit::Inside, Fit::Crushed][usize::from(is_blocked)],
+            Some(deepest) if deepest.depth > self.rounding(deepest, *position) => {
+                [Fit::Inside, Fit::Crushed][usize::from(is_blocked)]
+            }
             _ => Fit::Clear,
         }
     }
@@ -87,13 +89,24 @@ impl<D: Space> Scene<'_, D> {
     fn polish(&mut self, position: &mut D::Vector, touches: &mut Touches<D>) -> bool {
         let (deepest, skin, grain) = (touches[0], self.figure.skin(*position), self.figure.grain(*position));
         let clearance = self.figure.clearance(*position, deepest.normal);
-        let is_first_of_its_way = |&(at, touch): &(usize, &MoveHit<D>)| !touches[..at].iter().any(|other| is_same_way(other.normal, touch.normal));
+        let is_first_of_its_way = |&(at, touch): &(usize, &MoveHit<D>)| {
+            !touches[..at].iter().any(|other| is_same_way(other.normal, touch.normal))
+        };
         let faces = || touches.iter().enumerate().filter(is_first_of_its_way).map(|(_, touch)| touch);
-        let away_from = |least: f32| faces().filter(|touch| touch.depth > least).fold(D::Vector::ZERO, |sum, touch| sum + touch.normal).direction();
+        let away_from = |least: f32| {
+            faces()
+                .filter(|touch| touch.depth > least)
+                .fold(D::Vector::ZERO, |sum, touch| sum + touch.normal)
+                .direction()
+        };
         let first_way = if deepest.is_floor { self.slopes.up } else { deepest.normal };
-        let (ways, mut there) = ([Some(first_way), away_from(0.0), away_from(-skin), away_from(f32::MIN)], Touches::new());
+        let (ways, mut there) =
+            ([Some(first_way), away_from(0.0), away_from(-skin), away_from(f32::MIN)], Touches::new());
         for (at, way) in ways.iter().enumerate() {
-            let Some(way) = way.filter(|way| way.dot(deepest.normal) > 0.05 && !ways[..at].contains(&Some(*way))) else { continue };
+            let Some(way) = way.filter(|way| way.dot(deepest.normal) > 0.05 && !ways[..at].contains(&Some(*way)))
+            else {
+                continue;
+            };
             for room in [clearance, grain / 8.0, grain / 2.0] {
                 let spot = *position + way * ((deepest.depth + room) / way.dot(deepest.normal)).min(8.0 * skin);
                 self.touches(spot, &mut there);

@@ -2,11 +2,10 @@
 
 use super::planes::is_along_axis;
 use crate::Space;
-use crate::store::Form;
 use raak_narrow::internal::{Aabb, Placed, Vector};
 
 pub(super) struct Figure<'a, D: Space> {
-    form: &'a Form<D>,
+    form: Placed<'a, D>,
     extent: Aabb<D::Vector>,
     /// Across its narrowest side.
     pub width: f32,
@@ -19,10 +18,10 @@ pub(super) struct Figure<'a, D: Space> {
 }
 
 impl<'a, D: Space> Figure<'a, D> {
-    pub fn new(form: &'a Form<D>, skin: Option<f32>) -> Self {
-        let extent = D::extent(&form.shape, &form.pose);
-        let sides = D::extent(&form.shape, &D::Pose::default()).size();
-        let width = D::spine(&form.shape).map_or(-(-sides).max_element(), |spine| 2.0 * spine.radius);
+    pub fn new(form: Placed<'a, D>, skin: Option<f32>) -> Self {
+        let extent = D::extent(form.shape, &form.pose);
+        let sides = D::extent(form.shape, &D::Pose::default()).size();
+        let width = D::spine(form.shape).map_or(-(-sides).max_element(), |spine| 2.0 * spine.radius);
         let size = width.max(sides.max_element() / 16.0);
         let least_skin = skin.map_or(size / 8192.0, |skin| skin.min(size / 16.0));
         Self { form, extent, width, size, reach: extent.max.max(-extent.min).max_element(), least_skin }
@@ -33,7 +32,7 @@ impl<'a, D: Space> Figure<'a, D> {
     }
 
     pub fn at(&self, position: D::Vector) -> Placed<'a, D> {
-        Placed::whole(&self.form.shape, D::with_position(&self.form.pose, position))
+        Placed::whole(self.form.shape, D::with_position(&self.form.pose, position))
     }
 
     pub fn bounds(&self, position: D::Vector) -> Aabb<D::Vector> {

@@ -10,8 +10,9 @@ use raak_narrow::internal::{Placed, Vector, sqrt};
 impl<D: Space> Scene<'_, D> {
     /// Whether the body still stands where its last move left it; the game may have put it elsewhere.
     pub fn stands_on(&self, footing: &Footing<D>) -> bool {
-        let (start, floor) = (self.figure.start(), &self.bodies.form(footing.floor.slot).shape);
-        D::contact(self.figure.at(start), Placed::whole(floor, footing.floor_pose), 4.0 * self.figure.skin(start)).is_some()
+        let (start, floor) = (self.figure.start(), self.bodies.form(footing.floor.slot).shape);
+        D::contact(self.figure.at(start), Placed::whole(floor, footing.floor_pose), 4.0 * self.figure.skin(start))
+            .is_some()
     }
 
     /// How far a floor has taken the point under the body's feet since it had the pose `from`.
@@ -63,13 +64,15 @@ impl<D: Space> Scene<'_, D> {
         let mut at = 0;
         while let Some(&touch) = touches.get(at) {
             let is_rival = |other: &MoveHit<D>| other.target != touch.target && other.normal != touch.normal;
-            let is_outdone = touches[..at].iter().any(|nearer| is_rival(nearer) && nearer.normal.dot(touch.normal) > 0.999);
+            let is_outdone =
+                touches[..at].iter().any(|nearer| is_rival(nearer) && nearer.normal.dot(touch.normal) > 0.999);
             let is_lip = || {
                 let face = self.lip(&self.collider(&touch), None, position, touch.normal * (-6.0 * skin));
                 face.is_some_and(|face| face.depth <= skin)
             };
             let is_leaving = touch.is_one_way && self.slopes.rise(delta) > 0.0 && delta.dot(touch.normal) > 0.0;
-            if is_outdone || is_leaving || (touches.iter().any(is_rival) && !self.figure.is_thin(position) && is_lip()) {
+            if is_outdone || is_leaving || (touches.iter().any(is_rival) && !self.figure.is_thin(position) && is_lip())
+            {
                 touches.remove(at);
             } else {
                 touches[at].is_floor = self.bears(&touch, position);
@@ -84,7 +87,8 @@ impl<D: Space> Scene<'_, D> {
         let floors = touches.iter().filter(|touch| touch.is_floor);
         floors.reduce(|best, next| if rise(next) > rise(best) { next } else { best }).copied().or_else(|| {
             let pairs = touches.iter().enumerate().flat_map(|(at, a)| touches[at + 1..].iter().map(move |b| (a, b)));
-            let mut cradles = pairs.filter_map(|(a, b)| Some(MoveHit { normal: self.slopes.cradle(a.normal, b.normal)?, ..*a }));
+            let mut cradles =
+                pairs.filter_map(|(a, b)| Some(MoveHit { normal: self.slopes.cradle(a.normal, b.normal)?, ..*a }));
             cradles.next()
         })
     }

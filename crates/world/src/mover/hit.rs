@@ -70,7 +70,8 @@ impl<D: Space> MoveHit<D> {
     /// Settles a tie. A face along an axis comes before the corner of its neighbour, and then the lower id does.
     pub(super) fn order(&self, other: &Self) -> Ordering {
         let straightness = |hit: &Self| hit.normal.abs().max_element();
-        let numbers = |hit: &Self| [hit.normal, hit.point].into_iter().flat_map(|v| (0..D::Vector::AXES).map(move |k| v[k]));
+        let numbers =
+            |hit: &Self| [hit.normal, hit.point].into_iter().flat_map(|v| (0..D::Vector::AXES).map(move |k| v[k]));
         (straightness(other).total_cmp(&straightness(self)))
             .then_with(|| (self.target.key(), self.part).cmp(&(other.target.key(), other.part)))
             .then_with(|| numbers(self).map(f32::to_bits).cmp(numbers(other).map(f32::to_bits)))

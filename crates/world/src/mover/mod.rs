@@ -35,7 +35,12 @@ use scene::{Choose, Scene};
 /// Each call refuses a stale id, a body that is not convex, and a bad delta or setting.
 impl<D: Space> World<D> {
     /// Moves a body by `delta`, sliding along what blocks it. What it hits has a contact in the next step.
-    pub fn move_and_slide(&mut self, id: BodyId, delta: impl Into<D::Array>, mover: &Mover<D>) -> Result<Moved<D>, Error> {
+    pub fn move_and_slide(
+        &mut self,
+        id: BodyId,
+        delta: impl Into<D::Array>,
+        mover: &Mover<D>,
+    ) -> Result<Moved<D>, Error> {
         self.make_move(id, delta.into(), mover, None)
     }
 
@@ -68,13 +73,25 @@ impl<D: Space> World<D> {
         self.plan_move(id, delta.into(), mover, Some(&mut choose)).map(|plan| plan.moved)
     }
 
-    fn make_move(&mut self, id: BodyId, delta: D::Array, mover: &Mover<D>, choose: Option<Choose<'_, D>>) -> Result<Moved<D>, Error> {
+    fn make_move(
+        &mut self,
+        id: BodyId,
+        delta: D::Array,
+        mover: &Mover<D>,
+        choose: Option<Choose<'_, D>>,
+    ) -> Result<Moved<D>, Error> {
         let plan = self.plan_move(id, delta, mover, choose)?;
         self.commit(id.slot, &plan);
         Ok(plan.moved)
     }
 
-    fn plan_move(&self, id: BodyId, delta: D::Array, mover: &Mover<D>, choose: Option<Choose<'_, D>>) -> Result<Plan<D>, Error> {
+    fn plan_move(
+        &self,
+        id: BodyId,
+        delta: D::Array,
+        mover: &Mover<D>,
+        choose: Option<Choose<'_, D>>,
+    ) -> Result<Plan<D>, Error> {
         let (slot, delta) = (self.bodies.slot_of(id)?, D::Vector::from(delta));
         check_vector("delta", delta)?;
         let (slopes, form) = (mover.check()?, self.bodies.form(slot));

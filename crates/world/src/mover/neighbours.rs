@@ -26,8 +26,12 @@ impl<'a, D: Space> Neighbours<'a, D> {
     pub fn gather(&mut self, region: Aabb<D::Vector>) {
         self.region = Some(region);
         self.world.for_each_near(region, &self.filter.clone(), |collider| {
-            let is_listed = || self.list.iter().any(|(_, known)| (known.slot, known.zone) == (collider.slot, collider.zone));
-            if self.region.is_some() && let Some(bounds) = self.meeting(collider, &region) && !is_listed() {
+            let is_listed =
+                || self.list.iter().any(|(_, known)| (known.slot, known.zone) == (collider.slot, collider.zone));
+            if self.region.is_some()
+                && let Some(bounds) = self.meeting(collider, &region)
+                && !is_listed()
+            {
                 match self.list.len() {
                     CAPACITY => self.region = None,
                     _ => self.list.push((bounds, *collider)),
@@ -46,7 +50,11 @@ impl<'a, D: Space> Neighbours<'a, D> {
     /// Gives each collider whose bounds touch `area`, some perhaps twice, in any order.
     pub fn within(&self, area: Aabb<D::Vector>, each: &mut dyn FnMut(&Collider<'a, D>)) {
         if self.covers(&area) {
-            return self.list.iter().filter(|(bounds, _)| bounds.touches(&area)).for_each(|(_, collider)| each(collider));
+            return self
+                .list
+                .iter()
+                .filter(|(bounds, _)| bounds.touches(&area))
+                .for_each(|(_, collider)| each(collider));
         }
         self.world.for_each_near(area, &self.filter, |collider| {
             if self.meeting(collider, &area).is_some() {
@@ -74,7 +82,8 @@ impl<'a, D: Space> Neighbours<'a, D> {
     }
 
     fn covers(&self, area: &Aabb<D::Vector>) -> bool {
-        let holds = |region: Aabb<D::Vector>| region.min.min(area.min) == region.min && region.max.max(area.max) == region.max;
+        let holds =
+            |region: Aabb<D::Vector>| region.min.min(area.min) == region.min && region.max.max(area.max) == region.max;
         self.region.is_some_and(holds)
     }
 }

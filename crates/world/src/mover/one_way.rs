@@ -9,7 +9,8 @@ use raak_narrow::internal::{RawHit, Vector};
 impl<D: Space> Scene<'_, D> {
     /// The unit vector, in world space, to the only side from which a part blocks.
     fn open_side(&self, collider: &Collider<'_, D>, part: u32) -> Option<D::Vector> {
-        let of_body = || self.bodies.as_facing(collider.slot, self.bodies.extras.get(collider.slot)?.one_way?).direction();
+        let of_body =
+            || self.bodies.as_facing(collider.slot, self.bodies.extras.get(collider.slot)?.one_way?).direction();
         D::one_way(collider.placed.shape, part).or_else(of_body).map(|side| D::rotate(&collider.placed.pose, side))
     }
 
@@ -21,7 +22,12 @@ impl<D: Space> Scene<'_, D> {
     }
 
     /// The touch, if it blocks.
-    pub fn unless_let_in(&self, collider: &Collider<'_, D>, touch: MoveHit<D>, position: D::Vector) -> Option<MoveHit<D>> {
+    pub fn unless_let_in(
+        &self,
+        collider: &Collider<'_, D>,
+        touch: MoveHit<D>,
+        position: D::Vector,
+    ) -> Option<MoveHit<D>> {
         if self.is_passed(collider, touch.part) {
             return None;
         }
@@ -55,7 +61,8 @@ impl<D: Space> Scene<'_, D> {
         // At a joint the body meets the end of the next platform, and with it the face that begins there.
         let skin = self.figure.skin(raw.position);
         let face = self.lip(collider, Some(hit.part), raw.position, hit.normal * (-4.0 * skin))?;
-        let blocks = face.depth <= skin && self.bars(side, face.normal) && motion.dot(face.normal) < -1e-4 * motion.length();
+        let blocks =
+            face.depth <= skin && self.bars(side, face.normal) && motion.dot(face.normal) < -1e-4 * motion.length();
         blocks.then_some(MoveHit { is_one_way: true, depth: 0.0, ..face })
     }
 

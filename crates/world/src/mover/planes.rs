@@ -67,7 +67,8 @@ impl<V: Vector> Planes<V> {
         }
         let pressed = self.all().iter().filter(|plane| wish.dot(plane.normal) < 0.0);
         let along_one = pressed.map(|plane| self.along(plane, wish));
-        let pairs = (0..if V::AXES > 2 { self.count } else { 0 }).flat_map(|i| (i + 1..self.count).map(move |j| [i, j]));
+        let pairs =
+            (0..if V::AXES > 2 { self.count } else { 0 }).flat_map(|i| (i + 1..self.count).map(move |j| [i, j]));
         let along_two = pairs.filter_map(|pair| self.along_crease(pair.map(|i| self.planes[i]), wish));
         let is_noise = |motion: &V| motion.abs().max_element() <= 0.25 * NOISE * wish.abs().max_element();
         // Only a plane along an axis leaves an exact remainder, however small.

@@ -89,9 +89,26 @@ impl<'a, D: Space> Scene<'a, D> {
         self.describe(collider, manifold.parts[1], manifold.deepest().position + normal * (0.5 * depth), normal, depth)
     }
 
-    fn describe(&self, collider: &Collider<'_, D>, part: u32, point: D::Vector, normal: D::Vector, depth: f32) -> MoveHit<D> {
+    fn describe(
+        &self,
+        collider: &Collider<'_, D>,
+        part: u32,
+        point: D::Vector,
+        normal: D::Vector,
+        depth: f32,
+    ) -> MoveHit<D> {
         let (target, is_floor) = (Candidate::new(self.bodies, collider), self.slopes.is_floor(normal));
-        MoveHit { target, part, point, normal, depth, response: Response::Slide, is_one_way: false, is_shove: false, is_floor }
+        MoveHit {
+            target,
+            part,
+            point,
+            normal,
+            depth,
+            response: Response::Slide,
+            is_one_way: false,
+            is_shove: false,
+            is_floor,
+        }
     }
 
     /// Everything that blocks within twice the skin, with one touch for each face of each body.
@@ -146,7 +163,12 @@ impl<'a, D: Space> Scene<'a, D> {
         }
     }
 
-    fn find_first(&self, from: D::Vector, motion: D::Vector, is_ignored: &dyn Fn(u32, bool) -> bool) -> Option<Obstacle<D>> {
+    fn find_first(
+        &self,
+        from: D::Vector,
+        motion: D::Vector,
+        is_ignored: &dyn Fn(u32, bool) -> bool,
+    ) -> Option<Obstacle<D>> {
         let (body, mut first) = (self.figure.at(from), None::<Obstacle<D>>);
         // A slide along a slanted face may point into it by the rounding of its normal.
         let slack = (NOISE * motion.abs().max_element()).min(self.figure.width / 64.0);
@@ -200,7 +222,9 @@ impl<'a, D: Space> Scene<'a, D> {
         let (pressed, mut deepest) = (position + push, None::<MoveHit<D>>);
         D::manifolds(self.figure.at(pressed), collider.placed, 2.0 * self.figure.skin(position), &mut |manifold| {
             let touch = self.touch_of(collider, &manifold);
-            if part.is_none_or(|part| part == touch.part) && deepest.is_none_or(|known| touch.order_by_depth(&known).is_lt()) {
+            if part.is_none_or(|part| part == touch.part)
+                && deepest.is_none_or(|known| touch.order_by_depth(&known).is_lt())
+            {
                 deepest = Some(touch);
             }
         });

@@ -98,7 +98,8 @@ impl<'s, 'a, D: Space> Slide<'s, 'a, D> {
     /// Tries the detours. Returns what the body has really hit, if anything.
     fn get_past(&mut self, hit: MoveHit<D>) -> Option<MoveHit<D>> {
         let (position, slopes) = (self.trail.position, self.scene.slopes);
-        let (skin, is_free_to) = (self.scene.figure.skin(position), self.carrier.is_none() && hit.response == Response::Slide);
+        let (skin, is_free_to) =
+            (self.scene.figure.skin(position), self.carrier.is_none() && hit.response == Response::Slide);
         if let Some((aside, face)) = self.scene.sidestep(position, &hit, skin) {
             self.trail.go(aside);
             return (self.planes.allow(self.wish).dot(face.normal) < 0.0).then_some(face);

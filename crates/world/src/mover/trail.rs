@@ -69,7 +69,9 @@ impl<D: Space> Trail<D> {
         let comes_before = |known: &MoveHit<D>, then: f32| {
             then < time || (then == time && (known.response != Response::Pass || known.order(&hit).is_le()))
         };
-        if let Some(at) = self.hits.iter().position(|known| known.target == hit.target && known.response == Response::Pass) {
+        if let Some(at) =
+            self.hits.iter().position(|known| known.target == hit.target && known.response == Response::Pass)
+        {
             if comes_before(&self.hits[at], self.times[at]) {
                 return;
             }

@@ -67,8 +67,9 @@ impl<D: Space> World<D> {
             let news = theirs.news.get(at).copied().unwrap_or_default().flags();
             let shape = theirs.shapes.get(at).map_or(&nothing, |shape| &shape.0);
             // Only what differs goes through the grid again, so a level of fixed bodies costs a comparison.
-            let is_edited =
-                news.has(Flags::EDITED) || differs_in_role(ours, theirs, at, &core) || !D::is_same(&ours.shapes[at].0, shape);
+            let is_edited = news.has(Flags::EDITED)
+                || differs_in_role(ours, theirs, at, &core)
+                || !D::is_same(&ours.shapes[at].0, shape);
             if is_edited {
                 self.journal.note_edit(ours, at as u32);
                 ours.shapes[at].0 = shape.clone();

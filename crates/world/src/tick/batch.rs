@@ -46,7 +46,12 @@ impl<D: Space> Batch<D> {
     ///
     /// This loop takes the cache misses. It has no branch to mispredict, so that many of them overlap.
     #[inline(always)]
-    fn sift<const HAS_UNCHANGED: bool>(&mut self, scene: &Scene<'_, D>, page: usize, candidates: &[Pair]) -> (usize, bool) {
+    fn sift<const HAS_UNCHANGED: bool>(
+        &mut self,
+        scene: &Scene<'_, D>,
+        page: usize,
+        candidates: &[Pair],
+    ) -> (usize, bool) {
         let near = scratch(&mut self.near, candidates.len());
         let (cores, own) = (&scene.bodies.cores[..], &scene.bodies.cores[page * PAGE_SLOTS..]);
         let (mut count, mut kinds, mut last) = (0, 0, Pair(!candidates[0].0));

@@ -28,8 +28,11 @@ pub(super) fn stage<D: Space>(
         }
         for &slot in run.iter().filter(|&&slot| bodies.cores[slot as usize].flags.is_active()) {
             let position = D::position(&bodies.pose(slot));
-            let mut add = |extent: Aabb<D::Vector>| staged.push(entry::<D>(extent.grown(padding).moved(position), slot));
-            if let Some(trail) = (has_trails && bodies.has(slot, Flags::MOVED)).then(|| sweeps.trail(bodies, slot)).flatten() {
+            let mut add =
+                |extent: Aabb<D::Vector>| staged.push(entry::<D>(extent.grown(padding).moved(position), slot));
+            if let Some(trail) =
+                (has_trails && bodies.has(slot, Flags::MOVED)).then(|| sweeps.trail(bodies, slot)).flatten()
+            {
                 staged.push(entry::<D>(trail, slot));
             } else if bodies.has(slot, Flags::SLENDER) && !bodies.has(slot, Flags::ZONED) {
                 slices(bodies, slot, 4.0 * *typical.get_or_insert_with(|| typical_size(bodies)), add);

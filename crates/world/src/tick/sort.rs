@@ -55,7 +55,8 @@ impl Sorter {
 /// Finds each value's sorted place, given that none is `longest` or more places from it.
 #[inline(always)]
 fn rank<S: Simd>(simd: S, padded: &[u32], longest: usize, places: &mut [u32]) {
-    let (mut at, one, zero) = (u32x16::from_fn(simd, |lane| lane as u32), u32x16::splat(simd, 1), u32x16::splat(simd, 0));
+    let (mut at, one, zero) =
+        (u32x16::from_fn(simd, |lane| lane as u32), u32x16::splat(simd, 1), u32x16::splat(simd, 0));
     for (block, places) in places.chunks_exact_mut(SHORT_RUN).enumerate() {
         let window = &padded[block * SHORT_RUN..][..3 * SHORT_RUN];
         let (here, mut place) = (u32x16::from_slice(simd, &window[SHORT_RUN..][..SHORT_RUN]), at);

@@ -1,0 +1,11 @@
+//! Makes every code block of the manual a doctest.
+
+macro_rules! pages {
+    ($($name:ident: $file:literal,)*) => {$(
+        #[cfg(doctest)]
+        #[doc = include_str!(concat!("../../docs/", $file))]
+        mod $name {}
+    )*};
+}
+
+pages! {}
