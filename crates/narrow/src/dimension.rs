@@ -94,21 +94,15 @@ pub trait Geometry: Dimension {
     fn with_position(pose: &Self::Pose, position: Self::Vector) -> Self::Pose;
     fn rotate(pose: &Self::Pose, local: Self::Vector) -> Self::Vector;
     fn unrotate(pose: &Self::Pose, world: Self::Vector) -> Self::Vector;
-    /// `local`, which is given in `parent`'s frame, in world space.
-    fn compose(parent: &Self::Pose, local: &Self::Pose) -> Self::Pose;
     /// The pose at `time` of a straight move that turns the shorter way at a steady rate; exact at 0 and 1.
     fn interpolate(from: &Self::Pose, to: &Self::Pose, time: f32) -> Self::Pose;
     /// The furthest that the change of rotation shifts a point 1 from the origin: the chord, found without
     /// trigonometry, and exactly 0 for equal rotations.
     fn turn(from: &Self::Pose, to: &Self::Pose) -> f32;
-    /// The pose reflected in the plane x = 0, for use with [`mirror_shape`](Self::mirror_shape).
-    fn mirror_pose(pose: &Self::Pose) -> Self::Pose;
     /// Refuses a pose that is not finite, is past the limit or has a zero rotation.
     fn check_pose(pose: &Self::Pose) -> Result<(), Error>;
     /// The position's bits and then the rotation's, padded with zeros.
     fn pose_bits(pose: &Self::Pose) -> [u32; 7];
-    /// The inverse of [`pose_bits`](Self::pose_bits), bit for bit. `None` unless the pose is valid.
-    fn pose_from_bits(bits: [u32; 7]) -> Option<Self::Pose>;
 
     /// A circle or sphere around the origin; the radius is valid, and 0 gives a point. Does not allocate.
     fn ball(radius: f32) -> Self::Shape;
@@ -119,6 +113,8 @@ pub trait Geometry: Dimension {
     /// A number below 8 that is equal for shapes that take the same path through `contact`; 0 for a ball.
     fn class(shape: &Self::Shape) -> u8;
     fn is_convex(shape: &Self::Shape) -> bool;
+    /// The shape moved to `pose` within its own frame. Parts keep their numbers.
+    fn offset_shape(shape: &Self::Shape, pose: &Self::Pose) -> Result<Self::Shape, Error>;
     /// The shape reflected in the plane x = 0. Parts keep their numbers.
     fn mirror_shape(shape: &Self::Shape) -> Self::Shape;
     /// The tight box around the turned shape, relative to the pose's position. Editing tiles does not change it.

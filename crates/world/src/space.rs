@@ -4,23 +4,11 @@ use raak_narrow::internal::{Aabb, Geometry, Vector, error};
 use raak_narrow::{Error, ErrorKind, MAX_COORDINATE, d2, d3};
 
 /// The dimension of a world: `D2` or `D3`. Nothing else can implement it.
-pub trait Space: Geometry<Array: Point> {
-    #[doc(hidden)]
-    fn place_shape(shape: &Self::Shape, pose: &Self::Pose) -> Result<Self::Shape, Error>;
-}
+pub trait Space: Geometry<Array: Point> {}
 
-impl Space for d2::D2 {
-    fn place_shape(shape: &d2::Shape, pose: &d2::Pose) -> Result<d2::Shape, Error> {
-        let turned = if pose.angle() == 0.0 { shape.clone() } else { shape.rotated(pose.angle())? };
-        turned.offset(pose.position())
-    }
-}
+impl Space for d2::D2 {}
 
-impl Space for d3::D3 {
-    fn place_shape(shape: &d3::Shape, pose: &d3::Pose) -> Result<d3::Shape, Error> {
-        shape.offset(*pose)
-    }
-}
+impl Space for d3::D3 {}
 
 #[inline(always)]
 pub(crate) fn entry<D: Space>(bounds: Aabb<D::Vector>, id: u32) -> Entry<D::Array> {

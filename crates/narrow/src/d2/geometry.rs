@@ -47,11 +47,6 @@ impl Geometry for D2 {
     }
 
     #[inline]
-    fn compose(parent: &Pose, local: &Pose) -> Pose {
-        Pose::from_cos_sin(parent.to_world(local.position), parent.rotation.rotate(local.rotation))
-    }
-
-    #[inline]
     fn interpolate(from: &Pose, to: &Pose, time: f32) -> Pose {
         from.towards(to, time)
     }
@@ -62,12 +57,6 @@ impl Geometry for D2 {
     }
 
     #[inline]
-    fn mirror_pose(pose: &Pose) -> Pose {
-        let Pose { position, rotation } = *pose;
-        Pose { position: Vec2::new(0.0 - position.x, position.y), rotation: Vec2::new(rotation.x, 0.0 - rotation.y) }
-    }
-
-    #[inline]
     fn check_pose(pose: &Pose) -> Result<(), Error> {
         pose.check()
     }
@@ -75,12 +64,6 @@ impl Geometry for D2 {
     #[inline]
     fn pose_bits(pose: &Pose) -> [u32; 7] {
         [pose.position.x, pose.position.y, pose.rotation.x, pose.rotation.y, 0.0, 0.0, 0.0].map(f32::to_bits)
-    }
-
-    fn pose_from_bits(bits: [u32; 7]) -> Option<Pose> {
-        let [x, y, cos, sin, ..] = bits.map(f32::from_bits);
-        Some(Pose { position: Vec2::new(x, y), rotation: Vec2::new(cos, sin) })
-            .filter(|pose| pose.is_valid() && bits[4..] == [0; 3])
     }
 
     #[inline]
@@ -114,6 +97,10 @@ impl Geometry for D2 {
     #[inline]
     fn is_convex(shape: &Shape) -> bool {
         shape.is_convex()
+    }
+
+    fn offset_shape(shape: &Shape, pose: &Pose) -> Result<Shape, Error> {
+        shape.offset(*pose)
     }
 
     fn mirror_shape(shape: &Shape) -> Shape {

@@ -90,14 +90,10 @@ impl Shape {
         Self::hull(&unit_circle(steps).into_iter().map(|way| (way * half).as_vec2()).collect::<Vec<_>>())
     }
 
-    /// This shape, moved within its own frame.
-    pub fn offset(&self, by: impl Into<[f32; 2]>) -> Result<Self, Error> {
-        self.warped(&Warp::of(&Frame::at(check::point("offset", Vec2::from(by.into()))?.as_dvec2())))
-    }
-
-    /// This shape, turned about its origin from +x towards +y. A tile map or a mask is turned by its pose instead.
-    pub fn rotated(&self, radians: f32) -> Result<Self, Error> {
-        let pose = Pose::new([0.0; 2], radians);
+    /// This shape, moved to `pose` within its own frame. A position is a pose. A tile map or a mask can be moved, but
+    /// is turned by its body's pose instead.
+    pub fn offset(&self, pose: impl Into<Pose>) -> Result<Self, Error> {
+        let pose = pose.into();
         pose.check()?;
         self.warped(&Warp::of(&Frame::of(&pose)))
     }

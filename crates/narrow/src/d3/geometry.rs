@@ -1,5 +1,5 @@
 use super::frame::Frame;
-use super::shape::{Kind, MIRROR};
+use super::shape::Kind;
 use super::solid::Solid;
 use super::{Aabb, Placed, Pose, RawClosest, RawHit, RawManifold, Shape, cast, pair, sweep, trace};
 use crate::Error;
@@ -43,10 +43,6 @@ impl Geometry for D3 {
         Frame::of(pose, Vec3::ZERO).unrotate(world.as_dvec3()).as_vec3()
     }
 
-    fn compose(parent: &Pose, local: &Pose) -> Pose {
-        parent.compose(local)
-    }
-
     fn interpolate(from: &Pose, to: &Pose, time: f32) -> Pose {
         from.interpolate(to, time)
     }
@@ -54,10 +50,6 @@ impl Geometry for D3 {
     #[inline]
     fn turn(from: &Pose, to: &Pose) -> f32 {
         from.chord_to(to)
-    }
-
-    fn mirror_pose(pose: &Pose) -> Pose {
-        pose.reflected(MIRROR)
     }
 
     #[inline]
@@ -68,11 +60,6 @@ impl Geometry for D3 {
     #[inline]
     fn pose_bits(pose: &Pose) -> [u32; 7] {
         pose.bits()
-    }
-
-    fn pose_from_bits(bits: [u32; 7]) -> Option<Pose> {
-        let [x, y, z, rotation @ ..] = bits.map(f32::from_bits);
-        Some(Pose { position: Vec3::new(x, y, z), rotation }).filter(Pose::is_valid)
     }
 
     #[inline]
@@ -98,6 +85,10 @@ impl Geometry for D3 {
     #[inline]
     fn is_convex(shape: &Shape) -> bool {
         shape.is_convex()
+    }
+
+    fn offset_shape(shape: &Shape, pose: &Pose) -> Result<Shape, Error> {
+        shape.offset(*pose)
     }
 
     fn mirror_shape(shape: &Shape) -> Shape {

@@ -37,8 +37,9 @@ fn a_compound_answers_as_the_best_of_its_parts() {
         let parts: Vec<_> = (0..dice.rng.usize(1..6)).map(|_| (dice.model().shape, dice.pose(5))).collect();
         let (compound, pose, other, from, delta) =
             (Shape::compound(&parts).unwrap(), dice.pose(2), dice.model().shape, dice.pose(9), dice.point(12));
+        let in_world = |local: &Pose| Pose::new(pose.to_world(local.position()), pose.angle() + local.angle());
         let each = |ask: &dyn Fn(&Shape, Pose) -> f32| {
-            parts.iter().map(|(shape, local)| ask(shape, D2::compose(&pose, local))).collect::<Vec<_>>()
+            parts.iter().map(|(shape, local)| ask(shape, in_world(local))).collect::<Vec<_>>()
         };
         let asks: [&dyn Fn(&Shape, Pose) -> f32; 4] = [
             &|shape, pose| contact(shape, pose, &other, from).map_or(0.0, |manifold| -manifold.depth()),
@@ -68,6 +69,11 @@ fn offsetting_scaling_and_mirroring_a_shape_does_the_same_to_its_answers() {
         let gap = |shape: &Shape, point: [f32; 2]| distance(shape, [0.0; 2], &Shape::point(), point).min(99.0);
         let ([x, y], expected) = (point, gap(&shape, point));
         assert_near(gap(&shape.mirrored(), [-x, y]), expected, &shape);
+        if let (Ok(turned), pose) = (shape.offset(Pose::new(shift, x)), Pose::new(shift, x)) {
+            assert_near(gap(&turned, pose.to_world(point)), expected, &shape);
+        } else {
+            assert!(shape.cell_counts().is_some(), "{shape:?}");
+        }
         assert_near(gap(&shape.offset(shift).unwrap(), [x + shift[0], y + shift[1]]), expected, &shape);
         assert_near(
             gap(&shape.scaled([0.5, -0.5]).unwrap(), [0.5 * x, -0.5 * y]),

@@ -66,7 +66,6 @@ fn a_unit_quaternion_keeps_its_bits_and_others_are_normalised() {
         let pose = Pose::new([1.0, 2.0, 3.0], given * scale);
         assert!(given.normalize().distance(pose.rotation().into()) < 3e-7 && D3::check_pose(&pose).is_ok());
         assert_eq!(Pose::new(pose.position(), given.normalize()).rotation(), given.normalize().to_array());
-        assert_eq!(D3::pose_from_bits(D3::pose_bits(&pose)), Some(pose));
     }
 }
 
@@ -91,9 +90,8 @@ fn poses_turn_the_shorter_way_at_a_steady_rate() {
     assert_eq!([0.0, 1.0].map(|time| D3::interpolate(&from, &to, time)), [from, to]);
     assert!((D3::turn(&from, &to) - 2f32.sqrt()).abs() < 1e-6 && D3::turn(&to, &to) == 0.0);
     let point = Vec3::new(1.0, 2.0, 3.0);
-    assert!(
-        Vec3::from(D3::compose(&from, &to).to_world(point)).distance(from.to_world(to.to_world(point)).into()) < 2e-6
-    );
+    let twice_offset = Shape::point().offset(point).and_then(|shape| shape.offset(to)?.offset(from)).unwrap();
+    assert!(d3::distance(&twice_offset, Pose::IDENTITY, &Shape::point(), from.to_world(to.to_world(point))) < 2e-6);
     assert!(point.distance(from.to_local(from.to_world(point)).into()) < 1e-6);
 }
 

@@ -109,7 +109,7 @@ impl<D: Space> PlacedZone<D> {
         }
         D::check_pose(&given.pose)?;
         given.heading.map(|heading| check_direction("a zone's direction", heading)).transpose()?;
-        let shape = D::place_shape(&given.shape, &given.pose)?;
+        let shape = D::offset_shape(&given.shape, &given.pose)?;
         Ok(Self { given, shapes: [shape.clone(), D::mirror_shape(&shape)] })
     }
 }

@@ -5,8 +5,6 @@ mod measure;
 mod saved;
 mod transform;
 
-pub(super) use transform::MIRROR;
-
 use super::hull::{Hull, Wrapped};
 use super::parts::{HeightField, Leaf, Mesh, Parts, Source};
 use super::{Bounds, Pose};

@@ -9,7 +9,7 @@ use crate::error::{Error, ErrorKind, error};
 use alloc::vec::Vec;
 use glam::{DVec3, Vec3};
 
-pub(in crate::d3) const MIRROR: Vec3 = Vec3::new(-1.0, 1.0, 1.0);
+const MIRROR: Vec3 = Vec3::new(-1.0, 1.0, 1.0);
 
 impl Shape {
     /// The shape moved to `pose` within its own frame, such as a cylinder with its origin at its foot. It shares the
