@@ -146,12 +146,14 @@ impl<D: Space> World<D> {
 /// Only the part of the region near the collider is tested, so that a vast region loses no precision.
 fn overlaps_box<D: Space>(collider: &Collider<'_, D>, region: &Aabb<D::Vector>) -> bool {
     let Placed { shape, pose, .. } = collider.placed;
-    let (extent, position) = (loose_extent::<D>(shape, &pose), D::position(&pose));
-    let near = extent.grown(0.25 * extent.size().max_element() + 1e-6 * position.abs().max_element() + 1e-12);
-    let part = Aabb { min: (region.min - position).max(near.min), max: (region.max - position).min(near.max) };
-    if (0..D::Vector::AXES).any(|k| part.min[k] > part.max[k]) {
+    let (extent, region) = (D::extent(shape, &pose), region.moved(-D::position(&pose)));
+    if (0..D::Vector::AXES).any(|k| region.min[k] >= extent.max[k] || region.max[k] <= extent.min[k]) {
         return false;
     }
+    // A power of two keeps the part's centre exact, so that a shared edge stays shared.
+    let reach = extent.max.max(-extent.min).max_element().max(1e-12);
+    let near = Aabb::<D::Vector>::default().grown(4.0 * f32::from_bits(reach.to_bits() & f32::INFINITY.to_bits()));
+    let part = Aabb { min: region.min.max(near.min), max: region.max.min(near.max) };
     let probe = if part.min == part.max { D::ball(0.0) } else { D::block(part.size() * 0.5) };
     let at_origin = Placed { pose: D::with_position(&pose, D::Vector::ZERO), ..collider.placed };
     D::contact(Placed::whole(&probe, D::Pose::from(part.centre().into())), at_origin, 0.0).is_some()
