@@ -36,6 +36,8 @@ impl<D: Space> World<D> {
                 collect_strikes(bodies, frame, index);
             }
         }
+        // What lay beyond a first solid thing may still overlap, and then begins in the next step.
+        restless.extend(self.workspace.sweeps.cutoffs.iter().map(|cutoff| cutoff.slot));
         if overflowed {
             restless.clear();
             restless.extend(bodies.slots());

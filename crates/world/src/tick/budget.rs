@@ -2,7 +2,7 @@
 
 use super::candidates::Search;
 use super::{Scene, Worker, Workspace};
-use crate::contact::{Frame, Marks, PAGE_SLOTS, Page, Pair, expand};
+use crate::contact::{Frame, List, Marks, PAGE_SLOTS, Page, Pair, expand};
 use crate::{Space, World};
 use alloc::sync::Arc;
 
@@ -17,7 +17,7 @@ impl<D: Space> World<D> {
     /// Like `test_pages`, but in order, so that it can stop testing at the budget. Returns whether it had to.
     pub(super) fn test_within_budget(&mut self, budget: usize, search: Search) -> bool {
         let Frame { pages, identities, .. } = Arc::make_mut(&mut self.frame);
-        let Workspace { candidates, sweeps, workers, visits, .. } = &mut self.workspace;
+        let Workspace { candidates, sweeps, workers, visits, before_budget, .. } = &mut self.workspace;
         let scene = Scene::new(&self.bodies, identities, &sweeps.cutoffs, search, &self.journal, self.index.simd);
         workers.resize_with(workers.len().max(1), Worker::default);
         let (worker, (lists, others)) = (&mut workers[0], candidates.split());
@@ -44,10 +44,11 @@ impl<D: Space> World<D> {
                 worker.sorter.sort(list, others.iter().map(|other| other.of_page(index)), scene.simd);
                 worker.test(&scene, index, list, page);
             }
+            before_budget.copy_from(&page.list);
             worker.merge(&scene, index, page);
             if page.list.contacts.len() > left {
                 overflowed = true;
-                truncate(&scene, index, page, left);
+                truncate(&scene, index, page, before_budget, left);
             }
             left -= page.list.contacts.len();
         }
@@ -56,9 +57,11 @@ impl<D: Space> World<D> {
 }
 
 /// Drops a page's contacts past `len`, and ends those that had begun.
-fn truncate<D: Space>(scene: &Scene<'_, D>, index: usize, Page { list, new, ended }: &mut Page<D>, len: usize) {
+fn truncate<D: Space>(scene: &Scene<'_, D>, index: usize, page: &mut Page<D>, old: &List<D>, len: usize) {
+    let Page { list, new, ended } = page;
     let announced = list.contacts[len..].iter().filter(|stored| !stored.marks.has(Marks::NEW | Marks::SILENT));
-    ended.extend(announced.map(|stored| expand(scene.identities, index, list, stored)));
+    let as_they_were = announced.filter_map(|stored| old.find(list.key(index, stored)));
+    ended.extend(as_they_were.map(|stored| expand(scene.identities, index, old, stored)));
     ended.sort_unstable_by_key(|contact| contact.key());
     new.retain(|&at| (at as usize) < len);
     list.contacts.truncate(len);

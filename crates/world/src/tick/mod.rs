@@ -74,6 +74,8 @@ pub(crate) struct Workspace<D: Space> {
     pages: BitSet,
     /// Each of those, with the number of contacts that it had.
     visits: Vec<(u32, usize)>,
+    /// A page's contacts of the last step, while the budget may yet end some of them.
+    before_budget: List<D>,
 }
 
 impl<D: Space> Workspace<D> {

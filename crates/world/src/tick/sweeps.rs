@@ -17,7 +17,7 @@ use raak_narrow::internal::{Aabb, Vector};
 /// When, and at which body, a body that stops at the first solid thing met that.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Cutoff {
-    slot: u32,
+    pub slot: u32,
     time: f32,
     solid: u32,
 }
