@@ -29,14 +29,19 @@ impl fmt::Debug for Short {
 }
 
 /// A length from 0 to the limit, with -0.0 made 0.0.
+#[inline]
 pub(crate) fn size(name: &str, value: f32) -> Result<f32, Error> {
+    if (0.0..=MAX_COORDINATE).contains(&value) { Ok(value + 0.0) } else { Err(bad_size(name, value)) }
+}
+
+#[cold]
+fn bad_size(name: &str, value: f32) -> Error {
     let kind = match value {
-        0.0..=MAX_COORDINATE => return Ok(value + 0.0),
         _ if !value.is_finite() => ErrorKind::NotFinite,
         ..0.0 => ErrorKind::InvalidValue,
         _ => ErrorKind::LimitExceeded,
     };
-    Err(error(kind, format_args!("{name} is {:?}; use a number from 0 to {MAX_COORDINATE:e}", Short(value))))
+    error(kind, format_args!("{name} is {:?}; use a number from 0 to {MAX_COORDINATE:e}", Short(value)))
 }
 
 /// A length above 0 and within the limit.

@@ -3,8 +3,9 @@
 use super::convex::{Convex, Frame};
 use super::math::{least, length};
 use super::passage::{Lane, Motion, Passage, Strike};
+use super::quick::{self, NoStrike};
 use super::strikes::strikes;
-use super::{D2, Placed, Pose, RawHit, RawManifold, pair};
+use super::{D2, Placed, Pose, RawHit, RawManifold, Shape, pair};
 use crate::dimension::Geometry;
 use crate::touch;
 use glam::{DVec2, Vec2};
@@ -17,7 +18,7 @@ pub(super) enum Stop {
 
 impl Motion {
     /// A move by a `delta` that the game gave, so that only its direction is rounded.
-    #[inline]
+    #[inline(always)]
     pub fn given(a: &Placed<'_>, delta: Vec2, b: &Placed<'_>) -> Self {
         let (delta, speed) = (delta.as_dvec2(), length(delta.as_dvec2()));
         let tolerance = touch::tolerance(a.pose.position, b.pose.position, lesser_reach(a, b)).into();
@@ -41,13 +42,37 @@ pub(super) fn lesser_reach(a: &Placed<'_>, b: &Placed<'_>) -> f32 {
     if D2::as_ball(a.shape) == Some(0.0) { 0.0 } else { least(a.shape.reach(), b.shape.reach()) }
 }
 
-#[inline]
+pub(super) fn ray(origin: Vec2, delta: Vec2, target: &Placed<'_>, limit: f32) -> Option<RawHit> {
+    let point = Shape::point();
+    quickly(&Placed::whole(&point, origin.into()), delta, target, limit)
+}
+
 pub(super) fn cast(a: &Placed<'_>, delta: Vec2, b: &Placed<'_>, limit: f32) -> Option<RawHit> {
-    if passes_wide(a, delta, b) {
+    quickly(a, delta, b, limit)
+}
+
+/// Inlined, so that a ray gets a copy of its own that knows it moves a point.
+#[inline(always)]
+fn quickly(a: &Placed<'_>, delta: Vec2, b: &Placed<'_>, limit: f32) -> Option<RawHit> {
+    let motion = Motion::given(a, delta, b);
+    match quick::strike(a, b, &motion, limit.into()) {
+        Ok(strike) => Some(match quick::clear_position(a, b, &motion, &strike) {
+            Some(position) => strike.hit(position),
+            None => settled(&strike, &moved(a, &motion, &strike), b, motion.delta),
+        }),
+        Err(NoStrike::Miss) => None,
+        Err(NoStrike::Unsure) => exactly(*a, delta, b, limit),
+    }
+}
+
+#[inline(never)]
+fn exactly(a: Placed<'_>, delta: Vec2, b: &Placed<'_>, limit: f32) -> Option<RawHit> {
+    if passes_wide(&a, delta, b) {
         return None;
     }
-    let motion = Motion::given(a, delta, b);
-    Some(match first_stop(a, b, &motion, limit)? {
+    let (a, motion) = (&a, Motion::given(&a, delta, b));
+    let stop = if a.shape.is_convex() && b.shape.is_convex() { exact_stop } else { first_of_parts };
+    Some(match stop(a, b, &motion, limit.into())? {
         Stop::Inside(manifold) => touch::started_inside(&manifold, a.pose.position),
         Stop::At(strike) => settled(&strike, &moved(a, &motion, &strike), b, motion.delta),
     })
@@ -113,8 +138,16 @@ fn first_of_parts(a: &Placed<'_>, b: &Placed<'_>, motion: &Motion, limit: f64) -
 }
 
 /// For two convex shapes.
-#[inline]
 pub(super) fn convex_stop(a: &Placed<'_>, b: &Placed<'_>, motion: &Motion, limit: f64) -> Option<Stop> {
+    match quick::strike(a, b, motion, limit) {
+        Ok(strike) => Some(Stop::At(strike)),
+        Err(NoStrike::Miss) => None,
+        Err(NoStrike::Unsure) => exact_stop(a, b, motion, limit),
+    }
+}
+
+#[inline(never)]
+fn exact_stop(a: &Placed<'_>, b: &Placed<'_>, motion: &Motion, limit: f64) -> Option<Stop> {
     let start = || pair::contact(*a, *b, f32::INFINITY);
     let (a, b) = (&Convex::of(a.shape, Frame::of(&a.pose))?, &Convex::of(b.shape, Frame::of(&b.pose))?);
 
@@ -152,7 +185,7 @@ fn moved<'a>(a: &Placed<'a>, motion: &Motion, strike: &Strike) -> Placed<'a> {
 }
 
 /// The hit for shapes that are placed as at the time of the strike.
-#[inline]
+#[inline(never)]
 pub(super) fn settled(strike: &Strike, a: &Placed<'_>, b: &Placed<'_>, delta: DVec2) -> RawHit {
     settled_by(strike, a, b, delta, |a, _| pair::contact(a, *b, 0.0))
 }
@@ -175,7 +208,13 @@ fn settled_by(
         wanted + normal * (tolerance + f32::EPSILON * arm + f32::MIN_POSITIVE)
     });
     let clear = || touch::first_clear(wanted, tolerance, (delta * strike.time).as_vec2(), at);
-    let position = short.filter(|&short| at(short).is_none()).unwrap_or_else(clear);
-    let (time, point) = (strike.time as f32 + 0.0, strike.point.as_vec2());
-    RawHit { time, point, normal, position, started_inside: false, parts: strike.parts }
+    strike.hit(short.filter(|&short| at(short).is_none()).unwrap_or_else(clear))
+}
+
+impl Strike {
+    #[inline]
+    fn hit(&self, position: Vec2) -> RawHit {
+        let (time, point, normal) = (self.time as f32 + 0.0, self.point.as_vec2(), self.normal.as_vec2() + Vec2::ZERO);
+        RawHit { time, point, normal, position, started_inside: false, parts: self.parts }
+    }
 }

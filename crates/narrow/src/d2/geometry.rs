@@ -192,8 +192,7 @@ impl Geometry for D2 {
 
     #[inline]
     fn cast_ray(origin: Vec2, delta: Vec2, target: Placed<'_>, limit: f32) -> Option<RawHit> {
-        static POINT: Shape = Shape::point();
-        cast::cast(&Placed::whole(&POINT, origin.into()), delta, &target, limit)
+        cast::ray(origin, delta, &target, limit)
     }
 
     #[inline]

@@ -44,6 +44,13 @@ pub(super) struct Strike {
 }
 
 impl Strike {
+    /// The strike of `a` moving by `delta`, from that of `b` moving the other way.
+    #[inline]
+    pub fn reversed(&self, delta: DVec2) -> Self {
+        let [of_b, of_a] = self.parts;
+        Self { normal: -self.normal, point: self.point + delta * self.time, parts: [of_a, of_b], ..*self }
+    }
+
     /// Whether it happens by `limit`, as the game will see its time.
     #[inline]
     pub fn is_by(&self, limit: f64) -> bool {

@@ -2,7 +2,7 @@ use super::math::{length, unrotate};
 use crate::check::{self, Shown};
 use crate::error::error;
 use crate::{Error, ErrorKind};
-use core::f64::consts::FRAC_PI_2;
+use core::f64::consts::{FRAC_2_PI, FRAC_PI_2};
 use glam::{DVec2, Vec2};
 
 /// A position and a rotation. Any point converts into a pose that is not turned.
@@ -130,13 +130,30 @@ pub(super) fn cos_sin(radians: f64) -> DVec2 {
     DVec2::new(cos, sin)
 }
 
+/// The cosine and sine, from sums and products alone, so that every target gives the same bits.
+#[inline]
 fn rotation_of(radians: f32) -> Vec2 {
     const QUARTERS: [Vec2; 4] = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
-    let quarters = f64::from(radians) / FRAC_PI_2;
-    let whole = (quarters + 0.5f64.copysign(quarters)) as i32;
-    if quarters.abs() < 17.0 && (quarters - f64::from(whole)).abs() <= f64::from(f32::EPSILON) * quarters.abs() {
-        return QUARTERS[(whole & 3) as usize];
+    /// Adding this rounds to a whole number, and leaves that in the lowest bits.
+    const ROUNDER: f64 = (3u64 << 51) as f64;
+    let quarters = f64::from(radians) * FRAC_2_PI;
+    if !(..1e5).contains(&quarters.abs()) {
+        return rotation_of_many_turns(radians);
     }
-    let (sin, cos) = libm::sincosf(radians);
-    Vec2::new(cos, sin)
+    let rest = quarters - ((quarters + ROUNDER) - ROUNDER);
+    let is_quarter_turn = (quarters.abs() < 17.0) & (rest.abs() <= f64::from(f32::EPSILON) * quarters.abs());
+    let angle = if is_quarter_turn { 0.0 } else { rest * FRAC_PI_2 };
+    // Within an eighth of a turn, these terms of the two series leave less than a hundredth of the last place.
+    let (square, term) = (angle * angle, |cos: f64, sin: f64| DVec2::new(1.0 / cos, 1.0 / sin));
+    let fourth = square * square;
+    let series = (DVec2::ONE - term(2.0, 6.0) * square)
+        + (term(24.0, 120.0) - term(720.0, 5040.0) * square) * fourth
+        + (term(40_320.0, 362_880.0) - term(3_628_800.0, 39_916_800.0) * square) * (fourth * fourth);
+    let whole = QUARTERS[(quarters + ROUNDER).to_bits() as usize % 4];
+    whole.rotate((series * DVec2::new(1.0, angle)).as_vec2()) + Vec2::ZERO
+}
+
+#[cold]
+fn rotation_of_many_turns(radians: f32) -> Vec2 {
+    cos_sin(radians.into()).as_vec2()
 }

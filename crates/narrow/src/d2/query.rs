@@ -1,6 +1,7 @@
 //! The public tests between two shapes. Each finds nothing at a pose that is not valid.
 
 use super::{Closest, Hit, Manifold, Placed, Pose, Shape, cast, nearest, pair, sweep};
+use crate::check;
 use glam::Vec2;
 
 #[inline]
@@ -46,7 +47,9 @@ pub fn cast_ray(
     shape: &Shape,
     pose: impl Into<Pose>,
 ) -> Option<Hit> {
-    cast_shape(&Shape::point(), origin.into(), delta, shape, pose)
+    let (origin, delta) = (Vec2::from(origin.into()), Vec2::from(delta.into()));
+    let target = placed(shape, pose).filter(|_| check::is_in_range(origin) & delta.is_finite())?;
+    cast::ray(origin, delta, &target, 1.0).map(crate::Hit)
 }
 
 /// Where `a` first touches `b` on a straight move by `delta`. Sliding along or grazing is no hit, unless `a` is a point.

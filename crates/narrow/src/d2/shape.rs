@@ -53,11 +53,13 @@ impl Shape {
     }
 
     /// A circle around the origin. A radius of 0 gives a point.
+    #[inline]
     pub fn circle(radius: f32) -> Result<Self, Error> {
         Ok(Self(Kind::Ball { radius: check::size("radius", radius)? }))
     }
 
     /// A rectangle around the origin, by its full width and height. Either may be 0.
+    #[inline]
     pub fn rect(width: f32, height: f32) -> Result<Self, Error> {
         Ok(Self::block(Vec2::new(check::size("width", width)?, check::size("height", height)?) * 0.5))
     }
@@ -97,11 +99,13 @@ impl Shape {
     }
 
     /// The tight box around the shape at a pose.
+    #[inline]
     pub fn bounds(&self, pose: impl Into<Pose>) -> Bounds {
         let pose = pose.into();
         crate::Bounds(self.extent(pose.rotation).moved(pose.position))
     }
 
+    #[inline]
     pub(super) fn block(half: Vec2) -> Self {
         match (half.x > 0.0, half.y > 0.0) {
             (true, true) => Self(Kind::Rect { half }),

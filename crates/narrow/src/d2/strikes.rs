@@ -17,10 +17,8 @@ pub(super) fn strikes(
     each: &mut dyn FnMut(Strike) -> f64,
 ) {
     if is_backward(a, b) {
-        return strikes(b, a, &Motion { delta: -motion.delta, ..*motion }, limit, &mut |strike| {
-            let (point, [of_b, of_a]) = (strike.point + motion.delta * strike.time, strike.parts);
-            each(Strike { normal: -strike.normal, point, parts: [of_a, of_b], ..strike })
-        });
+        let backward = Motion { delta: -motion.delta, ..*motion };
+        return strikes(b, a, &backward, limit, &mut |strike| each(strike.reversed(motion.delta)));
     }
     let frame = Frame::of(&b.pose);
     let local = Motion { delta: frame.unrotate(motion.delta), ..*motion };

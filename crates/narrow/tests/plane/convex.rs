@@ -127,6 +127,19 @@ fn quarter_turns_are_exact_and_other_rotations_are_normalised() {
 }
 
 #[test]
+fn a_rotation_is_the_nearest_cosine_and_sine() {
+    for_seeds(100_000, |dice| {
+        let radians = (dice.rng.f32() - 0.5) * 10f32.powi(dice.rng.i32(-12..12));
+        let (found, (sin, cos)) = (wide(Pose::new([0.0; 2], radians).cos_sin()), f64::from(radians).sin_cos());
+        let snapped = if found.x * found.y == 0.0 { f64::from(radians.abs()) } else { 0.0 };
+        for (found, expected) in [(found.x, cos), (found.y, sin)] {
+            let rounding = f64::from(f32::EPSILON) * (0.51 * expected.abs() + snapped);
+            assert!((found - expected).abs() <= rounding + 1e-15 * f64::from(radians.abs().min(1e6)), "{radians}");
+        }
+    });
+}
+
+#[test]
 fn a_bad_pose_is_refused_and_finds_nothing() {
     let circle = Shape::circle(1e9).unwrap();
     for pose in [

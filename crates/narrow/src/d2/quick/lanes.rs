@@ -26,6 +26,7 @@ pub(in crate::d2) struct Lanes {
     middle: Row,
     half_length: Row,
     before: [u8; WIDTH],
+    after: [u8; WIDTH],
 }
 
 #[inline(always)]
@@ -34,11 +35,16 @@ fn fold(row: &Row, pick: impl Fn(f32, f32) -> f32) -> f32 {
     pick(pick(half[0], half[2]), pick(half[1], half[3]))
 }
 
+/// A bit for each lane that passes a test.
+#[inline(always)]
+fn mask(test: impl Fn(usize) -> bool) -> u32 {
+    (0..WIDTH).fold(0, |mask, k| mask | u32::from(test(k)) << k)
+}
+
 /// The first lane that holds `value`.
 #[inline(always)]
 fn lane_of(row: &Row, value: f32) -> usize {
-    let mask = (0..WIDTH).fold(0u32, |mask, k| mask | u32::from(row[k] == value) << k);
-    mask.trailing_zeros() as usize % WIDTH
+    mask(|k| row[k] == value).trailing_zeros() as usize % WIDTH
 }
 
 impl Lanes {
@@ -61,6 +67,7 @@ impl Lanes {
             middle: row(&|k| 0.5 * normal(k).perp_dot(corner(k) + corner(k + 1))),
             half_length: row(&|k| 0.5 * length(corner(k + 1) - corner(k))),
             before: from_fn(|k| ((k + count - 1) % count) as u8),
+            after: from_fn(|k| ((k + 1) % count) as u8),
         })
     }
 
@@ -75,15 +82,56 @@ impl Lanes {
     }
 
     #[inline(always)]
-    fn normal(&self, lane: usize) -> Vec2 {
+    pub(super) fn normal(&self, lane: usize) -> Vec2 {
         Vec2::new(self.normal_x[lane], self.normal_y[lane])
+    }
+
+    #[inline(always)]
+    pub(super) fn ends(&self, lane: usize) -> [Vec2; 2] {
+        [lane, usize::from(self.after[lane]) % WIDTH].map(|k| Vec2::new(self.x[k], self.y[k]))
+    }
+
+    #[inline(always)]
+    pub(super) fn length(&self, lane: usize) -> f32 {
+        2.0 * self.half_length[lane]
+    }
+
+    /// The least and the greatest dot product of a corner with `direction`.
+    #[inline(always)]
+    pub(super) fn shadow(&self, direction: Vec2) -> [f32; 2] {
+        let along = self.corners_along(direction);
+        [fold(&along, least), fold(&along, most)]
+    }
+
+    /// The corner furthest against `direction`.
+    #[inline(always)]
+    pub(super) fn lowest(&self, direction: Vec2) -> usize {
+        let heights = self.corners_along(direction);
+        lane_of(&heights, fold(&heights, least))
+    }
+
+    /// Which faces start, and which end, beyond `level` along `direction` once they are pushed out by `radius`.
+    /// `None` if one does so within `doubt` of it.
+    #[inline(always)]
+    pub(super) fn faces_beyond(&self, direction: Vec2, radius: f32, level: f32, doubt: f32) -> Option<[u32; 2]> {
+        let (corners, out) = (self.corners_along(direction), self.normals_along(direction));
+        let runs = self.normals_along(-2.0 * direction.perp());
+        let starts: Row = from_fn(|k| corners[k] + out[k] * radius - level);
+        let ends: Row = from_fn(|k| starts[k] + runs[k] * self.half_length[k]);
+        let nearest = fold(&from_fn(|k| least(starts[k].abs(), ends[k].abs())), least);
+        (nearest > doubt).then(|| [mask(|k| starts[k] > 0.0), mask(|k| ends[k] > 0.0)])
+    }
+
+    /// The corners at which some faces end.
+    #[inline(always)]
+    pub(super) fn following(&self, faces: u32) -> u32 {
+        (faces << 1 | faces >> self.before[0] & 1) % (1 << WIDTH)
     }
 
     #[inline]
     pub fn extent(&self, rotation: Vec2) -> Aabb {
-        let x = self.corners_along(Vec2::new(rotation.x, -rotation.y));
-        let y = self.corners_along(Vec2::new(rotation.y, rotation.x));
-        Aabb { min: Vec2::new(fold(&x, least), fold(&y, least)), max: Vec2::new(fold(&x, most), fold(&y, most)) }
+        let (x, y) = (self.shadow(Vec2::new(rotation.x, -rotation.y)), self.shadow(Vec2::new(rotation.y, rotation.x)));
+        Aabb { min: Vec2::new(x[0], y[0]), max: Vec2::new(x[1], y[1]) }
     }
 
     /// The height of a point above each face.
@@ -135,8 +183,7 @@ impl<'a> Small<'a> {
     fn tip(&self, normal: Vec2) -> (Vec2, Vec2) {
         let (lanes, rotation) = (self.lanes, self.pose.rotation);
         let local = unrotate(rotation, normal);
-        let heights = lanes.corners_along(local);
-        let corner = lane_of(&heights, fold(&heights, least));
+        let corner = lanes.lowest(local);
         let before = usize::from(lanes.before[corner]) % WIDTH;
         // Of a segment's two faces, either gives the same edge.
         let is_before = usize::from(lanes.normal(before).dot(local) < lanes.normal(corner).dot(local));
@@ -200,8 +247,8 @@ impl<'a> Small<'a> {
         let heights: Row = from_fn(|k| base[k] - (x[k].abs() * block.half.x + y[k].abs() * block.half.y));
         // The polygon's height above the block's faces on one axis: the one that looks along it, and the one against.
         let above = |axis: Vec2, half: f32| {
-            let (along, middle) = (lanes.corners_along(axis), centre.dot(axis));
-            let (ahead, behind) = (fold(&along, least) - middle, middle - fold(&along, most));
+            let ([low, high], middle) = (lanes.shadow(axis), centre.dot(axis));
+            let (ahead, behind) = (low - middle, middle - high);
             (most(ahead, behind) - half, ahead - behind)
         };
         let sides = [above(axis, block.half.x), above(axis.perp(), block.half.y)];

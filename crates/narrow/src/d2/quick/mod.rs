@@ -1,10 +1,13 @@
-//! Manifolds of the common pairs in single precision, with few branches. Where rounding could change the answer they
-//! say so, and the exact test decides.
+//! Manifolds and casts of the common pairs in closed form, with few branches. Where rounding could change the answer
+//! they say so, and the exact test decides.
 
 mod block;
+mod cast;
 mod facing;
 mod lanes;
+mod line;
 
+pub(super) use cast::{NoStrike, clear_position, strike};
 pub(super) use lanes::Lanes;
 
 use super::shape::{Kind, Shape};

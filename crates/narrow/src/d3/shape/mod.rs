@@ -80,11 +80,13 @@ impl Shape {
     }
 
     /// A sphere around the origin. A radius of 0 gives a point.
+    #[inline]
     pub fn sphere(radius: f32) -> Result<Self, Error> {
         Ok(Self(Kind::Sphere { radius: check::size("radius", radius)? }))
     }
 
     /// A box around the origin, by its full size along each axis. Any may be 0.
+    #[inline]
     pub fn cuboid(x: f32, y: f32, z: f32) -> Result<Self, Error> {
         let size = Vec3::new(check::size("size x", x)?, check::size("size y", y)?, check::size("size z", z)?);
         Ok(Self::block(size * 0.5))
@@ -156,6 +158,7 @@ impl Shape {
     }
 
     /// The tight box around the shape at a pose.
+    #[inline]
     pub fn bounds(&self, pose: impl Into<Pose>) -> Bounds {
         let pose = pose.into();
         crate::Bounds(self.extent(&pose).moved(pose.position))

@@ -1,0 +1,137 @@
+//! Straight moves of a point or a circle against the common shapes, and of rectangles and capsules that lie square to
+//! each other. Clean misses and clean hits are decided here; grazes, touches and starts inside are not.
+
+use super::Verdict;
+use super::line::{EPSILON, Line};
+use crate::d2::convex::Frame;
+use crate::d2::math::length;
+use crate::d2::passage::{Motion, Strike};
+use crate::d2::shape::Kind;
+use crate::d2::{Placed, Pose, Shape};
+use glam::{DVec2, Vec2};
+
+/// Why a quick cast gives no strike.
+pub(in crate::d2) enum NoStrike {
+    Miss,
+    Unsure,
+}
+
+/// The first touch, if it comes by `limit`.
+#[inline(always)]
+pub(in crate::d2) fn strike(a: &Placed<'_>, b: &Placed<'_>, motion: &Motion, limit: f64) -> Result<Strike, NoStrike> {
+    if !(1e-12..1e12).contains(&motion.speed) {
+        return Err(NoStrike::Unsure);
+    }
+    let strike = match (&a.shape.0, &b.shape.0) {
+        (&Kind::Ball { radius }, _) => of_ball(a.pose.position, radius.into(), b, motion)?,
+        (_, &Kind::Ball { radius }) => {
+            let backward = Motion { delta: -motion.delta, ..*motion };
+            of_ball(b.pose.position, radius.into(), a, &backward)?.reversed(motion.delta)
+        }
+        _ => of_blocks(a, b, motion)?,
+    };
+    let offset = a.pose.position.as_dvec2() - b.pose.position.as_dvec2();
+    let near = 2.0 * motion.tolerance + 4.0 * EPSILON * offset.abs().element_sum();
+    let approach = -strike.normal.dot(motion.delta);
+    if approach * strike.time > near && approach > 2.0 * motion.slack {
+        return if strike.is_by(limit) { Ok(strike) } else { Err(NoStrike::Miss) };
+    }
+    // The line went in before the start, so shapes that are apart there have left each other for good.
+    let is_past = approach * strike.time < -near && are_apart(*a, *b, 2.0 * near as f32);
+    Err(if is_past { NoStrike::Miss } else { NoStrike::Unsure })
+}
+
+#[inline(never)]
+fn are_apart(a: Placed<'_>, b: Placed<'_>, gap: f32) -> bool {
+    matches!(super::contact(a.shape, &a.pose, b.shape, &b.pose, gap), Verdict::Apart)
+}
+
+/// The line of a move from `origin`, in a frame.
+#[inline(always)]
+fn line_in(frame: &Frame, origin: DVec2, motion: &Motion) -> Line {
+    // A rotation's length is 1 only within rounding, and the exact test lets it scale the corners.
+    let inverse = Frame { rotation: frame.rotation * (2.0 - frame.rotation.length_squared()), ..*frame };
+    Line::new(inverse.unrotate(origin - frame.origin), inverse.unrotate(motion.delta), motion)
+}
+
+#[inline(always)]
+fn of_ball(centre: Vec2, radius: f64, target: &Placed<'_>, motion: &Motion) -> Result<Strike, NoStrike> {
+    let (centre, mut frame) = (centre.as_dvec2(), Frame::of(&target.pose));
+    let (time, normal) = match &target.shape.0 {
+        &Kind::Ball { radius: own } => {
+            frame.rotation = DVec2::X;
+            Line::new(centre - frame.origin, motion.delta, motion).into_disc(radius + f64::from(own))?
+        }
+        Kind::Rect { half } => line_in(&frame, centre, motion).into_block(half.as_dvec2(), radius)?,
+        &Kind::Rod { half, radius: own } if own > 0.0 || radius > 0.0 => {
+            let mut half = half.as_dvec2();
+            if half.x * half.y != 0.0 {
+                let arm = frame.rotation.rotate(half);
+                (frame.rotation, half) = (arm / length(arm), DVec2::new(length(arm), 0.0));
+            }
+            line_in(&frame, centre, motion).into_block(half.abs(), radius + f64::from(own))?
+        }
+        Kind::Polygon(polygon) if radius > 0.0 || !target.shape.is_thin() => {
+            let (lanes, radii) = (polygon.lanes.as_ref().ok_or(NoStrike::Unsure)?, radius + f64::from(polygon.radius));
+            line_in(&frame, centre, motion).into_polygon(lanes, polygon.reach.into(), radii)?
+        }
+        _ => return Err(NoStrike::Unsure),
+    };
+    let normal = frame.rotation.rotate(normal);
+    Ok(Strike { time, normal, point: centre + motion.delta * time - normal * radius, parts: [0; 2] })
+}
+
+/// The half sizes and the radius of a rectangle, or of a capsule along one of its own axes.
+#[inline(always)]
+fn as_block(shape: &Shape) -> Result<(DVec2, f64), NoStrike> {
+    match shape.0 {
+        Kind::Rect { half } => Ok((half.as_dvec2(), 0.0)),
+        Kind::Rod { half, radius } if radius > 0.0 && (half.x == 0.0 || half.y == 0.0) => {
+            Ok((half.abs().as_dvec2(), radius.into()))
+        }
+        _ => Err(NoStrike::Unsure),
+    }
+}
+
+/// Blocks that lie square to each other meet when the middle of one goes into their sum, which is a block.
+#[inline(always)]
+fn of_blocks(a: &Placed<'_>, b: &Placed<'_>, motion: &Motion) -> Result<Strike, NoStrike> {
+    let ((half_a, radius_a), (half_b, radius_b), frame) = (as_block(a.shape)?, as_block(b.shape)?, Frame::of(&b.pose));
+    let (centre, turn) = (a.pose.position.as_dvec2(), frame.unrotate(a.pose.rotation.as_dvec2()));
+    if turn.x * turn.y != 0.0 {
+        return Err(NoStrike::Unsure);
+    }
+    let half_a = if turn.y == 0.0 { half_a } else { DVec2::new(half_a.y, half_a.x) };
+    let (time, normal) = line_in(&frame, centre, motion).into_block(half_a + half_b, radius_a + radius_b)?;
+    let middle = frame.unrotate(centre + motion.delta * time - frame.origin);
+    let onto_b = |point: DVec2| point.clamp(-half_b, half_b);
+    let point = (onto_b(middle - half_a) + onto_b(middle + half_a)) * 0.5 + normal * radius_b;
+    Ok(Strike { time, normal: frame.rotation.rotate(normal), point: frame.place(point), parts: [0; 2] })
+}
+
+/// A place just outside `b` after a quick strike, found without the exact test to which every touch would go.
+///
+/// `None` if `a` can stop right on the surface instead, or if a quick test rounds the place into an overlap.
+#[inline(always)]
+pub(in crate::d2) fn clear_position(a: &Placed<'_>, b: &Placed<'_>, motion: &Motion, strike: &Strike) -> Option<Vec2> {
+    let (way, normal) = (motion.delta * strike.time, strike.normal);
+    let centre = a.pose.position.as_dvec2() + way;
+    let noise = 1e-12 * (centre.abs() + way.abs() + b.pose.position.as_dvec2().abs()).element_sum();
+    if normal.dot(centre.as_vec2().as_dvec2() - centre).abs() <= noise {
+        return None;
+    }
+    // A rotation's length scales these, though the exact test does not let it.
+    let scaled = |shape: &Shape| match &shape.0 {
+        Kind::Ball { radius } | Kind::Rod { radius, .. } => *radius,
+        Kind::Polygon(polygon) => polygon.radius,
+        _ => 0.0,
+    };
+    let extent_a = as_block(a.shape).map_or(0.0, |(half, _)| half.element_sum());
+    let sizes = f64::from(scaled(a.shape) + scaled(b.shape)) + extent_a;
+    let guard = EPSILON * (0.5 * normal.abs().dot(centre.abs()) + 2.5 * sizes) + noise + f64::from(f32::MIN_POSITIVE);
+    let pose = Pose { position: (centre + normal * guard).as_vec2(), ..a.pose };
+    // A quick test of a polygon leaves all doubt to the exact one.
+    let has_polygon = matches!((&a.shape.0, &b.shape.0), (Kind::Polygon(_), _) | (_, Kind::Polygon(_)));
+    let is_sunk = || matches!(super::contact(a.shape, &pose, b.shape, &b.pose, 0.0), Verdict::Touching(_));
+    (has_polygon || !is_sunk()).then_some(pose.position)
+}
