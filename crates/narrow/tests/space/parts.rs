@@ -149,10 +149,15 @@ fn bounds_and_reach_hold_every_part() {
 fn a_scaled_shape_is_met_where_scaled_rays_meet_it() {
     for_all(300, |setting, rng| {
         let setting = Setting { centre: Vec3::ZERO, lattice: false, ..*setting };
-        let Body { shape, pose, .. } = assembly(&setting, rng, 1.0).whole;
+        let Assembly { whole: Body { shape, pose, .. }, parts } = assembly(&setting, rng, 1.0);
         let shape = if rng.bool() { shape.offset(pose).unwrap() } else { shape };
         let sizes = if rng.bool() { Vec3::splat(2.5) } else { Vec3::new(0.5, 3.0, rng.choice([0.5, 2.0]).unwrap()) };
         let factors = sizes * Vec3::from([(); 3].map(|()| if rng.bool() { 1.0 } else { -1.0 }));
+        // Ovals become hulls, and have a test of their own.
+        let is_round = |part: &Body| part.model.radius > 0.0 || part.model.disc != DVec3::ZERO;
+        if sizes.x != sizes.y && parts.iter().flatten().any(is_round) {
+            return;
+        }
         let scaled = match shape.scaled(factors) {
             Ok(scaled) => scaled,
             Err(refusal) => return assert!(refusal.to_string().contains("distort") && sizes.x != sizes.y),

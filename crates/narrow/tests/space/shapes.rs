@@ -1,6 +1,6 @@
 //! Building shapes and poses, and what is refused.
 
-use crate::model::{Model, for_all, scatter, wide};
+use crate::model::{Model, Setting, for_all, scatter, wide};
 use fastrand::Rng;
 use glam::Vec3;
 use raak_narrow::d3::{self, D3, Pose, Shape};
@@ -29,13 +29,31 @@ fn bad_input_is_refused_by_name() {
     refused(Shape::compound::<Pose>(&[]), ErrorKind::InvalidValue, "0 parts");
     refused(Shape::compound(&[(ball.clone(), [0.0; 3]), (mesh, [0.0; 3])]), ErrorKind::WrongShape, "part 1");
     refused(ball.offset(Pose::new([0.0; 3], [0.0; 4])), ErrorKind::InvalidValue, "rotation");
-    refused(ball.scaled([1.0, 2.0, 1.0]), ErrorKind::WrongShape, "(1, 2, 1)");
+    let field = Shape::height_field(&[0.0; 4], 2, [1.0; 2]).unwrap().offset(Pose::new([0.0; 3], [1.0, 0.0, 0.0, 2.0]));
+    refused(field.unwrap().scaled([1.0, 2.0, 1.0]), ErrorKind::WrongShape, "(1, 2, 1)");
     refused(ball.scaled([0.0; 3]), ErrorKind::InvalidValue, "scale");
     let many = Shape::compound(&vec![(ball, [0.0; 3]); 1000]).unwrap();
     refused(Shape::compound(&vec![(many, [0.0; 3]); 100_000]), ErrorKind::LimitExceeded, "65537 parts or more");
     let rng = &mut Rng::with_seed(1);
     let round: Vec<_> = (0..5000).map(|_| scatter(rng, 1.0).normalize()).collect();
     refused(Shape::hull(&round), ErrorKind::LimitExceeded, "4096 corners");
+}
+
+#[test]
+fn an_oval_is_within_a_hundredth_of_its_radius() {
+    for_all(60, |setting, rng| {
+        let body = Setting { centre: Vec3::ZERO, ..*setting }.body(rng, 1.0);
+        let factors = Vec3::new(0.5, rng.choice([3.0, -1.0]).unwrap(), 2.0);
+        let oval = body.shape.offset(body.pose).unwrap().scaled(factors).unwrap();
+        for _ in 0..10 {
+            let turn = Pose::new([0.0; 3], scatter(rng, 1.0).extend(rng.f32()));
+            // The x axis of the world, as the shape saw it before the scale.
+            let direction = wide(turn.to_local(Vec3::X)) * factors.as_dvec3();
+            let lack = body.model.height(direction.normalize()) - wide(oval.bounds(turn).max()).x / direction.length();
+            let allowed = 0.01 * (body.model.radius + body.model.disc.length());
+            assert!((-setting.fine()..=allowed + setting.fine()).contains(&lack), "{lack} for {body:?}");
+        }
+    });
 }
 
 #[test]

@@ -7,9 +7,13 @@ use crate::d3::frame::Frame;
 use crate::d3::parts::{Leaf, Source};
 use crate::error::{Error, ErrorKind, error};
 use alloc::vec::Vec;
+use core::f32::consts::TAU;
 use glam::{DVec3, Vec3};
 
 const MIRROR: Vec3 = Vec3::new(-1.0, 1.0, 1.0);
+
+/// Corners round a stretched curve, which keeps its hull within a hundredth of the radius.
+const STEPS: usize = 32;
 
 impl Shape {
     /// The shape moved to `pose` within its own frame, such as a cylinder with its origin at its foot. It shares the
@@ -20,7 +24,9 @@ impl Shape {
     }
 
     /// The shape scaled about its origin by a factor for each axis. A negative factor mirrors, and 0 is refused. So are
-    /// factors that would make a round shape oval, or skew a turned height field.
+    /// factors that would skew a turned height field.
+    ///
+    /// Factors that make a round shape oval turn it into a hull, within a hundredth of its radius.
     pub fn scaled(&self, factors: impl Into<[f32; 3]>) -> Result<Self, Error> {
         let factors = check::point("scale", Vec3::from(factors.into()))?;
         check::positive("the least scale", factors.abs().min_element())?;
@@ -84,11 +90,22 @@ impl Shape {
     /// Rebuilds a shape from its mapped points.
     fn mapped(&self, map: &Map) -> Result<Self, Error> {
         let all = |points: &[Vec3]| points.iter().map(|&point| map.point(point)).collect::<Vec<_>>();
-        let capsule = |[a, b]: [Vec3; 2], radius| Self::capsule(map.point(a), map.point(b), map.radius(radius)?);
+        let swept = |ends: &[Vec3], radius, curve: Vec<Vec3>| {
+            let points = ends.iter().flat_map(|&end| curve.iter().map(move |&point| end + point * radius));
+            Self::hull(&points.map(|point| map.point(point)).collect::<Vec<_>>())
+        };
+        let capsule = |[a, b]: [Vec3; 2], radius| match map.radius(radius) {
+            Some(radius) => Self::capsule(map.point(a), map.point(b), radius),
+            None => swept(&[a, b], radius, globe()),
+        };
         let form = match &self.0 {
-            &Kind::Sphere { radius } => return Self::sphere(map.radius(radius)?),
+            &Kind::Sphere { radius } => {
+                return map.radius(radius).map_or_else(|| swept(&[Vec3::ZERO], radius, globe()), Self::sphere);
+            }
             &Kind::Upright { radius, half } => return capsule([Vec3::Y * -half, Vec3::Y * half], radius),
-            Kind::Cylinder { .. } => return Err(map.refusal("a cylinder")),
+            &Kind::Cylinder { radius, half } => {
+                return swept(&[Vec3::Y * -half, Vec3::Y * half], radius, equator().to_vec());
+            }
             Kind::Cuboid { half } => {
                 let corner = |bits: usize| Vec3::from([1, 2, 4].map(|bit| if bits & bit == 0 { -1.0 } else { 1.0 }));
                 return Self::hull(&all(&core::array::from_fn::<_, 8, _>(|bits| corner(bits) * *half)));
@@ -110,7 +127,12 @@ impl Shape {
                 let frame = map.frame.then(&Frame::of(&leaf.pose, Vec3::ZERO));
                 Ok(Leaf { shape: leaf.shape.mapped(&Map { frame, ..*map })?, pose: Pose::IDENTITY, part: leaf.part })
             })),
-            _ => Err(map.refusal("a turned height field")),
+            _ => {
+                let scale = Shown(map.factors);
+                let message =
+                    format_args!("scale {scale} would distort a turned height field; use factors of one size");
+                Err(error(ErrorKind::WrongShape, message))
+            }
         }
     }
 }
@@ -126,17 +148,24 @@ impl Map {
         (self.frame.point(point.as_dvec3()) * self.factors.as_dvec3()).as_vec3()
     }
 
-    fn radius(&self, radius: f32) -> Result<f32, Error> {
+    /// `None` if a ball does not stay round.
+    fn radius(&self, radius: f32) -> Option<f32> {
         let size = self.factors.abs();
-        if radius == 0.0 || size == Vec3::splat(size.x) {
-            Ok(radius * size.x)
-        } else {
-            Err(self.refusal("a round shape"))
-        }
+        (radius == 0.0 || size == Vec3::splat(size.x)).then_some(radius * size.x)
     }
+}
 
-    fn refusal(&self, what: &str) -> Error {
-        let message = format_args!("scale {} would distort {what}; use factors of one size", Shown(self.factors));
-        error(ErrorKind::WrongShape, message)
-    }
+/// Points on the unit circle about the y axis.
+fn equator() -> [Vec3; STEPS] {
+    core::array::from_fn(|step| {
+        let [cos, sin] = crate::d2::Pose::new([0.0; 2], TAU * step as f32 / STEPS as f32).cos_sin();
+        Vec3::new(cos, 0.0, sin)
+    })
+}
+
+/// Points on the unit sphere.
+fn globe() -> Vec<Vec3> {
+    let ring = equator();
+    let rings = ring[1..STEPS / 2].iter().flat_map(|level| ring.map(|point| point * level.z + Vec3::Y * level.x));
+    rings.chain([Vec3::Y, Vec3::NEG_Y]).collect()
 }
