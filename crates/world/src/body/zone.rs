@@ -88,6 +88,20 @@ impl<D: Space> Zones<D> {
         Ok(Self((!placed.is_empty()).then(|| placed.into())))
     }
 
+    /// The set with each shape and direction, in the body's frame, mapped. `bevy_raak` scales zones with it.
+    #[doc(hidden)]
+    pub fn mapped(
+        &self,
+        shape: impl Fn(&D::Shape) -> Result<D::Shape, Error>,
+        direction: impl Fn(D::Array) -> D::Array,
+    ) -> Result<Self, Error> {
+        let map = |PlacedZone { given, shapes }: &PlacedZone<D>| {
+            let heading = given.heading.map(|heading| direction(heading.into()).into());
+            Ok(Zone { shape: shape(&shapes[0])?, pose: D::Pose::default(), heading, ..given.clone() })
+        };
+        Self::new(self.placed().iter().map(map).collect::<Result<Vec<_>, Error>>()?)
+    }
+
     /// In ascending order of tag.
     pub(crate) fn placed(&self) -> &[PlacedZone<D>] {
         self.0.as_deref().unwrap_or_default()

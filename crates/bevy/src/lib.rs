@@ -1,0 +1,122 @@
+//! Collision detection for Bevy games that move their own entities, by [`raak`].
+//!
+//! ```
+//! # use {bevy_app::prelude::*, bevy_ecs::prelude::*, bevy_math::prelude::*, bevy_transform::prelude::*};
+//! use bevy_raak::{Began, Collider, RaakPlugin};
+//!
+//! let mut app = App::new();
+//! app.add_plugins(RaakPlugin::default());
+//! let coin = app.world_mut().spawn((Collider::fixed(Circle::new(8.0)), Transform::from_xyz(10.0, 0.0, 0.0))).id();
+//! app.world_mut().spawn(Collider::new(Rectangle::new(16.0, 32.0))).observe(
+//!     |began: On<Began>, mut commands: Commands| commands.entity(began.b()).try_despawn(),
+//! );
+//! app.update();
+//! assert!(app.world().get_entity(coin).is_err());
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | set it up | [`RaakPlugin`], [`RaakSystems`], [`sync`] |
+//! | give an entity a body | [`Collider`], [`IntoShape`] |
+//! | hear what touched | [`Began`], [`Ended`], [`Strike`] |
+//! | cast rays and shapes, or search an area | [`Collisions`], [`Filter`] |
+//! | move a character | [`CollisionsMut`], [`Mover`] |
+//! | hear of bad input | [`Refused`] |
+//! | do the same in 3D | [`d3`] |
+//!
+//! # Features
+//!
+//! | Feature | Default | Effect |
+//! |---|---|---|
+//! | `parallel` | on | Spreads large scenes over rayon's pool. |
+//! | `gizmos` | off | Draws shapes and contacts with Bevy's gizmos. |
+
+mod collider;
+mod events;
+#[cfg(feature = "gizmos")]
+mod gizmos;
+mod placement;
+mod plugin;
+mod results;
+mod shapes;
+mod space;
+mod sync;
+mod world;
+
+pub use raak;
+
+/// The types behind the 2D and 3D names, for code that serves both.
+pub mod generic {
+    pub use crate::collider::Collider;
+    pub use crate::events::{Began, Ended, Strike};
+    pub use crate::plugin::RaakPlugin;
+    pub use crate::results::{BodyHit, Contact, Contacts, LastHit, MoveHit, Moved, Nearby, Overlap};
+    pub use crate::space::Space;
+    pub use crate::sync::sync;
+    pub use crate::world::CollisionWorld;
+}
+
+/// Names the types for one dimension.
+macro_rules! dimension_types {
+    ($dimension:ty) => {
+        /// A contact that the step before did not have: a message, and an event for observers of either entity.
+        pub type Began = crate::generic::Began<$dimension>;
+        /// The first touch of a ray or a moving shape with a collider.
+        pub type BodyHit = crate::generic::BodyHit<$dimension>;
+        /// The component that gives an entity a body.
+        pub type Collider = crate::generic::Collider<$dimension>;
+        /// The resource behind [`Collisions`] and [`CollisionsMut`], which lists their calls.
+        pub type CollisionWorld = crate::generic::CollisionWorld<$dimension>;
+        /// The system parameter for contacts and queries. Its calls are those of [`CollisionWorld`].
+        pub type Collisions<'w> = bevy_ecs::system::Res<'w, CollisionWorld>;
+        /// The system parameter that can also move characters. Its calls are those of [`CollisionWorld`].
+        pub type CollisionsMut<'w> = bevy_ecs::system::ResMut<'w, CollisionWorld>;
+        /// Two entities that touch, as a step saw them.
+        pub type Contact = crate::generic::Contact<$dimension>;
+        /// An iterator over contacts of the last step.
+        pub type Contacts = crate::generic::Contacts<$dimension>;
+        /// A contact that is gone: a message, and an event for observers of either entity.
+        pub type Ended = crate::generic::Ended<$dimension>;
+        /// The contact of an entity that began most recently.
+        pub type LastHit = crate::generic::LastHit<$dimension>;
+        /// Something that a moving character hit or touches.
+        pub type MoveHit = crate::generic::MoveHit<$dimension>;
+        /// Where a character's move ended, and what it met.
+        pub type Moved = crate::generic::Moved<$dimension>;
+        /// A collider near a point.
+        pub type Nearby = crate::generic::Nearby<$dimension>;
+        /// A collider that a shape overlaps.
+        pub type Overlap = crate::generic::Overlap<$dimension>;
+        /// Keeps a world of this dimension in line with the entities, and steps it.
+        pub type RaakPlugin = crate::generic::RaakPlugin<$dimension>;
+        /// The first contact of a hit-once collider or zone with a target: a message, and an event for the attacker.
+        pub type Strike = crate::generic::Strike<$dimension>;
+
+        pub use crate::events::Refused;
+        pub use crate::plugin::RaakSystems;
+        pub use crate::shapes::IntoShape;
+        pub use crate::world::Filter;
+        pub use raak::{Drawing, Layers, Response, Side};
+
+        /// The system that brings changed transforms and colliders into the world.
+        ///
+        /// The plugin runs it before `Update`, each fixed tick and each step. Add it between two systems of your own
+        /// when the second must see what the first moved.
+        pub fn sync(world: &mut bevy_ecs::world::World) {
+            crate::generic::sync::<$dimension>(world);
+        }
+    };
+}
+
+pub use raak::{Mover, Shape, Zone, Zones};
+dimension_types!(raak::D2);
+
+/// The same names in three dimensions.
+pub mod d3 {
+    pub use raak::d3::{Mover, Shape, Zone, Zones};
+    dimension_types!(raak::d3::D3);
+}
+
+#[cfg(doctest)]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
+mod manual {}

@@ -1,0 +1,117 @@
+//! All that differs between 2D and 3D.
+
+use bevy_math::{Isometry2d, Isometry3d, Quat, Vec2, Vec3, Vec4};
+use bevy_transform::components::Transform;
+use raak::d3::{self, D3};
+use raak::{D2, Error, Pose, Shape};
+use std::fmt::Debug;
+
+/// A dimension, [`D2`] or [`D3`], with Bevy's types for it.
+pub trait Space: raak_world::Space {
+    /// `Vec2` or `Vec3`.
+    type Vec: Copy + Debug + PartialEq + Send + Sync + From<Self::Array> + Into<Self::Array>;
+    /// `Isometry2d` or `Isometry3d`.
+    type Isometry;
+
+    /// The part of a transform that counts in this dimension, with a rotation that is of unit length or NaN.
+    #[doc(hidden)]
+    fn reduce(transform: &Transform) -> Transform;
+    /// Takes the parts of a reduced transform.
+    #[doc(hidden)]
+    fn pose_at(position: Vec3, rotation: Quat) -> Self::Pose;
+    #[doc(hidden)]
+    fn pose_of(isometry: Self::Isometry) -> Self::Pose;
+    #[doc(hidden)]
+    fn scaled(shape: &Self::Shape, factors: Vec3) -> Result<Self::Shape, Error>;
+    #[doc(hidden)]
+    fn turned(shape: &Self::Shape, rotation: Quat) -> Result<Self::Shape, Error>;
+    /// `z` is used in 2D only.
+    #[doc(hidden)]
+    fn extend(vector: Self::Array, z: f32) -> Vec3;
+    #[doc(hidden)]
+    fn truncate(vector: Vec3) -> Self::Array;
+}
+
+impl Space for D2 {
+    type Vec = Vec2;
+    type Isometry = Isometry2d;
+
+    fn reduce(transform: &Transform) -> Transform {
+        let ([x, y, z, w], scale) = (transform.rotation.to_array(), transform.scale);
+        // A sprite that is turned to show its back is mirrored.
+        let shows_back = x * x + y * y > z * z + w * w;
+        let (z, w, sign) = if shows_back { (-x, y, -1.0) } else { (z, w, 1.0) };
+        Transform {
+            translation: transform.translation.with_z(0.0),
+            rotation: unit(Vec4::new(0.0, 0.0, z, w)),
+            scale: Vec3::new(sign * scale.x, scale.y, scale.x.abs()),
+        }
+    }
+
+    fn pose_at(position: Vec3, rotation: Quat) -> Pose {
+        let (z, w) = (rotation.z, rotation.w);
+        let cos_sin = Vec2::new(w * w - z * z, 2.0 * w * z) / (w * w + z * z);
+        // Quarter turns come out exact, as they do in raak, so that turned tiles still only share an edge.
+        let is_quarter = cos_sin.abs().min_element() < 4.0 * f32::EPSILON;
+        Pose::from_cos_sin(position.truncate(), if is_quarter { cos_sin.round() + 0.0 } else { cos_sin })
+    }
+
+    fn pose_of(isometry: Isometry2d) -> Pose {
+        Pose::from_cos_sin(isometry.translation, [isometry.rotation.cos, isometry.rotation.sin])
+    }
+
+    fn scaled(shape: &Shape, factors: Vec3) -> Result<Shape, Error> {
+        shape.scaled(factors.truncate())
+    }
+
+    fn turned(shape: &Shape, rotation: Quat) -> Result<Shape, Error> {
+        shape.offset(Self::pose_at(Vec3::ZERO, rotation))
+    }
+
+    fn extend([x, y]: [f32; 2], z: f32) -> Vec3 {
+        Vec3::new(x, y, z)
+    }
+
+    fn truncate(vector: Vec3) -> [f32; 2] {
+        [vector.x, vector.y]
+    }
+}
+
+impl Space for D3 {
+    type Vec = Vec3;
+    type Isometry = Isometry3d;
+
+    fn reduce(transform: &Transform) -> Transform {
+        transform.with_rotation(unit(transform.rotation.into()))
+    }
+
+    fn pose_at(position: Vec3, rotation: Quat) -> d3::Pose {
+        d3::Pose::new(position, rotation)
+    }
+
+    fn pose_of(isometry: Isometry3d) -> d3::Pose {
+        d3::Pose::new(isometry.translation, isometry.rotation)
+    }
+
+    fn scaled(shape: &d3::Shape, factors: Vec3) -> Result<d3::Shape, Error> {
+        shape.scaled(factors)
+    }
+
+    fn turned(shape: &d3::Shape, rotation: Quat) -> Result<d3::Shape, Error> {
+        shape.offset(Self::pose_at(Vec3::ZERO, rotation))
+    }
+
+    fn extend(vector: [f32; 3], _: f32) -> Vec3 {
+        vector.into()
+    }
+
+    fn truncate(vector: Vec3) -> [f32; 3] {
+        vector.into()
+    }
+}
+
+/// Keeps the bits of a rotation that is of unit length within rounding. Gives NaN for one with no direction.
+fn unit(rotation: Vec4) -> Quat {
+    let is_unit = (rotation.length_squared() - 1.0).abs() <= 4.0 * f32::EPSILON;
+    Quat::from_vec4(if is_unit { rotation } else { rotation.try_normalize().unwrap_or(Vec4::NAN) })
+}

@@ -1,0 +1,135 @@
+use super::CollisionWorld;
+use crate::results::{BodyHit, Nearby, Overlap};
+use crate::space::Space;
+use bevy_ecs::entity::Entity;
+use raak::{BodyId, Candidate};
+use smallvec::SmallVec;
+
+/// Which colliders a query may find. By default that is every enabled one but sensors, and no zones.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Filter {
+    rest: raak::Filter,
+    excluded: Option<Entity>,
+}
+
+impl Filter {
+    /// Finds only members of these layers, a bit mask.
+    #[must_use]
+    pub const fn layers(self, layers: u32) -> Self {
+        Self { rest: self.rest.layers(layers), ..self }
+    }
+
+    /// Leaves one entity out, such as the one that shoots. Its children are still found.
+    #[must_use]
+    pub const fn excluding(self, entity: Entity) -> Self {
+        Self { excluded: Some(entity), ..self }
+    }
+
+    /// Also finds sensors, and tiles that are sensors.
+    #[must_use]
+    pub const fn with_sensors(self) -> Self {
+        Self { rest: self.rest.with_sensors(), ..self }
+    }
+
+    /// Also finds the zones that colliders carry.
+    #[must_use]
+    pub const fn with_zones(self) -> Self {
+        Self { rest: self.rest.with_zones(), ..self }
+    }
+
+    /// The closure that raak asks, from the game's.
+    fn and(self, mut accept: impl FnMut(Entity) -> bool) -> impl FnMut(Candidate) -> bool {
+        move |candidate| {
+            let entity = Entity::from_bits(candidate.user_data());
+            self.excluded != Some(entity) && accept(entity)
+        }
+    }
+}
+
+/// Declares each query and its `_with` twin. The body gets the world, raak's filter and raak's closure.
+macro_rules! queries {
+    ($(
+        $(#[$doc:meta])*
+        fn $name:ident, $with:ident($($argument:ident: $type:ty),*) -> $result:ty
+        where |$this:ident, $filter:ident, $accept:ident| $body:block
+    )*) => {$(
+        $(#[$doc])*
+        pub fn $name(&self, $($argument: $type,)* filter: Filter) -> $result {
+            let ($this, $filter, $accept) = (self, filter.rest, filter.and(|_| true));
+            $body
+        }
+
+        #[doc = concat!("[`", stringify!($name), "`](Self::", stringify!($name), ") with a closure.")]
+        pub fn $with(&self, $($argument: $type,)* filter: Filter, accept: impl FnMut(Entity) -> bool) -> $result {
+            let ($this, $filter, $accept) = (self, filter.rest, filter.and(accept));
+            $body
+        }
+    )*};
+}
+
+/// # Queries
+///
+/// They see spawns, despawns and the mover's moves at once, and other changes from the next [`sync`](crate::sync). A
+/// cast goes from its start to its start plus `delta`. Input that is not finite finds nothing. Each `_with` call also
+/// takes a closure, and skips the entities for which that returns false.
+impl<D: Space> CollisionWorld<D> {
+    queries! {
+        /// The first collider along a ray.
+        fn cast_ray, cast_ray_with(origin: D::Vec, delta: D::Vec) -> Option<BodyHit<D>>
+        where |this, filter, accept| { this.world.cast_ray_with(origin, delta, filter, accept).map(BodyHit) }
+
+        /// Some collider along a ray, which is quicker to find than the first: the test for a line of sight.
+        fn cast_ray_any, cast_ray_any_with(origin: D::Vec, delta: D::Vec) -> Option<BodyHit<D>>
+        where |this, filter, accept| { this.world.cast_ray_any_with(origin, delta, filter, accept).map(BodyHit) }
+
+        /// The first hit on each collider along a ray, nearest first.
+        fn cast_ray_all, cast_ray_all_with(origin: D::Vec, delta: D::Vec)
+            -> impl ExactSizeIterator<Item = BodyHit<D>> + 'static
+        where |this, filter, accept| { this.world.cast_ray_all_with(origin, delta, filter, accept).map(BodyHit) }
+
+        /// The first collider that a shape would hit on a straight move. A position is a pose.
+        fn cast_shape, cast_shape_with(shape: &D::Shape, pose: impl Into<D::Isometry>, delta: D::Vec)
+            -> Option<BodyHit<D>>
+        where |this, filter, accept| {
+            this.world.cast_shape_with(shape, D::pose_of(pose.into()), delta, filter, accept).map(BodyHit)
+        }
+
+        /// What an entity would hit first if it moved by `delta`, among those that it collides with.
+        fn cast_body, cast_body_with(entity: Entity, delta: D::Vec) -> Option<BodyHit<D>>
+        where |this, filter, accept| {
+            this.world.cast_body_with(this.body(entity)?, delta, filter, accept).map(BodyHit)
+        }
+
+        /// The entities whose shapes have a point inside them.
+        fn bodies_at, bodies_at_with(point: D::Vec) -> impl ExactSizeIterator<Item = Entity> + 'static
+        where |this, filter, accept| { this.entities(this.world.bodies_at_with(point, filter, accept)) }
+
+        /// The entities whose shapes overlap the axis-aligned box between two opposite corners.
+        fn bodies_in, bodies_in_with(corner: D::Vec, opposite: D::Vec)
+            -> impl ExactSizeIterator<Item = Entity> + 'static
+        where |this, filter, accept| { this.entities(this.world.bodies_in_with(corner, opposite, filter, accept)) }
+
+        /// The colliders that a shape overlaps. A position is a pose.
+        fn overlapping, overlapping_with(shape: &D::Shape, pose: impl Into<D::Isometry>)
+            -> impl ExactSizeIterator<Item = Overlap<D>> + 'static
+        where |this, filter, accept| {
+            this.world.overlapping_with(shape, D::pose_of(pose.into()), filter, accept).map(Overlap)
+        }
+
+        /// Whether an entity would overlap any that it collides with, were it at another pose in world space.
+        fn would_overlap, would_overlap_with(entity: Entity, pose: impl Into<D::Isometry>) -> bool
+        where |this, filter, accept| {
+            this.world.would_overlap_with(this.body_or_none(entity), D::pose_of(pose.into()), filter, accept)
+        }
+
+        /// The `count` colliders whose shapes are nearest to a point, nearest first.
+        fn nearest, nearest_with(point: D::Vec, count: usize)
+            -> impl ExactSizeIterator<Item = Nearby<D>> + 'static
+        where |this, filter, accept| { this.world.nearest_with(point, count, filter, accept).map(Nearby) }
+    }
+
+    /// Collected, so that a system can move what it finds.
+    fn entities(&self, bodies: impl Iterator<Item = BodyId>) -> smallvec::IntoIter<[Entity; 64]> {
+        bodies.filter_map(|body| self.entity(body)).collect::<SmallVec<_>>().into_iter()
+    }
+}
