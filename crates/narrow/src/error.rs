@@ -3,8 +3,7 @@ use alloc::string::{String, ToString};
 use core::fmt;
 
 /// Why a call was refused. The message names the value; [`kind`](Self::kind) is for matching.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}", .0.message)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error(Box<Cause>);
 
 // Boxed, so that a `Result<(), Error>` on the hot path is one register.
@@ -42,6 +41,14 @@ impl Error {
         self.0.kind
     }
 }
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.message)
+    }
+}
+
+impl core::error::Error for Error {}
 
 /// Builds an error. The message says what was given and what would work.
 #[cold]
