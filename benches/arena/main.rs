@@ -1,4 +1,5 @@
 //! Times 2D collision engines on the same scenes. docs/performance.md has the method.
+#![allow(unsafe_code, reason = "Box2D is a C library")]
 
 mod engines;
 mod glue;

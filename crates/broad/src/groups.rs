@@ -38,6 +38,24 @@ pub(crate) struct Group {
 }
 
 impl Group {
+    /// Whether every member has this role.
+    #[inline]
+    pub fn is_all(&self, role: Role) -> bool {
+        self.members == 0 || (!self.mixed && self.role == role)
+    }
+
+    #[inline]
+    pub fn join(&mut self, role: Role) {
+        if self.members == 0 {
+            *self = Self { role, all_collide_with: u32::MAX, ..Self::default() };
+        }
+        self.members += 1;
+        self.mixed |= self.role != role;
+        self.has_outcast |= role.layers.member_of() == 0;
+        self.all_collide_with &= role.layers.collides_with();
+        self.role.layers = self.role.layers.union(role.layers);
+    }
+
     /// Whether two groups that meet still need each pair's layers checked.
     pub fn needs_layer_check(&self, other: &Self) -> bool {
         let accepts = |a: &Self, b: &Self| !b.has_outcast && b.role.layers.member_of() & !a.all_collide_with == 0;
@@ -49,19 +67,10 @@ impl Group {
 pub(crate) struct Groups(pub [Group; GROUPS]);
 
 impl Groups {
-    /// Adds a member, and returns its group.
-    pub fn join(&mut self, role: Role) -> usize {
-        let index = if role.meets(role) { SOCIABLE } else { self.own_group(role) };
-        let group = &mut self.0[index];
-        if group.members == 0 {
-            *group = Group { role, all_collide_with: u32::MAX, ..Group::default() };
-        }
-        group.members += 1;
-        group.mixed |= group.role != role;
-        group.has_outcast |= role.layers.member_of() == 0;
-        group.all_collide_with &= role.layers.collides_with();
-        group.role.layers = group.role.layers.union(role.layers);
-        index
+    /// The group for a new member.
+    #[inline]
+    pub fn choose(&self, role: Role) -> usize {
+        if role.meets(role) { SOCIABLE } else { self.own_group(role) }
     }
 
     pub fn leave(&mut self, group: usize) {

@@ -1,5 +1,6 @@
 //! Finds the touching pairs within one level, or between two.
 
+use crate::entry::Entry;
 use crate::lanes::{Boxes, LANES, PACKED, first_lanes, load};
 use crate::point::Point;
 use crate::search::{Runs, near, widen};
@@ -192,12 +193,24 @@ pub(crate) fn between<S: Simd, P: Point>(
     batch: &mut Batch,
     sink: Sink<'_>,
 ) -> bool {
-    let ((probes, from), (tier, level)) = if probes_backwards(a.1, b.1) { (b, a) } else { (a, b) };
-    let (probes, starts) = (probes.boxes(), tier.starts(level));
-    let mut probe = Probe::new(simd, tier, batch, sink);
-    for at in share.cut(&from.boxes) {
-        (probe.corners, probe.id) = (probes.corners(at), probes.ids[at]);
-        near(level, starts, widen(&probe.corners.0), widen(&probe.corners.1), &mut probe);
+    let ((probes, from), level) = if probes_backwards(a.1, b.1) { (b, a) } else { (a, b) };
+    let probes = probes.boxes();
+    probe_each(simd, share.cut(&from.boxes).map(|at| probes.entry(at)), level, batch, sink)
+}
+
+/// The pairs between some boxes and a level.
+#[inline(always)]
+pub(crate) fn probe_each<S: Simd, P: Point>(
+    simd: S,
+    entries: impl Iterator<Item = Entry<P>>,
+    (tier, level): (&Tier<P>, &Level<P>),
+    batch: &mut Batch,
+    sink: Sink<'_>,
+) -> bool {
+    let (starts, mut probe) = (tier.starts(level), Probe::new(simd, tier, batch, sink));
+    for Entry { min, max, id } in entries {
+        (probe.corners, probe.id) = ((min, max), id);
+        near(level, starts, widen(&min), widen(&max), &mut probe);
         if !probe.goes_on {
             break;
         }

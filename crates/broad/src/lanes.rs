@@ -1,5 +1,6 @@
 //! The vector kernel: one box against eight.
 
+use crate::entry::Entry;
 use crate::point::{Point, point};
 use alloc::vec::Vec;
 use core::marker::PhantomData;
@@ -26,8 +27,8 @@ impl<'a, P: Point> Boxes<'a, P> {
     }
 
     #[inline(always)]
-    pub fn corners(&self, at: usize) -> (P, P) {
-        (point(|k| self.min[k][at]), point(|k| self.max[k][at]))
+    pub fn entry(&self, at: usize) -> Entry<P> {
+        Entry { min: point(|k| self.min[k][at]), max: point(|k| self.max[k][at]), id: self.ids[at] }
     }
 
     /// A bit for each of the eight boxes from `at`, and before `end`, that touches the box from `min` to `max`.

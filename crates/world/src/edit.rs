@@ -43,8 +43,6 @@ impl<D: Space> World<D> {
         self.set_pose(id, pose)?;
         self.journal.change(&mut self.bodies, id.slot);
         self.bodies.set_flags(id.slot, Flags::MOVED | Flags::BENT, false);
-        // Later writes are measured from here, and not from where the grid has the body.
-        self.journal.stride = f32::INFINITY;
         self.bodies.forget_footing(id);
         Ok(())
     }

@@ -1,11 +1,12 @@
 //! What has been written since the last step, so that a step and a query need look at nothing else.
 
 use crate::Space;
+use crate::fence::Fences;
 use crate::lazy::Lazy;
 use crate::query::Overlay;
 use crate::store::{Bodies, Flags, News};
 use alloc::vec::Vec;
-use raak_narrow::internal::{Aabb, Vector};
+use raak_narrow::internal::Aabb;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Journal<D: Space> {
@@ -21,8 +22,12 @@ pub(crate) struct Journal<D: Space> {
     pub old_bounds: Vec<Aabb<D::Vector>>,
     /// With more listed than this, it is quicker to look through all contacts.
     pub old_bounds_limit: usize,
-    /// The furthest that any point of any body has moved along an axis.
-    pub stride: f32,
+    pub fences: Fences<D>,
+    /// How many of the listed are [`Flags::STRAY`], and how many would be with any fence.
+    pub strays: usize,
+    pub forced_strays: usize,
+    /// Whether the grid must be built again, fences or not.
+    pub needs_full_search: bool,
     /// Counts the times that the lists were emptied.
     pub epoch: u64,
     pub overlay: Lazy<Overlay<D>>,
@@ -31,10 +36,30 @@ pub(crate) struct Journal<D: Space> {
 impl<D: Space> Journal<D> {
     /// Call before changing anything that a body's contacts depend on.
     pub fn change(&mut self, bodies: &mut Bodies<D>, slot: u32) {
+        self.note_old_bounds(bodies, slot);
+        self.list(bodies, slot, Flags::CHANGED);
+        self.force_stray(bodies, slot);
+    }
+
+    #[inline]
+    fn note_old_bounds(&mut self, bodies: &Bodies<D>, slot: u32) {
         if !bodies.has(slot, Flags::LISTED) && self.listed.len() < self.old_bounds_limit {
             self.old_bounds.push(bodies.bounds(slot));
         }
-        self.list(bodies, slot, Flags::CHANGED);
+    }
+
+    #[inline]
+    fn force_stray(&mut self, bodies: &mut Bodies<D>, slot: u32) {
+        self.forced_strays += usize::from(self.stray(bodies, slot));
+    }
+
+    /// Returns whether the body was not one yet.
+    #[inline]
+    fn stray(&mut self, bodies: &mut Bodies<D>, slot: u32) -> bool {
+        let is_new = !bodies.has(slot, Flags::STRAY);
+        bodies.news[slot as usize].add(Flags::STRAY);
+        self.strays += usize::from(is_new);
+        is_new
     }
 
     /// Call before changing more than a body's pose.
@@ -57,7 +82,8 @@ impl<D: Space> Journal<D> {
     #[inline]
     pub fn relist(&mut self, bodies: &mut Bodies<D>, slot: u32) {
         self.list(bodies, slot, Flags::NONE);
-        (self.lists_unchanged, self.stride, self.old_bounds_limit) = (true, f32::INFINITY, 0);
+        self.force_stray(bodies, slot);
+        (self.lists_unchanged, self.needs_full_search, self.old_bounds_limit) = (true, true, 0);
     }
 
     #[inline]
@@ -84,39 +110,45 @@ impl<D: Space> Journal<D> {
             return;
         }
         let is_watched = self.listed.len() < self.old_bounds_limit || self.overlay.is_ready();
-        if *news != News::default() || is_watched || core.flags.has(Flags::ZONED) {
+        if *news != News::default() || is_watched {
             return self.write_pose_with_care(bodies, slot, pose);
         }
         let previous = core::mem::replace(&mut core.pose, pose);
         *news = News::of(Flags::LISTED | Flags::CHANGED | Flags::MOVED);
         bodies.previous[slot as usize] = previous;
-        self.note_stride(&previous, &pose, if core.class == 0 { 0.0 } else { core.reach });
         self.listed.push(slot);
+        if !self.fences.allows(slot, &previous, &pose) {
+            news.add(Flags::STRAY);
+            self.strays += 1;
+        }
     }
 
     #[inline(never)]
     fn write_pose_with_care(&mut self, bodies: &mut Bodies<D>, slot: u32, pose: D::Pose) {
         let previous = bodies.previous(slot);
-        self.change(bodies, slot);
-        bodies.news[slot as usize].add(Flags::MOVED);
+        self.note_old_bounds(bodies, slot);
+        self.list(bodies, slot, Flags::CHANGED | Flags::MOVED);
         (bodies.previous[slot as usize], bodies.cores[slot as usize].pose) = (previous, pose);
-        self.note_stride(&previous, &pose, bodies.lever(slot));
-    }
-
-    #[inline(always)]
-    fn note_stride(&mut self, from: &D::Pose, to: &D::Pose, lever: f32) {
-        let turn = if lever > 0.0 { lever * D::turn(from, to) } else { 0.0 };
-        let stride = (D::position(to) - D::position(from)).abs().max_element() + turn;
-        if stride > self.stride {
-            self.raise_stride(stride);
+        if !self.fences.allows(slot, &previous, &pose) {
+            self.stray(bodies, slot);
         }
     }
 
-    /// Out of line, so that each write does not wait for the one before it to store the maximum.
-    #[cold]
-    #[inline(never)]
-    fn raise_stride(&mut self, stride: f32) {
-        self.stride = stride;
+    pub fn collect_strays(&self, bodies: &Bodies<D>, strays: &mut Vec<u32>) {
+        const BLOCK: usize = 16;
+        strays.clear();
+        if self.strays == 0 {
+            return;
+        }
+        let is_stray = |slot: &u32| bodies.has(*slot, Flags::STRAY);
+        if self.listed.len() < bodies.news.len() / BLOCK {
+            return strays.extend(self.listed.iter().copied().filter(is_stray));
+        }
+        let (blocks, rest) = bodies.news.as_chunks::<BLOCK>();
+        for (block, first) in blocks.iter().zip((0..).step_by(BLOCK)) {
+            strays.extend(News::places_with(block, Flags::STRAY).map(|place| first + place));
+        }
+        strays.extend(((bodies.news.len() - rest.len()) as u32..bodies.news.len() as u32).filter(is_stray));
     }
 
     /// Makes the present poses the previous ones, and starts afresh.
@@ -131,7 +163,8 @@ impl<D: Space> Journal<D> {
         self.rewritten.clear();
         self.old_bounds.clear();
         self.overlay.outdate();
-        (self.lists_unchanged, self.stride, self.old_bounds_limit) = (false, 0.0, contacts / 256);
+        (self.lists_unchanged, self.needs_full_search, self.old_bounds_limit) = (false, false, contacts / 256);
+        (self.strays, self.forced_strays) = (0, 0);
         raak_broad::internal::make_room(&mut self.old_bounds, self.old_bounds_limit);
         self.epoch += 1;
     }

@@ -11,6 +11,7 @@ mod contact;
 mod debug;
 mod edit;
 mod explain;
+mod fence;
 mod journal;
 mod lazy;
 mod mover;

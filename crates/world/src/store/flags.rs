@@ -46,8 +46,10 @@ impl Flags {
     pub const LISTED: Self = Self(1 << 20);
     pub const EDITED: Self = Self(1 << 21);
     pub const REWRITTEN: Self = Self(1 << 22);
+    /// It may have left its fence.
+    pub const STRAY: Self = Self(1 << 23);
     /// Those that only track caches, and so cannot affect a result.
-    pub const JOURNAL: Self = Self(Self::LISTED.0 | Self::EDITED.0 | Self::REWRITTEN.0);
+    pub const JOURNAL: Self = Self(Self::LISTED.0 | Self::EDITED.0 | Self::REWRITTEN.0 | Self::STRAY.0);
     pub const SINCE_STEP: Self = Self(0xFF << 16);
     pub const LASTING: Self = Self(0xFFFF);
 
@@ -92,6 +94,17 @@ impl News {
     #[inline(always)]
     pub fn flags(self) -> Flags {
         Flags(u32::from(self.0) << 16)
+    }
+
+    /// Where in a block the flag is set.
+    #[inline(always)]
+    pub fn places_with(block: &[Self; 16], flag: Flags) -> impl Iterator<Item = u32> {
+        let mut bits = u128::from_le_bytes(block.map(|news| news.0)) & u128::from_le_bytes([Self::of(flag).0; 16]);
+        core::iter::from_fn(move || {
+            let place = (bits != 0).then(|| bits.trailing_zeros() / 8);
+            bits &= bits.wrapping_sub(1);
+            place
+        })
     }
 
     #[inline(always)]

@@ -27,9 +27,9 @@ pub const MAX_BODIES: usize = 1 << 24;
 #[repr(C, align(32))]
 pub(crate) struct Core<D: Space> {
     pub pose: D::Pose,
-    /// The shape's reach, which for a ball is its radius.
+    /// No less than the distance to its furthest point, with zones and margin. A plain ball's is its radius.
     pub reach: f32,
-    /// The shape's class; 0 for a ball.
+    /// The shape's class; 0 only for a ball with no zone or margin.
     pub class: u32,
     /// Of the body in the slot, or of the last one that was.
     pub generation: u32,
@@ -306,9 +306,10 @@ impl<D: Space> Bodies<D> {
     pub fn set_margin(&mut self, slot: u32, margin: f32) {
         self.margins.set(slot, margin);
         self.set_flags(slot, Flags::MARGIN, margin != 0.0);
+        self.classify(slot);
     }
 
-    /// Sets what follows from the shape and the zones.
+    /// Sets what follows from the shape, the zones and the margin.
     #[inline]
     pub fn classify(&mut self, slot: u32) {
         let (core, shape) = (&mut self.cores[slot as usize], &self.shapes[slot as usize].0);
@@ -318,6 +319,13 @@ impl<D: Space> Bodies<D> {
         if is_zoned || is_slender || self.has(slot, Flags::ZONED | Flags::SLENDER) {
             self.set_flags(slot, Flags::ZONED, is_zoned);
             self.set_flags(slot, Flags::SLENDER, is_slender);
+        }
+        if self.has(slot, Flags::ZONED | Flags::MARGIN) {
+            let mut reach = 0.0;
+            self.for_each_collider(slot, |collider| reach = D::reach(collider.placed.shape).max(reach));
+            reach += self.margin_reach(slot);
+            let core = &mut self.cores[slot as usize];
+            (core.reach, core.class) = (reach, core.class.max(1));
         }
     }
 

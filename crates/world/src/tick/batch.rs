@@ -23,7 +23,7 @@ pub(super) struct Batch<D: Space> {
 impl<D: Space> Batch<D> {
     /// Adds the contacts among a page's sorted candidates to `found`. `old` is the page's list of the last step.
     pub fn test(&mut self, scene: &Scene<'_, D>, page: usize, candidates: &[Pair], old: &List<D>, found: &mut List<D>) {
-        let (count, are_balls) = match scene.has_unchanged {
+        let (count, are_balls) = match scene.has_unchanged || scene.bodies.census.special > 0 {
             true => self.sift::<true>(scene, page, candidates),
             false => self.sift::<false>(scene, page, candidates),
         };
@@ -35,38 +35,38 @@ impl<D: Space> Batch<D> {
         self.test_shapes(scene, page, first_special, count, found);
         if first_special < count {
             for &at in &self.order[first_special..count] {
-                scene.test_pair(page, self.near[at as usize], old, found);
+                let pair = self.near[at as usize];
+                if scene.may_touch(pair.slots(page)) {
+                    scene.test_pair(page, pair, old, found);
+                }
             }
             found.sort();
         }
     }
 
-    /// Drops duplicates and pairs whose bounding circles are apart. Returns how many are left, and whether all
+    /// Drops the pairs whose bounding circles are apart. Returns how many are left, and whether all
     /// are plain balls.
     ///
     /// This loop takes the cache misses. It has no branch to mispredict, so that many of them overlap.
     #[inline(always)]
-    fn sift<const HAS_UNCHANGED: bool>(
-        &mut self,
-        scene: &Scene<'_, D>,
-        page: usize,
-        candidates: &[Pair],
-    ) -> (usize, bool) {
+    fn sift<const CAREFUL: bool>(&mut self, scene: &Scene<'_, D>, page: usize, candidates: &[Pair]) -> (usize, bool) {
         let near = scratch(&mut self.near, candidates.len());
         let (cores, own) = (&scene.bodies.cores[..], &scene.bodies.cores[page * PAGE_SLOTS..]);
-        let (mut count, mut kinds, mut last) = (0, 0, Pair(!candidates[0].0));
+        let (mut count, mut kinds) = (0, 0);
         for &pair in candidates {
             let (a, b) = (&own[pair.place_in_page()], &cores[pair.slots(page)[1] as usize]);
             let (offset, reach) = (D::position(&b.pose) - D::position(&a.pose), a.reach + b.reach);
-            let special = (a.flags | b.flags) & Flags::SPECIAL;
-            let mut keep = (offset.dot(offset) <= reach * reach * 1.0001) | (special != Flags::NONE);
-            if HAS_UNCHANGED {
+            let mut keep = offset.dot(offset) <= reach * reach * 1.0001;
+            if CAREFUL {
+                keep |= (a.flags | b.flags).has(Flags::SWEPT | Flags::HOLDS);
+                kinds |= ((a.flags | b.flags) & Flags::SPECIAL).0;
+            }
+            if CAREFUL && scene.has_unchanged {
                 keep &= scene.either_has(pair.slots(page), Flags::CHANGED);
             }
             near[count] = pair;
-            count += usize::from(keep & (pair != last));
-            kinds |= a.class | b.class | special.0;
-            last = pair;
+            count += usize::from(keep);
+            kinds |= a.class | b.class;
         }
         (count, kinds == 0)
     }

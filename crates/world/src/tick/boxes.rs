@@ -1,46 +1,96 @@
 //! From records to the boxes that the grid holds.
 
-use super::sweeps::Sweeps;
+use super::forecast::Leeway;
+use super::sweeps::{Sweeps, Way};
 use crate::Space;
+use crate::fence::Fences;
 use crate::space::{ROUNDING, entry};
-use crate::store::{Bodies, Flags};
+use crate::store::{Bodies, Flags, is_same_rotation};
 use alloc::vec::Vec;
 use raak_broad::internal::Entry;
 use raak_narrow::internal::{Aabb, Vector};
 
-/// Stages each listed body's boxes, grown by `padding`.
-pub(super) fn stage<D: Space>(
-    bodies: &Bodies<D>,
-    listed: &[u32],
-    padding: f32,
-    sweeps: &mut Sweeps<D>,
-    staged: &mut Vec<Entry<D::Array>>,
-) {
-    let has_trails = bodies.census.swept > 0;
-    let telling = Flags::ALIVE | Flags::DISABLED | Flags::ZONED | Flags::MARGIN | Flags::SLENDER;
-    let is_plain = |slot: &u32| bodies.cores[*slot as usize].flags & telling == Flags::ALIVE;
-    let mut typical = None;
-    for run in listed.chunks(32) {
-        if !has_trails && run.iter().all(is_plain) {
-            let bounds = |slot: u32| bodies.own_extent(slot).grown(padding).moved(D::position(&bodies.pose(slot)));
-            staged.extend(run.iter().map(|&slot| entry::<D>(bounds(slot), slot)));
-            continue;
-        }
-        for &slot in run.iter().filter(|&&slot| bodies.cores[slot as usize].flags.is_active()) {
-            let position = D::position(&bodies.pose(slot));
-            let mut add =
-                |extent: Aabb<D::Vector>| staged.push(entry::<D>(extent.grown(padding).moved(position), slot));
-            if let Some(trail) =
-                (has_trails && bodies.has(slot, Flags::MOVED)).then(|| sweeps.trail(bodies, slot)).flatten()
-            {
-                staged.push(entry::<D>(trail, slot));
-            } else if bodies.has(slot, Flags::SLENDER) && !bodies.has(slot, Flags::ZONED) {
-                slices(bodies, slot, 4.0 * *typical.get_or_insert_with(|| typical_size(bodies)), add);
+/// Turns bodies into the boxes for an update of the grid.
+pub(super) struct Stage<'a, D: Space> {
+    bodies: &'a Bodies<D>,
+    sweeps: &'a mut Sweeps<D>,
+    staged: &'a mut Vec<Entry<D::Array>>,
+    typical_size: Option<f32>,
+}
+
+impl<'a, D: Space> Stage<'a, D> {
+    pub fn new(bodies: &'a Bodies<D>, sweeps: &'a mut Sweeps<D>, staged: &'a mut Vec<Entry<D::Array>>) -> Self {
+        Self { bodies, sweeps, staged, typical_size: None }
+    }
+
+    /// Boxes that hold each body in this tick.
+    pub fn tight(mut self, slots: &[u32]) {
+        let bodies = self.bodies;
+        for run in slots.chunks(32) {
+            if bodies.census.swept == 0 && run.iter().all(|&slot| is_plain(bodies, slot)) {
+                let bounds = |slot: u32| bodies.own_extent(slot).moved(D::position(&bodies.pose(slot)));
+                self.staged.extend(run.iter().map(|&slot| entry::<D>(bounds(slot), slot)));
             } else {
-                add(bodies.extent(slot));
+                run.iter().for_each(|&slot| self.add(slot, |_| None));
             }
         }
     }
+
+    /// Boxes that also hold each body anywhere within a new fence, for those that can have one.
+    pub fn fenced(mut self, slots: &[u32], leeway: Leeway, fences: &mut Fences<D>) {
+        let bodies = self.bodies;
+        for &slot in slots {
+            let is_plain = is_plain(bodies, slot) && bodies.census.swept == 0;
+            if !(is_plain && fence(bodies, slot, leeway, fences).map(|bounds| self.push(bounds, slot)).is_some()) {
+                fences.remove(slot);
+                self.add(slot, |slot| fence(bodies, slot, leeway, fences));
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn add(&mut self, slot: u32, fenced_box: impl FnOnce(u32) -> Option<Aabb<D::Vector>>) {
+        let bodies = self.bodies;
+        if !bodies.flags(slot).is_active() {
+            return;
+        }
+        let position = D::position(&bodies.pose(slot));
+        match self.sweeps.way(bodies, slot) {
+            Way::Short(trail) if bodies.has(slot, Flags::SLENDER) => self.push(trail, slot),
+            Way::Short(trail) => self.push(fenced_box(slot).map_or(trail, |bounds| bounds.union(&trail)), slot),
+            _ if bodies.has(slot, Flags::SLENDER) && !bodies.has(slot, Flags::ZONED) => {
+                let piece = 4.0 * *self.typical_size.get_or_insert_with(|| typical_size(bodies));
+                slices(bodies, slot, piece, |extent| self.push(extent.moved(position), slot));
+            }
+            Way::Long => self.push(bodies.bounds(slot), slot),
+            Way::Ignored => self.push(fenced_box(slot).unwrap_or_else(|| bodies.bounds(slot)), slot),
+        }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, bounds: Aabb<D::Vector>, slot: u32) {
+        self.staged.push(entry::<D>(bounds, slot));
+    }
+}
+
+#[inline(always)]
+fn is_plain<D: Space>(bodies: &Bodies<D>, slot: u32) -> bool {
+    let telling = Flags::ALIVE | Flags::DISABLED | Flags::ZONED | Flags::MARGIN | Flags::SLENDER;
+    bodies.cores[slot as usize].flags & telling == Flags::ALIVE
+}
+
+/// Fences a body in, and returns the box that holds it there.
+#[inline(always)]
+fn fence<D: Space>(bodies: &Bodies<D>, slot: u32, leeway: Leeway, fences: &mut Fences<D>) -> Option<Aabb<D::Vector>> {
+    let (core, region) = (&bodies.cores[slot as usize], leeway.region(bodies, slot)?);
+    let may_turn = core.class == 0 || !is_same_rotation::<D>(&bodies.previous(slot), &core.pose);
+    let extent = if may_turn { Aabb::default().grown(core.reach * (1.0 + 2e-4)) } else { bodies.extent(slot) };
+    // A door or a sword fills too little of the circle that it turns in.
+    if core.class != 0 && may_turn && core.reach > 1.25 * bodies.extent(slot).size().max_element() {
+        return None;
+    }
+    fences.set(slot, region, may_turn);
+    Some(Aabb { min: region.min + extent.min, max: region.max + extent.max })
 }
 
 /// Covers a long slanted body with a row of boxes, so that it costs by its length and not by its area.
@@ -63,14 +113,18 @@ fn slices<D: Space>(bodies: &Bodies<D>, slot: u32, piece: f32, mut each: impl Fn
 }
 
 /// The width of a smallish body, from a sample.
-pub(super) fn typical_size<D: Space>(bodies: &Bodies<D>) -> f32 {
+fn typical_size<D: Space>(bodies: &Bodies<D>) -> f32 {
     const SAMPLES: usize = 16;
     let mut reaches: [f32; SAMPLES] = core::array::from_fn(|i| {
-        let fraction = u64::from((i as u32).wrapping_mul(0x9E37_79B9));
-        let slot = ((fraction * bodies.used as u64) >> 32) as u32;
+        let slot = scattered(i, bodies.used) as u32;
         if bodies.has(slot, Flags::ALIVE) { bodies.cores[slot as usize].reach } else { f32::INFINITY }
     });
     reaches.sort_unstable_by(f32::total_cmp);
     let alive = reaches.partition_point(|reach| reach.is_finite());
     if alive == 0 { 0.0 } else { 2.0 * reaches[alive / 4] }
+}
+
+/// The place of a sample among `len` items: spaced by the golden ratio, so that no period in their order biases it.
+pub(super) fn scattered(sample: usize, len: usize) -> usize {
+    ((u64::from((sample as u32).wrapping_mul(0x9E37_79B9)) * len as u64) >> 32) as usize
 }

@@ -1,6 +1,6 @@
 //! The slow, careful way through the pages, for a step that might find more contacts than the game allows.
 
-use super::candidates::Search;
+use super::search::Search;
 use super::{Scene, Worker, Workspace};
 use crate::contact::{Frame, List, Marks, PAGE_SLOTS, Page, Pair, expand};
 use crate::{Space, World};
@@ -23,11 +23,15 @@ impl<D: Space> World<D> {
         let (worker, (lists, others)) = (&mut workers[0], candidates.split());
 
         let (mut left, mut overflowed) = (budget, false);
-        for (index, (page, list)) in pages.iter_mut().zip(lists).enumerate() {
+        for (index, (page, bucket)) in pages.iter_mut().zip(lists).enumerate() {
             visits.push((index as u32, page.list.contacts.len()));
             worker.found.clear();
+            if !search.is_abandoned {
+                worker.sorter.tidy(&scene, index, bucket, others);
+            }
             if overflowed {
             } else if search.is_abandoned {
+                let list = &mut bucket.pairs;
                 for slot in (index * PAGE_SLOTS..self.bodies.used.min((index + 1) * PAGE_SLOTS)).map(|slot| slot as u32)
                 {
                     if worker.found.contacts.len() <= left {
@@ -36,13 +40,13 @@ impl<D: Space> World<D> {
                             list.extend((other > slot).then_some(Pair::new(slot, other)));
                         });
                         list.sort_unstable();
+                        list.dedup();
                         worker.test(&scene, index, list, page);
                     }
                 }
-                list.clear();
+                bucket.clear();
             } else {
-                worker.sorter.sort(list, others.iter().map(|other| other.of_page(index)), scene.simd);
-                worker.test(&scene, index, list, page);
+                worker.test(&scene, index, &bucket.pairs, page);
             }
             before_budget.copy_from(&page.list);
             worker.merge(&scene, index, page);

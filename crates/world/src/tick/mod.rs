@@ -3,11 +3,12 @@
 mod aftermath;
 mod batch;
 mod boxes;
+mod buckets;
 mod budget;
-mod candidates;
+mod forecast;
 mod merge;
 mod pair;
-mod reuse;
+mod search;
 mod sort;
 mod sweeps;
 
@@ -66,8 +67,9 @@ impl Report {
 /// The buffers that steps reuse. No result depends on what is in them.
 #[derive(Clone, Default)]
 pub(crate) struct Workspace<D: Space> {
-    candidates: candidates::Candidates,
-    reuse: reuse::Reuse,
+    candidates: buckets::Candidates,
+    forecast: forecast::Forecast,
+    strays: Vec<u32>,
     sweeps: sweeps::Sweeps<D>,
     workers: Vec<Worker<D>>,
     /// The pages that this step may rewrite.
@@ -153,7 +155,6 @@ impl<D: Space> World<D> {
         for &slot in &self.journal.edited {
             if self.bodies.has(slot, Flags::LISTED) {
                 self.index.set_role(slot, self.bodies.role(slot));
-                self.journal.stride = f32::INFINITY;
             }
             // The contacts that end in this step still need the identity of a body that is gone.
             if !self.bodies.has(slot, Flags::REPLACED) {
@@ -177,7 +178,7 @@ impl<D: Space> World<D> {
     }
 
     /// Tests the candidates, and merges what they give with the last step's contacts, a page at a time.
-    fn test_pages(&mut self, search: candidates::Search) {
+    fn test_pages(&mut self, search: search::Search) {
         let Frame { pages, identities, .. } = Arc::make_mut(&mut self.frame);
         let Workspace { candidates, sweeps, workers, pages: stale, visits, .. } = &mut self.workspace;
         candidates.note_pages(stale);
@@ -201,11 +202,9 @@ impl<D: Space> World<D> {
             let (pages, lists) = (pages.unwrap_or_default(), lists.unwrap_or_default());
             for &(index, _) in visits {
                 let (index, at) = (index as usize, index as usize - first);
-                if !search.is_reused {
-                    worker.sorter.sort(&mut lists[at], others.iter().map(|other| other.of_page(index)), scene.simd);
-                }
+                worker.sorter.tidy(&scene, index, &mut lists[at], others);
                 worker.found.clear();
-                worker.test(&scene, index, &lists[at], &pages[at]);
+                worker.test(&scene, index, &lists[at].pairs, &pages[at]);
                 worker.merge(&scene, index, &mut pages[at]);
             }
         });
@@ -217,7 +216,7 @@ impl<'a, D: Space> Scene<'a, D> {
         bodies: &'a Bodies<D>,
         identities: &'a [crate::contact::Identity],
         cutoffs: &'a [sweeps::Cutoff],
-        search: candidates::Search,
+        search: search::Search,
         journal: &crate::journal::Journal<D>,
         simd: Level,
     ) -> Self {

@@ -5,7 +5,7 @@ use crate::Space;
 use crate::body::ZoneKey;
 use crate::contact::{Detail, Key, List, Marks, Pair, side_by_motion};
 use crate::store::{Collider, Flags, Path, is_same_rotation};
-use raak_narrow::internal::{Placed, RawHit, RawManifold};
+use raak_narrow::internal::{Placed, RawHit, RawManifold, Vector};
 
 type Colliders<'a, 'b, D> = [&'b Collider<'a, D>; 2];
 
@@ -17,6 +17,23 @@ pub(super) struct Touch<D: Space> {
 }
 
 impl<D: Space> Scene<'_, D> {
+    /// False if the bodies' bounding circles stay apart all along their ways.
+    #[inline]
+    pub(super) fn may_touch(&self, slots: [u32; 2]) -> bool {
+        if self.either_has(slots, Flags::HOLDS | Flags::BENT) {
+            return true;
+        }
+        let [a, b] = slots.map(|slot| &self.bodies.cores[slot as usize]);
+        let end = D::position(&b.pose) - D::position(&a.pose);
+        let motions = slots.map(|slot| self.bodies.motion(slot));
+        let back = motions[0] - motions[1];
+        let nearest = end + back * (-end.dot(back) / (back.dot(back) + 1e-37)).clamp(0.0, 1.0);
+        // A sweep rounds the positions along its way.
+        let scale = (D::position(&a.pose).abs() + end.abs() + motions[0].abs() + motions[1].abs()).max_element();
+        let reach = (a.reach + b.reach) * 1.0001 + 2e-6 * scale + 1e-17;
+        nearest.dot(nearest) <= reach * reach
+    }
+
     /// Adds the pair's contacts to `found`, in any order.
     pub(super) fn test_pair(&self, page: usize, pair: Pair, old: &List<D>, found: &mut List<D>) {
         self.for_each_touch(pair.slots(page), old, |[a, b], touch, is_new| {

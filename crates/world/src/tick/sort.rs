@@ -1,6 +1,10 @@
 //! Sorts a page's candidates with almost no branch that depends on them.
 
+use super::Scene;
+use super::buckets::{Bucket, Buckets};
+use crate::Space;
 use crate::contact::{PAGE_SLOTS, Pair};
+use crate::store::Flags;
 use alloc::vec::Vec;
 use fearless_simd::{Level, dispatch, prelude::*, u32x16};
 use raak_broad::internal::{make_room, scratch};
@@ -15,13 +19,56 @@ pub(super) struct Sorter {
 }
 
 impl Sorter {
-    /// Adds the `others` to the list, and sorts it. Duplicates stay.
-    pub fn sort<'a>(&mut self, list: &mut Vec<Pair>, others: impl Iterator<Item = &'a [Pair]> + Clone, simd: Level) {
-        make_room(list, list.len() + others.clone().map(<[Pair]>::len).sum::<usize>());
-        others.for_each(|pairs| list.extend_from_slice(pairs));
-        // Sized for every list, so that a longer one later finds the room.
-        let grouped = scratch(&mut self.grouped, list.len() + 3 * SHORT_RUN);
-        let places = scratch(&mut self.places, list.len().next_multiple_of(SHORT_RUN));
+    /// Gathers a page's candidates in its bucket, ascending and distinct.
+    #[inline]
+    pub fn tidy<D: Space>(&mut self, scene: &Scene<'_, D>, page: usize, bucket: &mut Bucket, others: &[Buckets]) {
+        let Bucket { pairs, sorted } = bucket;
+        for other in others.iter().map(|other| other.of_page(page)) {
+            make_room(pairs, pairs.len() + other.len());
+            pairs.extend_from_slice(other);
+        }
+        if scene.has_edits {
+            *sorted = drop_edited(scene, page, pairs, *sorted);
+        }
+        if *sorted < pairs.len() {
+            // Sized for a full bucket, so that a later step finds the room.
+            scratch(&mut self.grouped, pairs.capacity() + 3 * SHORT_RUN);
+            scratch(&mut self.places, pairs.capacity() + SHORT_RUN);
+            self.sort(&mut pairs[*sorted..], scene.simd);
+            if *sorted > 0 {
+                self.merge(pairs, *sorted);
+            }
+            if pairs.windows(2).fold(false, |any, two| any | (two[0] == two[1])) {
+                pairs.dedup();
+            }
+            *sorted = pairs.len();
+        }
+    }
+
+    /// Merges the sorted pairs from `middle` into those before it.
+    fn merge(&mut self, pairs: &mut [Pair], middle: usize) {
+        let added = &mut self.places[..pairs.len() - middle];
+        added.iter_mut().zip(&pairs[middle..]).for_each(|(bits, pair)| *bits = pair.0);
+        let (mut old, mut new) = (middle, added.len());
+        if new < old / 16 {
+            for (before, &bits) in added.iter().enumerate().rev() {
+                let at = pairs[..old].partition_point(|pair| pair.0 < bits);
+                pairs.copy_within(at..old, at + before + 1);
+                (pairs[at + before], old) = (Pair(bits), at);
+            }
+            return;
+        }
+        while old > 0 && new > 0 {
+            let (ours, theirs) = (pairs[old - 1].0, added[new - 1]);
+            pairs[old + new - 1] = Pair(ours.max(theirs));
+            (old, new) = (old - usize::from(ours > theirs), new - usize::from(ours <= theirs));
+        }
+        pairs.iter_mut().zip(&added[..new]).for_each(|(pair, &bits)| *pair = Pair(bits));
+    }
+
+    fn sort(&mut self, list: &mut [Pair], simd: Level) {
+        let grouped = &mut self.grouped[..list.len() + 3 * SHORT_RUN];
+        let places = &mut self.places[..list.len().next_multiple_of(SHORT_RUN)];
         if list.len() <= SHORT_RUN {
             return list.sort_unstable();
         }
@@ -50,6 +97,19 @@ impl Sorter {
             list[place as usize] = Pair(bits);
         }
     }
+}
+
+/// Drops the old pairs of bodies whose layers may have changed, which were paired again. Returns how many old are left.
+fn drop_edited<D: Space>(scene: &Scene<'_, D>, page: usize, pairs: &mut Vec<Pair>, old: usize) -> usize {
+    let (list, news, mut left) = (&mut pairs[..old], &scene.bodies.news[..], 0);
+    for at in 0..list.len() {
+        let pair = list[at];
+        let [a, b] = pair.slots(page).map(|slot| news[slot as usize].flags() & (Flags::EDITED | Flags::STRAY));
+        list[left] = pair;
+        left += usize::from((a != Flags::EDITED | Flags::STRAY) & (b != Flags::EDITED | Flags::STRAY));
+    }
+    pairs.drain(left..old);
+    left
 }
 
 /// Finds each value's sorted place, given that none is `longest` or more places from it.

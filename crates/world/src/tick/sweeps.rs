@@ -4,8 +4,10 @@
 //! along its path to find the slow bodies, and meets the other fast ones in a grid of their own, a slice of time at once.
 
 use super::Scene;
-use super::candidates::{Buckets, Search};
+use super::buckets::Buckets;
+use super::search::Search;
 use crate::contact::PAGE_SLOTS;
+use crate::journal::Journal;
 use crate::space::{entry, sweep};
 use crate::store::{Bodies, Collider, Flags};
 use crate::{Space, World};
@@ -20,6 +22,16 @@ pub(super) struct Cutoff {
     pub slot: u32,
     time: f32,
     solid: u32,
+}
+
+/// What a body's move means for its box.
+pub(super) enum Way<V> {
+    /// No sweep cares about it.
+    Ignored,
+    /// This box holds all of it.
+    Short(Aabb<V>),
+    /// The body is fast.
+    Long,
 }
 
 #[derive(Clone, Default)]
@@ -41,9 +53,8 @@ pub(super) struct Sweeps<D: Space> {
 }
 
 impl<D: Space> Sweeps<D> {
-    pub fn begin(&mut self, bodies: &Bodies<D>, edited: &[u32]) {
-        self.fast.clear();
-        self.dashing.clear();
+    pub fn begin_step(&mut self, bodies: &Bodies<D>, journal: &Journal<D>) {
+        self.cutoffs.clear();
         if bodies.census.swept == 0 {
             self.swept_layers = None;
             return;
@@ -51,29 +62,37 @@ impl<D: Space> Sweeps<D> {
         make_room(&mut self.fast, bodies.used);
         make_room(&mut self.dashing, bodies.used);
         make_room(&mut self.ways, bodies.census.swept);
-        for role in edited.iter().filter(|&&slot| bodies.has(slot, Flags::SWEPT)).filter_map(|&slot| bodies.role(slot))
+        for role in
+            journal.edited.iter().filter(|&&slot| bodies.has(slot, Flags::SWEPT)).filter_map(|&slot| bodies.role(slot))
         {
             self.swept_layers = Some(self.swept_layers.map_or(role.layers, |layers| layers.union(role.layers)));
         }
+        let moved =
+            journal.listed.iter().filter(|&&slot| bodies.has(slot, Flags::SWEPT) && bodies.has(slot, Flags::MOVED));
+        self.ways.extend(moved.map(|&slot| [bodies.previous(slot), bodies.pose(slot)].map(|pose| D::position(&pose))));
     }
 
-    /// The box around a moved body's whole way, unless no sweep cares about it or the body is fast.
+    pub fn begin_search(&mut self) {
+        self.fast.clear();
+        self.dashing.clear();
+    }
+
+    /// Takes note of a body that is fast.
     #[inline]
-    pub fn trail(&mut self, bodies: &Bodies<D>, slot: u32) -> Option<Aabb<D::Vector>> {
+    pub fn way(&mut self, bodies: &Bodies<D>, slot: u32) -> Way<D::Vector> {
         let is_swept = bodies.has(slot, Flags::SWEPT);
-        if !is_swept && !self.swept_layers?.meets(bodies.role(slot)?.layers) {
-            return None;
+        let meets_swept =
+            || self.swept_layers.is_some_and(|swept| bodies.role(slot).is_some_and(|role| swept.meets(role.layers)));
+        if !bodies.has(slot, Flags::MOVED) || !(is_swept || meets_swept()) {
+            return Way::Ignored;
         }
         let path = bodies.path(slot);
-        if is_swept {
-            self.ways.push([D::position(&path.from), D::position(&path.to)]);
-        }
         let (span, extent) = (path.whole_span(), bodies.turning_extent(slot, &path));
         if span.size().max_element() <= extent.size().max_element() * if is_swept { 6.0 } else { 1.0 } {
-            return Some(Aabb { min: span.min + extent.min, max: span.max + extent.max });
+            return Way::Short(Aabb { min: span.min + extent.min, max: span.max + extent.max });
         }
         (if is_swept { &mut self.fast } else { &mut self.dashing }).push(slot);
-        None
+        Way::Long
     }
 
     /// Decides who walks. When more bodies dash than are swept, it is cheaper to treat every swept one as fast.

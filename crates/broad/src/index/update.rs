@@ -1,0 +1,145 @@
+//! Moves ids between the tiers, and rebuilds those that change.
+
+use super::{AMENDED, FRESH, Index, NOWHERE, RECENT, SETTLED, TIERS};
+use crate::buffer::make_room;
+use crate::entry::Entry;
+use crate::point::Point;
+use alloc::vec::Vec;
+use fearless_simd::dispatch;
+
+impl<P: Point> Index<P> {
+    /// Drops the boxes of the `changed` ids, then takes their new ones from `stage`. Each id that has a role
+    /// gets one or more. An id may be listed twice only after `set_role`.
+    pub fn update(&mut self, changed: &[u32], stage: impl FnOnce(&mut Vec<Entry<P>>)) {
+        // When the same ids move in every update, nobody leaves for another tier.
+        let is_routine = !core::mem::take(&mut self.has_new_roles)
+            && changed.len() == self.fresh_count()
+            && changed.iter().fold(0, |any, &id| any | self.homes[id as usize].tier()) <= FRESH;
+        if is_routine {
+            let Self { tiers, homes, .. } = self;
+            for &id in tiers[AMENDED].ids() {
+                if homes[id as usize].tier() == AMENDED {
+                    homes[id as usize].move_to(FRESH);
+                }
+            }
+            (self.living[FRESH], self.departed[FRESH]) = (changed.len(), 0);
+        } else {
+            self.evict(changed);
+            self.settle(changed.len());
+        }
+        self.empty(AMENDED);
+        self.staged.clear();
+        make_room(&mut self.staged, changed.len());
+        stage(&mut self.staged);
+        if !is_routine {
+            self.fresh_groups = self.house(FRESH);
+        }
+        self.build(FRESH, self.fresh_groups);
+    }
+
+    /// Like [`update`](Self::update), but the other fresh ids stay as they are. Every id with a new role is `changed`.
+    pub fn amend(&mut self, changed: &[u32], stage: impl FnOnce(&mut Vec<Entry<P>>)) {
+        self.has_new_roles = false;
+        self.evict(changed);
+        self.amendment.clear();
+        if changed.is_empty() {
+            return;
+        }
+        stage(&mut self.amendment);
+        self.staged.clear();
+        self.stage_again(AMENDED);
+        self.staged.extend_from_slice(&self.amendment);
+        let groups = self.house(AMENDED);
+        self.fresh_groups |= groups;
+        self.build(AMENDED, groups);
+    }
+
+    /// Makes room for amendments of this many boxes in all.
+    pub fn reserve_amendments(&mut self, count: usize) {
+        self.tiers[AMENDED].reserve(count);
+        make_room(&mut self.amendment, count);
+    }
+
+    /// Every fresh or amended id, and some that were.
+    pub fn fresh_ids(&self) -> impl Iterator<Item = u32> {
+        self.tiers[FRESH].ids().iter().chain(self.tiers[AMENDED].ids()).copied()
+    }
+
+    fn empty(&mut self, tier: usize) {
+        self.tiers[tier].clear();
+        (self.living[tier], self.departed[tier]) = (0, 0);
+    }
+
+    /// Adds the boxes that still live in a tier to the staged ones, and empties it.
+    fn stage_again(&mut self, tier: usize) {
+        if self.living[tier] > 0 {
+            let (first, homes, from) = (self.staged.len(), &self.homes, &self.tiers[tier]);
+            let living = from.ids().iter().enumerate().filter(|&(_, &id)| homes[id as usize].tier() == tier);
+            self.staged.extend(living.map(|(at, _)| from.entry(at)));
+            self.staged[first..].iter().for_each(|entry| self.homes[entry.id as usize].move_to(NOWHERE));
+        }
+        self.empty(tier);
+    }
+
+    fn evict(&mut self, changed: &[u32]) {
+        let mut left = [0; TIERS];
+        for &id in changed {
+            let home = &mut self.homes[id as usize];
+            for tier in 0..TIERS {
+                left[tier] += usize::from(home.tier() == tier);
+            }
+            home.move_to(NOWHERE);
+        }
+        for tier in 0..TIERS {
+            self.living[tier] -= left[tier];
+            self.departed[tier] += left[tier];
+        }
+    }
+
+    /// Moves the ids that stayed put out of the fresh tier.
+    fn settle(&mut self, changed: usize) {
+        let (stayed, resting) = (self.fresh_count(), self.fresh_count() + self.living[RECENT]);
+        let recent_limit = self.living[SETTLED] / 4 + 64;
+        let is_stale = |tier: usize| self.departed[tier] > self.living[tier];
+        let is_due = stayed > 0 && (resting > recent_limit || self.debt > self.living[SETTLED] + 256);
+        let into = if is_due || is_stale(SETTLED) {
+            SETTLED
+        } else if stayed > 0 || is_stale(RECENT) {
+            RECENT
+        } else {
+            return;
+        };
+
+        self.staged.clear();
+        (AMENDED..=into).for_each(|tier| self.stage_again(tier));
+        self.debt = if into == SETTLED { 0 } else { self.debt + self.staged.len() };
+        if !self.staged.is_empty() {
+            let everyone = self.staged.len() + self.living[SETTLED] + changed;
+            self.tiers[SETTLED].reserve(everyone);
+            self.tiers[RECENT].reserve(everyone / 4 + 64);
+            make_room(&mut self.staged, everyone);
+            self.builder.reserve(everyone);
+        }
+        let groups = self.house(into);
+        self.build(into, groups);
+    }
+
+    /// Makes a tier the home of the staged ids, and returns a mask of their groups.
+    fn house(&mut self, tier: usize) -> u32 {
+        let (mut groups, mut living) = (0, 0);
+        for entry in &self.staged {
+            let home = &mut self.homes[entry.id as usize];
+            groups |= 1u32.wrapping_shl(home.group() as u32);
+            living += usize::from(home.tier() == NOWHERE);
+            home.move_to(tier);
+        }
+        (self.living[tier], self.departed[tier]) = (living, 0);
+        groups
+    }
+
+    /// Makes the staged boxes the contents of a tier.
+    fn build(&mut self, tier: usize, groups: u32) {
+        let Self { tiers, staged, homes, builder, .. } = self;
+        dispatch!(self.simd, simd => tiers[tier].build(simd, staged, groups, |id| homes[id as usize].group(), builder));
+    }
+}
