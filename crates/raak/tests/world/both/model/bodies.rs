@@ -41,6 +41,7 @@ pub struct Entry {
     pub hits_once: bool,
     pub was_in_last_step: bool,
     pub struck: BTreeSet<BodyId>,
+    pub flight: Option<Flight>,
     /// With its tick.
     pub last_hit: Option<(u64, Row)>,
 }
@@ -146,6 +147,7 @@ impl Entry {
             hits_once: false,
             was_in_last_step: false,
             struck: BTreeSet::new(),
+            flight: None,
             last_hit: None,
         }
     }

@@ -4,6 +4,7 @@
 
 mod bodies;
 mod edits;
+mod flight;
 mod queries;
 mod reading;
 mod regime;
@@ -12,6 +13,7 @@ mod step;
 use super::*;
 use bodies::Model;
 use edits::Edit;
+use flight::{Flight, Weather};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use regime::{Layout, Regime, Shapes};
 
@@ -46,7 +48,11 @@ impl Run {
 
     fn tick(&mut self) {
         let (regime, tick) = (self.regime, self.model.tick as usize);
-        let mut edits = regime.moves(&mut self.rng, &self.model, regime.moving[tick / 3 % regime.moving.len()]);
+        let share = regime.moving[tick / regime.spell % regime.moving.len()];
+        let mut edits = match regime.flight {
+            Some(weather) => regime.fly(weather, &mut self.rng, &mut self.model, share),
+            None => regime.moves(&mut self.rng, &self.model, share),
+        };
         self.rng.shuffle(&mut edits);
         let mut edits = edits.into_iter();
         // Queries change the path that later writes take, so some ticks have none.
@@ -54,7 +60,7 @@ impl Run {
         for left in (1..=rounds).rev() {
             let share = edits.len() / left;
             edits.by_ref().take(share).for_each(|edit| self.apply(edit));
-            for _ in 0..self.rng.usize(..=regime.edits) / rounds {
+            for _ in 0..(self.rng.usize(..=regime.edits) + left - 1) / rounds {
                 let edit = regime.edit(&mut self.rng, &self.model);
                 self.apply(edit);
             }
@@ -158,6 +164,48 @@ regimes! {
         budgets: true, bodies: 420, shapes: Shapes::Balls, spacing: 0.02, stride: 0.05, ticks: 4, swept: 2, features: 2
     },
     rollback: { rolls_back: true, bodies: 280, shapes: Shapes::Simple, features: 15, swept: 10, ticks: 40, queries: 1 },
+    flight_with_bounces: {
+        flight: Some(Weather::CALM), shapes: Shapes::Balls, stride: 0.04, moving: &[1.0], edits: 0, ticks: 90, queries: 0
+    },
+    fast_flight: {
+        flight: Some(Weather::CALM), shapes: Shapes::Simple, stride: 0.3, moving: &[1.0], edits: 0, ticks: 50, queries: 1
+    },
+    flight_with_jitter_and_gravity: {
+        flight: Some(Weather { jitter: 0.3, gravity: 0.05, ..Weather::CALM }), shapes: Shapes::Simple, stride: 0.04,
+        moving: &[1.0], edits: 0, ticks: 70, queries: 1, sizes: 6.0
+    },
+    flight_with_swerves_and_gusts: {
+        flight: Some(Weather { swerves: 0.01, gusts: 0.08, ..Weather::CALM }), shapes: Shapes::Balls, stride: 0.06,
+        moving: &[1.0], edits: 0, ticks: 90, queries: 1, layers: 3, bodies: 300
+    },
+    spinning_flight: {
+        flight: Some(Weather { spin: 0.08, ..Weather::CALM }), stride: 0.03, moving: &[1.0], edits: 0, ticks: 50,
+        bodies: 100, queries: 1
+    },
+    slender_bodies_spinning_in_place: {
+        flight: Some(Weather { spin: 0.02, ..Weather::CALM }), shapes: Shapes::Slender, stride: 0.0, moving: &[1.0],
+        edits: 0, ticks: 50, bodies: 100, spacing: 2.5, queries: 1
+    },
+    flight_between_long_rests: {
+        flight: Some(Weather::CALM), shapes: Shapes::Simple, stride: 0.05, moving: &[1.0, 0.0, 0.03, 0.5, 1.0], spell: 35,
+        edits: 0, ticks: 160, queries: 1
+    },
+    flight_with_churn: {
+        flight: Some(Weather::CALM), shapes: Shapes::Simple, stride: 0.05, moving: &[1.0], edits: 14, ticks: 60,
+        bodies: 200, queries: 1
+    },
+    flight_with_every_feature: {
+        flight: Some(Weather { spin: 0.03, swerves: 0.005, ..Weather::CALM }), shapes: Shapes::Simple, stride: 0.04,
+        moving: &[1.0, 0.9], spell: 25, edits: 2, ticks: 80, features: 8, swept: 4, layers: 2, rolls_back: true, queries: 1
+    },
+    flight_far_from_the_origin: {
+        flight: Some(Weather::CALM), layout: Layout::Far, shapes: Shapes::Simple, stride: 0.1, moving: &[1.0], edits: 1,
+        ticks: 50, queries: 1
+    },
+    thousands_in_flight_on_threads: {
+        flight: Some(Weather { swerves: 0.001, ..Weather::CALM }), shapes: Shapes::Balls, stride: 0.03, moving: &[1.0],
+        edits: 1, ticks: 14, bodies: 9_000, spacing: 1.8, threads: &[4, 1], queries: 0
+    },
     thousands_of_bodies_on_threads: {
         bodies: 17_000, shapes: Shapes::Simple, threads: &[8, 2, 1], ticks: 3, moving: &[1.0], spacing: 1.6,
         features: 1, swept: 1, queries: 1

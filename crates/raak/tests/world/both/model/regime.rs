@@ -17,8 +17,11 @@ pub struct Regime {
     /// The usual distance between neighbours.
     pub spacing: f32,
     pub stride: f32,
-    /// The share of the bodies that move, each for three ticks.
+    /// The share of the bodies that move, each for a spell of ticks.
     pub moving: &'static [f32],
+    pub spell: usize,
+    /// Without it, each move is random.
+    pub flight: Option<Weather>,
     /// The most other edits in a tick.
     pub edits: usize,
     /// Rounds of every query, each time that some are asked.
@@ -64,6 +67,8 @@ impl Regime {
         spacing: 1.3,
         stride: 0.4,
         moving: &[1.0, 0.05, 0.5, 0.0],
+        spell: 3,
+        flight: None,
         edits: 12,
         queries: 3,
         features: 0,
@@ -79,12 +84,20 @@ impl Regime {
         scatter(rng, most * self.unit).map(|x| if self.layout == Layout::Grid { x.round() } else { x })
     }
 
+    pub fn half_side(&self) -> f32 {
+        0.5 * self.spacing * (self.bodies as f32).powf(1.0 / AXES as f32)
+    }
+
+    pub fn centre(&self) -> Vector {
+        from_fn(|k| if self.layout == Layout::Far { [1e6, -3e4, 2e5][k] } else { 0.0 })
+    }
+
     pub fn place(&self, rng: &mut Rng) -> Vector {
-        let half_side = 0.5 * self.spacing * (self.bodies as f32).powf(1.0 / AXES as f32);
+        let half_side = self.half_side();
         match self.layout {
             Layout::Even | Layout::Grid => self.offset(rng, half_side),
             Layout::Clusters => plus(self.offset(rng, 0.5 * half_side), from_fn(|_| 4096.0 * rng.i8(-1..1) as f32)),
-            Layout::Far => plus(self.offset(rng, half_side), from_fn(|k| [1e6, -3e4, 2e5][k])),
+            Layout::Far => plus(self.offset(rng, half_side), self.centre()),
         }
     }
 
