@@ -16,6 +16,11 @@ impl<D: Dimension> Bounds<D> {
         self.0.max.into()
     }
 
+    /// Its length along each axis.
+    pub fn size(&self) -> D::Array {
+        self.0.size().into()
+    }
+
     /// Whether the boxes share a point; a shared edge counts.
     pub fn touches(&self, other: &Self) -> bool {
         self.0.touches(&other.0)

@@ -19,6 +19,14 @@ impl<D: Space> World<D> {
         self.set_pose(id, D::with_position(&self.bodies.pose(slot), position.into().into()))
     }
 
+    /// Adds `delta` to a body's position. Nothing blocks it, as things do in [`move_and_slide`](Self::move_and_slide).
+    #[inline]
+    pub fn translate(&mut self, id: BodyId, delta: impl Into<D::Array>) -> Result<(), Error> {
+        let (pose, delta) = (self.bodies.pose(self.bodies.slot_of(id)?), D::Vector::from(delta.into()));
+        crate::space::check_vector("delta", delta)?;
+        self.set_pose(id, D::with_position(&pose, D::position(&pose) + delta))
+    }
+
     /// Moves and turns a body. Several writes between two steps make one straight sweep.
     #[inline]
     pub fn set_pose(&mut self, id: BodyId, pose: impl Into<D::Pose>) -> Result<(), Error> {
