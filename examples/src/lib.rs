@@ -8,4 +8,7 @@ macro_rules! pages {
     )*};
 }
 
-pages! {}
+pages! {
+    coming_from: "coming-from.md",
+    getting_started: "getting-started.md",
+}

@@ -1,22 +1,65 @@
-//! Collision detection for games that move their own bodies.
+//! Collision detection for 2D and 3D games that move their own bodies. There are no forces and no solver.
+//!
+//! # A tick
+//!
+//! Put [`Body`]s in a [`World`]. In each tick, move them, call `step`, and read what touched.
 //!
 //! ```
-//! use raak::{Body, Shape, World};
+//! use raak::{Body, Layers, Shape, World};
+//!
+//! const WALL: u32 = 1;
+//! const BULLET: u32 = 2;
 //!
 //! let mut world = World::new();
-//! let wall = world.insert(Body::fixed(Shape::rect(0.1, 10.0)?).at([5.0, 0.0]))?;
-//! let bullet = world.insert(Body::new(Shape::circle(0.1)?).swept())?;
+//! world.insert(Body::fixed(Shape::rect(2.0, 10.0)?).at([7.0, 0.0]).layers(Layers::new(WALL, BULLET)))?;
+//! let bullet = world.insert(Body::new(Shape::circle(1.0)?).layers(Layers::new(BULLET, WALL)).swept())?;
 //!
-//! world.set_position(bullet, [20.0, 0.0])?;
+//! world.translate(bullet, [20.0, 0.0])?; // right through the wall
 //! world.step();
-//! for contact in world.began() {
-//!     world.remove(contact.b());
+//! for contact in world.began().between(BULLET, WALL) {
+//!     assert_eq!((contact.time(), contact.normal()), (0.25, [1.0, 0.0]));
+//!     world.remove(contact.a()); // contacts do not borrow the world
 //! }
-//! assert_eq!(world.last_hit(wall).map(|hit| hit.other()), Some(bullet));
+//! assert!(!world.contains(bullet));
 //! # Ok::<(), raak::Error>(())
 //! ```
 //!
+//! Every contact is in `began()` once and in `ended()` once, also if a body is removed. Any two bodies collide unless
+//! both are fixed or the [`Layers`] of either leave the other out.
+//!
+//! # Characters and queries
+//!
+//! Only `move_and_slide` is blocked by other bodies. It and the queries see every write at once, with no step between.
+//!
+//! ```
+//! use raak::{Body, Filter, Mover, Shape, World};
+//!
+//! let mut world = World::new();
+//! let floor = world.insert(Body::fixed(Shape::rect(100.0, 1.0)?))?;
+//! let player = world.insert(Body::new(Shape::rect(1.0, 2.0)?).at([0.0, 3.0]))?;
+//!
+//! let moved = world.move_and_slide(player, [2.0, -5.0], &Mover::default())?;
+//! assert!(moved.is_grounded());
+//! let below = world.cast_ray(moved.position(), [0.0, -9.0], Filter::default().excluding(player));
+//! assert_eq!(below.map(|hit| hit.body()), Some(floor));
+//! # Ok::<(), raak::Error>(())
+//! ```
+//!
+//! # Conventions
+//!
+//! - Vectors go in as anything that converts into an array (arrays, tuples, any crate's `Vec2`), and come out as arrays.
+//!   A position will do wherever a [`Pose`] is asked for.
+//! - There are no units. Metres and pixels both work, and only a [`Mover`] and a [`Side`] care which way is up.
+//! - Shapes overlap when their depth is above zero, so a shared edge is no contact.
+//! - Results are in world space. A contact's normal points from `a` to `b`, and a hit's out of what was hit.
+//! - A time is a share of a cast's delta, or of the tick, from 0 to 1.
+//! - A bad write returns an [`Error`] that names the value, and changes nothing.
+//! - The same calls give the same bits, on any platform and any number of threads.
+//!
 //! # Where to look
+//!
+//! Most types here are aliases of one that serves both dimensions. Follow the link in an alias's definition for its
+//! methods.
 //!
 //! | To | Use |
 //! |---|---|
@@ -24,11 +67,12 @@
 //! | find what touched in a tick | [`World`], [`Contact`], [`LastHit`] |
 //! | cast rays and shapes, or search an area | [`World`], [`Filter`], [`BodyHit`] |
 //! | move a character | [`Mover`], [`Moved`] |
+//! | roll back, save, or find a desync | [`Snapshot`] |
+//! | see what the world holds | [`Drawing`], [`Record`], [`NoContact`] |
 //! | test two shapes without a world | [`overlaps`], [`contact`], [`distance`], [`cast_ray`], [`cast_shape`] |
+//! | find overlapping boxes, with no shapes | [`broad`] |
 //! | do the same in 3D | [`d3`] |
-//!
-//! Vectors go in as anything that converts into an array (arrays, tuples, any crate's `Vec2`), and come out as arrays.
-//! There are no units: metres and pixels, y up and y down all work.
+//! | load Tiled and LDtk files; use Bevy | the crates `raak-levels` and `bevy_raak` |
 //!
 //! # Features
 //!
@@ -98,3 +142,7 @@ pub mod d3 {
 pub mod broad {
     pub use raak_broad::{Error, Grid, Item, Point};
 }
+
+#[cfg(doctest)]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
+mod readme {}
