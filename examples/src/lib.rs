@@ -11,4 +11,5 @@ macro_rules! pages {
 pages! {
     coming_from: "coming-from.md",
     getting_started: "getting-started.md",
+    levels: "levels.md",
 }

@@ -1,0 +1,126 @@
+use crate::*;
+use raak_levels::{Role, Value};
+
+const DEFINITIONS: &str = r#""jsonVersion":"1.5.3","defaultGridSize":16,"defs":{
+  "layers":[{"uid":1,"intGridValuesGroups":[{"uid":9,"identifier":"climbable"}],"intGridValues":[
+    {"value":3,"identifier":"ladder","groupUid":9},{"value":1,"identifier":"dirt","groupUid":0},{"value":2,"identifier":null}]}],
+  "entities":[{"uid":5,"renderMode":"Rectangle"},{"uid":6,"renderMode":"Ellipse"}]}"#;
+
+const LAYERS: &str = r#"[
+  {"__identifier":"Things","__type":"Entities","__gridSize":8,"__pxTotalOffsetX":1,"__pxTotalOffsetY":2,"entityInstances":[
+    {"__identifier":"Player","iid":"p","defUid":5,"px":[8,16],"__pivot":[0.5,1],"width":6,"height":12,"__tags":["hero"],
+     "fieldInstances":[{"__identifier":"life","__value":3},{"__identifier":"pet","__value":null},
+       {"__identifier":"route","__value":[{"cx":1,"cy":0}]},{"__identifier":"goal","__value":{"entityIid":"o"}}]},
+    {"__identifier":"Orb","iid":"o","defUid":6,"px":[99,98],"__pivot":[0,0],"width":10,"height":10,
+     "fieldInstances":[{"__identifier":"Raak","__value":"Solid"}]}]},
+  {"__identifier":"Walls","__type":"IntGrid","layerDefUid":1,"__gridSize":16,"__cWid":3,"__cHei":2,
+   "__pxTotalOffsetX":0,"__pxTotalOffsetY":0,"intGridCsv":[0,0,3,1,2,1],"autoLayerTiles":[{"px":[0,0]}]},
+  {"__identifier":"Paint","__type":"Tiles","__gridSize":16,"intGridCsv":[],"gridTiles":[{"px":[0,0]}]}]"#;
+
+const WALLS: [&str; 2] = ["..#", "###"];
+
+fn level(name: &str, [x, y]: [i32; 2]) -> String {
+    format!(
+        r#"{{"identifier":"{name}","iid":"{name}-iid","worldX":{x},"worldY":{y},"pxWid":48,"pxHei":32,"layerInstances":{LAYERS}}}"#
+    )
+}
+
+fn project(layout: &str, levels: &[String]) -> String {
+    format!(r#"{{{DEFINITIONS},"worldLayout":"{layout}","worlds":[],"levels":[{}]}}"#, levels.join(","))
+}
+
+fn one_level() -> String {
+    project("Free", &[level("Cave", [0, 0])])
+}
+
+#[test]
+fn int_grid_values_have_names_and_the_game_says_which_are_solid() {
+    let loaded = Loaded::new(&one_level());
+    assert_eq!(loaded.picture([0.0; 2], [3, 2], 16.0), WALLS);
+    let tiles: Vec<_> =
+        loaded.level.tiles().map(|tile| (tile.tile().unwrap(), tile.name(), tile.class(), tile.cells())).collect();
+    assert_eq!(tiles, [(1, "dirt", "", 2), (2, "", "", 1), (3, "ladder", "climbable", 1)]);
+
+    let loader = in_pixels().roles(|item| if item.name() == "ladder" { Role::SENSOR } else { item.role() });
+    let loaded = Loaded::with(&loader, one_level(), &[]);
+    assert_eq!(loaded.picture([0.0; 2], [3, 2], 16.0), ["...", "###"]);
+    assert_eq!(loaded.world.bodies_at([40.0, 8.0], Filter::default().with_sensors()).len(), 1);
+}
+
+#[test]
+fn entities_sit_on_their_pivots_and_give_their_fields() {
+    let loaded = Loaded::with(&Loader::new(), project("Free", &[level("Cave", [1000, -500])]), &[]);
+    let (player, fields) = (loaded.object("Player"), loaded.object("Player").properties());
+    assert_eq!([player.anchor(), player.position(), player.size()], [[1009.0, 482.0], [1009.0, 488.0], [6.0, 12.0]]);
+    assert_eq!((player.body(), fields.number("life"), fields.get("pet")), (None, Some(3.0), None));
+    assert_eq!(fields.get("route"), Some(&Value::List(vec![Value::Point([1013.0, 494.0])])));
+    assert_eq!(fields.get("__tags"), Some(&Value::List(vec![Value::Text("hero".into())])));
+    assert_eq!(loaded.level.object_by_id(fields.text("goal").unwrap()).unwrap().name(), "Orb");
+    assert_eq!(loaded.bounds("Orb"), [1100.0, 390.0, 1110.0, 400.0]);
+    assert!(loaded.has([1105.0, 391.0]) && !loaded.has([1101.0, 391.0]));
+}
+
+#[test]
+fn every_world_layout_places_its_levels() {
+    for (layout, given, corners) in [
+        ("Free", [[5, -70], [-300, 9]], [[5.0, -70.0], [-300.0, 9.0]]),
+        ("GridVania", [[0, -256], [256, 0]], [[0.0, -256.0], [256.0, 0.0]]),
+        ("LinearHorizontal", [[-1, -1]; 2], [[0.0, 0.0], [48.0, 0.0]]),
+        ("LinearVertical", [[-1, -1]; 2], [[0.0, 0.0], [0.0, 32.0]]),
+    ] {
+        let file = project(layout, &[level("A", given[0]), level("B", given[1])]);
+        let loaded = Loaded::new(&file);
+        assert!(loaded.level.areas().map(|area| area.min()).eq(corners), "{layout}");
+        corners.iter().for_each(|&corner| assert_eq!(loaded.picture(corner, [3, 2], 16.0), WALLS, "{layout}"));
+        let alone = Loaded::with(&in_pixels().only("B"), &file, &[]);
+        assert!(alone.level.areas().map(|area| (area.name(), area.min())).eq([("B", corners[1])]), "{layout}");
+    }
+}
+
+#[test]
+fn each_of_several_worlds_has_its_own_layout() {
+    let world =
+        |name, layout, level| format!(r#"{{"identifier":"{name}","worldLayout":"{layout}","levels":[{level}]}}"#);
+    let worlds =
+        [world("Land", "Free", level("A", [64, 0])), world("Sea", "LinearVertical", level("B", [-1, -1]))].join(",");
+    let file = format!(r#"{{{DEFINITIONS},"worldLayout":null,"levels":[],"worlds":[{worlds}]}}"#);
+    let areas = |loader| {
+        let level = Loaded::with(&loader, &file, &[]).level;
+        level.areas().map(|area| format!("{} {} {:?}", area.world(), area.name(), area.min())).collect::<Vec<_>>()
+    };
+    assert_eq!(areas(in_pixels()), ["Land A [64.0, 0.0]", "Sea B [0.0, 0.0]"]);
+    assert_eq!(areas(in_pixels().only("Sea")), ["Sea B [0.0, 0.0]"]);
+    assert_eq!(areas(in_pixels().only("A-iid")), ["Land A [64.0, 0.0]"]);
+    assert_refused_with(&in_pixels().only("C"), file.as_bytes(), &[], ErrorKind::Invalid, &["\"C\"", "\"A\", \"B\""]);
+}
+
+#[test]
+fn external_levels_are_read_only_when_wanted_and_never_skipped() {
+    let stub = |name, x| level(name, [x, 0]).replace(LAYERS, &format!(r#"null,"externalRelPath":"game/{name}.ldtkl""#));
+    let (file, first) = (project("Free", &[stub("A", 64), stub("B", 200)]), level("A", [64, 0]));
+    let others = [("maps/game/A.ldtkl", &*first)];
+    assert_eq!(Loaded::with(&in_pixels().only("A"), &file, &others).picture([64.0, 0.0], [3, 2], 16.0), WALLS);
+    assert_refused_with(
+        &in_pixels(),
+        file.as_bytes(),
+        &others,
+        ErrorKind::Unreadable,
+        &["level \"B\"", "maps/game/B.ldtkl"],
+    );
+    assert_refused(&first, ErrorKind::Unsupported, &["load the .ldtk file"]);
+}
+
+#[test]
+fn faults_name_the_level_and_the_layer() {
+    for (good, bad, kind, words) in [
+        ("[0,0,3,1,2,1]", "[0,0,3]", ErrorKind::Invalid, ["layer \"Walls\"", "3 cells"]),
+        ("[0,0,3,1,2,1]", "[0,0,3,1,-2,1]", ErrorKind::Invalid, ["layer \"Walls\"", "-2"]),
+        (r#""intGridCsv":[0"#, r#""intGrid":[0"#, ErrorKind::Unsupported, ["layer \"Walls\"", "0.8"]),
+        (r#""__gridSize":16,"__cWid""#, r#""__gridSize":0,"__cWid""#, ErrorKind::Invalid, ["layer \"Walls\"", "is 0"]),
+        (r#""width":6"#, r#""width":-6"#, ErrorKind::Invalid, ["entity \"Player\"", "width is -6"]),
+        (r#""Tiles""#, r#""Voxels""#, ErrorKind::Unsupported, ["layer \"Paint\"", "\"Voxels\""]),
+    ] {
+        assert_refused(&one_level().replace(good, bad), kind, &["level \"Cave\"", words[0], words[1]]);
+    }
+    assert_refused(&project("Spiral", &[]), ErrorKind::Unsupported, &["\"Spiral\""]);
+}
