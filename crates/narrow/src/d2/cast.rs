@@ -32,12 +32,12 @@ impl Motion {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn is_point(shape: &Placed<'_>) -> bool {
     D2::as_ball(shape.shape) == Some(0.0) || matches!(&shape.shape.0, super::shape::Kind::Polygon(p) if p.is_point())
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn lesser_reach(a: &Placed<'_>, b: &Placed<'_>) -> f32 {
     if D2::as_ball(a.shape) == Some(0.0) { 0.0 } else { least(a.shape.reach(), b.shape.reach()) }
 }

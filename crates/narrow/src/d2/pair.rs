@@ -3,7 +3,7 @@
 use super::build::{Boundary, Build, is_backward};
 use super::convex::{Convex, Frame};
 use super::gap::Gap;
-use super::quick::{self, Verdict};
+use super::quick;
 use super::search::{GO_ON, Search};
 use super::shape::Kind;
 use super::surface::{self, Surface};
@@ -13,15 +13,11 @@ use glam::Vec2;
 
 #[inline]
 pub(super) fn contact(a: Placed<'_>, b: Placed<'_>, margin: f32) -> Option<RawManifold> {
-    match quick::contact(a.shape, &a.pose, b.shape, &b.pose, margin) {
-        Verdict::Apart => None,
-        Verdict::Touching(manifold) => Some(manifold),
-        Verdict::Unsure => deepest(&a, &b, margin),
-    }
+    quick::contact(&a, &b, margin).map(|manifold| manifold.0)
 }
 
-#[inline(never)]
-fn deepest(a: &Placed<'_>, b: &Placed<'_>, margin: f32) -> Option<RawManifold> {
+/// As [`contact`], without the quick tests.
+pub(super) fn deepest(a: &Placed<'_>, b: &Placed<'_>, margin: f32) -> Option<RawManifold> {
     if let (Some(a), Some(b)) = (Convex::of(a.shape, Frame::of(&a.pose)), Convex::of(b.shape, Frame::of(&b.pose))) {
         let gap = Gap::between(&a, &b);
         return gap.is_within(margin).then(|| gap.manifold(gap.far_end(&a, &b), margin, &Frame::IDENTITY));

@@ -1,6 +1,6 @@
 //! The public tests between two shapes. Each finds nothing at a pose that is not valid.
 
-use super::{Closest, Hit, Manifold, Placed, Pose, Shape, cast, nearest, pair, sweep};
+use super::{Closest, Hit, Manifold, Placed, Pose, Shape, cast, nearest, quick, sweep};
 use crate::check;
 use glam::Vec2;
 
@@ -17,9 +17,13 @@ pub fn overlaps(a: &Shape, pose_a: impl Into<Pose>, b: &Shape, pose_b: impl Into
 }
 
 /// How the shapes overlap, if they do. For shapes of several parts it is the deepest manifold.
-#[inline]
+#[inline(always)]
 pub fn contact(a: &Shape, pose_a: impl Into<Pose>, b: &Shape, pose_b: impl Into<Pose>) -> Option<Manifold> {
-    pair::contact(placed(a, pose_a)?, placed(b, pose_b)?, 0.0).map(crate::Manifold)
+    let (a, b) = (Placed::whole(a, pose_a.into()), Placed::whole(b, pose_b.into()));
+    if quick::are_distant_balls(&a, &b) || !(a.pose.is_valid() & b.pose.is_valid()) {
+        return None;
+    }
+    quick::contact(&a, &b, 0.0)
 }
 
 /// The gap between the shapes: 0 when they touch or overlap, and infinite when there are no [`closest_points`].

@@ -1,10 +1,10 @@
 //! Rectangles and capsules. A capsule is a rounded rectangle of no height, so one closed form serves both.
 
 use super::facing::{Facing, is_doubtful};
-use super::{DOUBT, Order, Verdict};
+use super::{Choice, DOUBT, Order, Verdict};
 use crate::d2::math::{most, unrotate};
-use crate::d2::shape::LEAST_LENGTH;
-use crate::d2::{Pose, RawManifold};
+use crate::d2::shape::{Kind, LEAST_LENGTH};
+use crate::d2::{Placed, RawManifold};
 use crate::vector::sqrt;
 use glam::Vec2;
 
@@ -24,14 +24,20 @@ pub(super) fn sign(value: f32) -> f32 {
 
 impl Block {
     #[inline(always)]
-    pub fn rect(half: Vec2, pose: &Pose) -> Self {
-        Self { centre: pose.position, axis: pose.rotation, half, radius: 0.0 }
+    pub fn of_rect(&Placed { shape, pose, .. }: &Placed<'_>) -> Option<Self> {
+        let Kind::Rect { half } = shape.0 else { return None };
+        Some(Self { centre: pose.position, axis: pose.rotation, half, radius: 0.0 })
     }
 
     #[inline(always)]
-    pub fn rod(half: Vec2, radius: f32, pose: &Pose) -> Self {
-        let length = sqrt(half.length_squared());
-        Self { centre: pose.position, axis: pose.rotation.rotate(half / length), half: Vec2::new(length, 0.0), radius }
+    pub fn of(placed: &Placed<'_>) -> Option<Self> {
+        let (&Kind::Rod { half, radius }, pose) = (&placed.shape.0, placed.pose) else { return Self::of_rect(placed) };
+        let (axis, length) = match (half.x == 0.0, half.y == 0.0) {
+            (_, true) => (pose.rotation, half.x),
+            (true, _) => (pose.rotation.perp(), half.y),
+            _ => (pose.rotation.rotate(half / sqrt(half.length_squared())), sqrt(half.length_squared())),
+        };
+        Some(Self { centre: pose.position, axis, half: Vec2::new(length, 0.0), radius })
     }
 
     #[inline(always)]
@@ -44,37 +50,38 @@ impl Block {
     pub fn tip(&self, normal: Vec2) -> (Vec2, Vec2) {
         let lean = unrotate(self.axis, normal);
         let arms = [self.axis * self.half.x.copysign(lean.x), self.axis.perp() * self.half.y.copysign(lean.y)];
-        (-(arms[0] + arms[1]), arms[usize::from(lean.y.abs() < lean.x.abs())] * 2.0)
+        (-(arms[0] + arms[1]), Choice::at_least(lean.y.abs(), lean.x.abs()).of(arms[0], arms[1]) * 2.0)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn against_ball(&self, centre: Vec2, radius: f32, margin: f32, order: Order) -> Verdict {
         let local = unrotate(self.axis, centre - self.centre);
         let beyond = local.abs() - self.half;
-        let outside = Vec2::new(most(beyond.x, 0.0), most(beyond.y, 0.0));
-        let (height, radii) = (most(beyond.x, beyond.y), self.radius + radius);
-        let (distance, direction) = if height > LEAST_LENGTH {
-            let distance = sqrt(outside.length_squared());
-            (distance, outside / distance)
-        } else {
-            (height, [Vec2::Y, Vec2::X][usize::from(beyond.x > beyond.y)])
-        };
-        let depth = radii - distance;
-        // Only a slanted capsule's axis is rounded.
-        let is_slanted = (self.half.y == 0.0) & (self.axis.x * self.axis.y != 0.0);
-        if is_slanted & is_doubtful(depth, margin, DOUBT * (self.size() + radius)) | (radii + self.size() < 1e-8) {
+        let (outside, radii) = (Vec2::new(most(beyond.x, 0.0), most(beyond.y, 0.0)), self.radius + radius);
+        let doubt = DOUBT * (self.size() + radius);
+        let far = (radii + margin.abs() + doubt) * (1.0 + DOUBT) + LEAST_LENGTH;
+        if outside.length_squared() > far * far {
+            return Verdict::Apart;
+        }
+        // A centre inside leaves by the nearest side.
+        let (height, side) = (most(beyond.x, beyond.y), Choice::at_least(beyond.y, beyond.x).of(Vec2::Y, Vec2::X));
+        let (inside, length) = (Choice::at_least(LEAST_LENGTH, height), sqrt(outside.length_squared()));
+        let (depth, direction) =
+            (radii - inside.of(height, length), inside.of(side, outside / most(length, LEAST_LENGTH)));
+        // Only a capsule's axis is rounded.
+        if (self.half.y == 0.0) & is_doubtful(depth, margin, doubt) | (radii + self.size() < 1e-8) {
             return Verdict::Unsure;
         }
         if depth <= -margin {
             return Verdict::Apart;
         }
-        let normal = self.axis.rotate(direction * local.map(sign));
+        let normal = self.axis.rotate(direction * Vec2::new(sign(local.x), sign(local.y)));
         Verdict::Touching(RawManifold::single(normal * order, centre + normal * (0.5 * depth - radius), depth))
     }
 }
 
 /// `EXACT` is for two rectangles, whose separation is as exact as their poses.
-#[inline]
+#[inline(always)]
 pub(super) fn against_block<const EXACT: bool>(a: &Block, b: &Block, margin: f32, order: Order) -> Verdict {
     let offset = b.centre - a.centre;
     let turn = unrotate(a.axis, b.axis).abs();
@@ -87,17 +94,26 @@ pub(super) fn against_block<const EXACT: bool>(a: &Block, b: &Block, margin: f32
     if if EXACT { height >= margin } else { height > radii + margin + doubt } {
         return Verdict::Apart;
     }
-    let owner = usize::from(best[1] > best[0]);
-    let (face, other) = ([a, b][owner], [b, a][owner]);
-    let side = usize::from(heights[owner].y >= heights[owner].x);
-    let normal = [face.axis, face.axis.perp()][side] * sign(seen[owner].to_array()[side]);
+    let face = |block: &Block, seen: Vec2, heights: Vec2| {
+        let side = Choice::at_least(heights.y, heights.x);
+        let normal = side.of(block.axis.perp() * sign(seen.y), block.axis * sign(seen.x));
+        (normal, side.of(block.half.x, block.half.y))
+    };
+    let (faces, owner) =
+        ([face(a, seen[0], heights[0]), face(b, seen[1], heights[1])], Choice::at_least(best[0], best[1]));
+    let (normal, flip) = (owner.of(faces[0].0, faces[1].0), owner.of(1.0, -1.0));
+    let other = Block {
+        centre: owner.of(b.centre, a.centre),
+        axis: owner.of(b.axis, a.axis),
+        half: owner.of(b.half, a.half),
+        radius: owner.of(b.radius, a.radius),
+    };
     let (tip, run) = other.tip(normal);
-    let flip = [1.0, -1.0][owner];
     Facing {
         normal,
         height,
         along: normal.perp_dot(offset * flip + tip),
-        half_length: face.half.to_array()[1 - side],
+        half_length: owner.of(faces[0].1, faces[1].1),
         origin: other.centre,
         tip,
         run,

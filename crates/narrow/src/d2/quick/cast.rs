@@ -1,7 +1,6 @@
 //! Straight moves of a point or a circle against the common shapes, and of rectangles and capsules that lie square to
 //! each other. Clean misses and clean hits are decided here; grazes, touches and starts inside are not.
 
-use super::Verdict;
 use super::line::{EPSILON, Line};
 use crate::d2::convex::Frame;
 use crate::d2::math::length;
@@ -37,13 +36,8 @@ pub(in crate::d2) fn strike(a: &Placed<'_>, b: &Placed<'_>, motion: &Motion, lim
         return if strike.is_by(limit) { Ok(strike) } else { Err(NoStrike::Miss) };
     }
     // The line went in before the start, so shapes that are apart there have left each other for good.
-    let is_past = approach * strike.time < -near && are_apart(*a, *b, 2.0 * near as f32);
+    let is_past = approach * strike.time < -near && super::contact(a, b, 2.0 * near as f32).is_none();
     Err(if is_past { NoStrike::Miss } else { NoStrike::Unsure })
-}
-
-#[inline(never)]
-fn are_apart(a: Placed<'_>, b: Placed<'_>, gap: f32) -> bool {
-    matches!(super::contact(a.shape, &a.pose, b.shape, &b.pose, gap), Verdict::Apart)
 }
 
 /// The line of a move from `origin`, in a frame.
@@ -130,8 +124,6 @@ pub(in crate::d2) fn clear_position(a: &Placed<'_>, b: &Placed<'_>, motion: &Mot
     let sizes = f64::from(scaled(a.shape) + scaled(b.shape)) + extent_a;
     let guard = EPSILON * (0.5 * normal.abs().dot(centre.abs()) + 2.5 * sizes) + noise + f64::from(f32::MIN_POSITIVE);
     let pose = Pose { position: (centre + normal * guard).as_vec2(), ..a.pose };
-    // A quick test of a polygon leaves all doubt to the exact one.
-    let has_polygon = matches!((&a.shape.0, &b.shape.0), (Kind::Polygon(_), _) | (_, Kind::Polygon(_)));
-    let is_sunk = || matches!(super::contact(a.shape, &pose, b.shape, &b.pose, 0.0), Verdict::Touching(_));
-    (has_polygon || !is_sunk()).then_some(pose.position)
+    let is_sunk = super::is_rounded(a.shape, b.shape) && super::contact(&Placed { pose, ..*a }, b, 0.0).is_some();
+    (!is_sunk).then_some(pose.position)
 }

@@ -5,7 +5,7 @@ use crate::d2::RawManifold;
 use crate::d2::math::{clamp, most};
 use crate::manifold::RawPoint;
 use crate::vector::sqrt;
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 
 /// The face of one core that best separates it from another, and the other's nearest corner: the tip.
 ///
@@ -61,10 +61,12 @@ impl Facing {
         }
         let share = (second - self.along) / advance;
         let far = self.point(self.tip + self.run * share, depth - most(rise * share, 0.0));
-        let is_kept = (second != first) & (far.depth > -most(margin, 0.0));
-        let kept = |value: f32| f32::from_bits(value.to_bits() & u32::from(is_kept).wrapping_neg());
-        let far = RawPoint { position: far.position.map(kept), depth: kept(far.depth) };
-        let (points, count) = ([self.point(tip, depth), far], 1 + u32::from(is_kept));
+        // A mask clears an unused point without a branch.
+        let is_kept = Vec4::splat(second).cmpne(Vec4::splat(first))
+            & Vec4::splat(far.depth).cmpgt(-Vec4::splat(most(margin, 0.0)));
+        let far = Vec4::select(is_kept, far.position.extend(far.depth).extend(0.0), Vec4::ZERO);
+        let far = RawPoint { position: Vec2::new(far.x, far.y), depth: far.z };
+        let (points, count) = ([self.point(tip, depth), far], 1 + is_kept.bitmask() % 2);
         Verdict::Touching(RawManifold { normal: self.normal * self.order, points, count, parts: [0; 2] })
     }
 

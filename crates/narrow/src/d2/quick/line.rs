@@ -91,7 +91,8 @@ impl Line {
             lanes.faces_beyond(left, radius as f32, self.aside as f32, doubt as f32).ok_or(NoStrike::Unsure)?;
         if starts & !ends != 0 {
             let face = (starts & !ends).trailing_zeros() as usize;
-            let ([from, to], length) = (lanes.ends(face).map(|end| end.as_dvec2()), f64::from(lanes.length(face)));
+            let ([from, to], length) = (lanes.ends(face), f64::from(lanes.length(face)));
+            let (from, to) = (from.as_dvec2(), to.as_dvec2());
             let time = ((from - self.origin).perp_dot(to - from) + radius * length) / self.delta.perp_dot(to - from);
             return Ok((time, lanes.normal(face).as_dvec2()));
         }
@@ -101,6 +102,6 @@ impl Line {
             (_, 0) => lanes.lowest(left),
             (_, arcs) => arcs.trailing_zeros() as usize,
         };
-        self.into_arc(lanes.ends(corner)[0].as_dvec2(), radius)
+        self.into_arc(lanes.corner(corner).as_dvec2(), radius)
     }
 }
