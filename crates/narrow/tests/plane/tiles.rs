@@ -64,6 +64,17 @@ fn a_map_overlaps_and_stops_what_its_tiles_do() {
 }
 
 #[test]
+fn a_round_tile_holds_what_is_in_it_beside_a_block() {
+    let map = map_of(&[TileKind::full(), TileKind::new(Shape::circle(1.5).unwrap())], &["10", "00"]);
+    assert!(contains_point(&map, [0.0; 2], [1.9, 1.5]));
+    for_seeds(4_000, |dice| {
+        let (speck, at) = (Shape::circle(0.05 * dice.size(1)).unwrap(), [dice.size(4), dice.size(2) + 0.3]);
+        let expected = map.convex_pieces().iter().any(|piece| overlaps(piece, [0.0; 2], &speck, at));
+        assert!(!expected || overlaps(&map, [0.0; 2], &speck, at), "{speck:?} {at:?}");
+    });
+}
+
+#[test]
 fn flips_compose_in_the_order_given() {
     let corner = TileKind::new(Shape::rect(0.25, 0.125).unwrap().offset([0.75, 0.125]).unwrap());
     let middle = |tile| {

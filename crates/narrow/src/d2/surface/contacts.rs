@@ -17,7 +17,8 @@ pub(in crate::d2) fn contacts(
     margin: f32,
     each: &mut dyn FnMut(RawManifold),
 ) {
-    let mut finder = Finder { shape, surface, frame, margin, each, found: SmallVec::new(), is_crossed: false };
+    let found = SmallVec::new();
+    let mut finder = Finder { shape, surface, frame, margin, each, found, is_crossed: false, walled_in: None };
     surface.facets(&Search::around(shape).grown(most(f64::from(margin), 0.0) + surface.grain()), &mut |facet| {
         finder.test(facet);
         GO_ON
@@ -26,6 +27,9 @@ pub(in crate::d2) fn contacts(
         && let Some(exit) = Witness::buried(shape, surface).and_then(|witness| witness.exit(shape, surface, None))
     {
         finder.give_exit(&exit);
+    }
+    if let Some((gap, part)) = finder.walled_in.filter(|_| finder.found.iter().all(|(gap, _)| gap.distance >= 0.0)) {
+        finder.give(&gap, None, part);
     }
 }
 
@@ -41,6 +45,8 @@ struct Finder<'a> {
     found: SmallVec<[(Gap, u32); REMEMBERED]>,
     /// Whether the solid's boundary passes through the shape's core, which is then not buried.
     is_crossed: bool,
+    /// The deepest overlap with a round piece whose way out leads into more solid. It counts if nothing else does.
+    walled_in: Option<(Gap, u32)>,
 }
 
 impl Finder<'_> {
@@ -60,6 +66,8 @@ impl Finder<'_> {
         } else if matches!(facet.side, Side::Round) {
             if cores <= 0.0 {
                 self.give(&gap, None, facet.part);
+            } else if gap.distance < self.walled_in.map_or(0.0, |(known, _)| known.distance) {
+                self.walled_in = Some((gap, facet.part));
             }
         } else if cores < -grain || (cores <= grain && (self.shape.corners().len() < 3 || self.shape.radius > 0.0)) {
             self.is_crossed |= is_solid;
