@@ -19,6 +19,16 @@ impl<D: Dimension> Closest<D> {
     pub fn point_b(&self) -> D::Array {
         self.0.points[1].into()
     }
+
+    /// Which part, tile, edge or triangle of `a` is nearest; 0 for a convex shape.
+    pub fn part_a(&self) -> u32 {
+        self.0.parts[0]
+    }
+
+    /// Which part, tile, edge or triangle of `b` is nearest; 0 for a convex shape.
+    pub fn part_b(&self) -> u32 {
+        self.0.parts[1]
+    }
 }
 
 /// The fields behind a [`Closest`].

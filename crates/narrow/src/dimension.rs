@@ -2,7 +2,7 @@ use crate::Error;
 use crate::bounds::Aabb;
 use crate::closest::RawClosest;
 use crate::hit::RawHit;
-use crate::manifold::{RawManifold, RawPoint};
+use crate::manifold::{Manifold, RawManifold, RawPoint};
 use crate::vector::Vector;
 use core::fmt::Debug;
 
@@ -55,6 +55,17 @@ impl<'a, D: Dimension> Placed<'a, D> {
     #[inline]
     pub fn whole(shape: &'a D::Shape, pose: D::Pose) -> Self {
         Self { shape, pose, select: Select::All }
+    }
+
+    /// Whether both are balls that are plainly apart. The poses need not be valid.
+    #[inline(always)]
+    pub(crate) fn is_ball_far_from(&self, other: &Self) -> bool
+    where
+        D: Geometry,
+    {
+        let (Some(first), Some(second)) = (D::as_ball(self.shape), D::as_ball(other.shape)) else { return false };
+        let (offset, radii) = (D::position(&other.pose) - D::position(&self.pose), first + second);
+        offset.dot(offset) > radii * radii * (1.0 + 8.0 * f32::EPSILON) + f32::MIN_POSITIVE
     }
 }
 
@@ -136,6 +147,11 @@ pub trait Geometry: Dimension {
 
     /// The deepest manifold, if its depth is above `-margin`.
     fn contact(a: Placed<'_, Self>, b: Placed<'_, Self>, margin: f32) -> Option<RawManifold<Self>>;
+    /// [`contact`](Self::contact) with no margin, as a game gets it. Wrapping a manifold afterwards costs a slow copy.
+    #[inline]
+    fn overlap(a: Placed<'_, Self>, b: Placed<'_, Self>) -> Option<Manifold<Self>> {
+        Self::contact(a, b, 0.0).map(Manifold)
+    }
     /// The manifold of every pair of parts whose depth is above `-margin`.
     fn manifolds(a: Placed<'_, Self>, b: Placed<'_, Self>, margin: f32, each: &mut dyn FnMut(RawManifold<Self>));
     /// The nearest points, if they are no more than `limit` apart. The limit may be infinite.

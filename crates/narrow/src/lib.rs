@@ -18,6 +18,7 @@ mod dimension;
 mod error;
 mod hit;
 mod manifold;
+mod query;
 mod row;
 mod touch;
 mod vector;

@@ -1,11 +1,10 @@
+use super::Placed;
 use super::compound::Compound;
 use super::contour::Contour;
 use super::convex::{Convex, Frame};
 use super::shape::Kind;
 use super::surface::Surface;
 use super::tiles::View;
-use super::{D2, Placed};
-use crate::dimension::Geometry;
 
 /// A placed shape, by the way in which it is tested.
 pub(super) enum Build<'a> {
@@ -50,7 +49,7 @@ pub(super) fn is_backward(a: &Placed<'_>, b: &Placed<'_>) -> bool {
         Kind::Contour(_) | Kind::Tiles(_) => (1, shape.shape.reach()),
         _ => (0, 0.0),
     };
-    // Alike surfaces are put in an order too, so that swapping them cannot change the answer.
-    let tie = |shape: &Placed<'_>| (shape.shape.fingerprint(), D2::pose_bits(&shape.pose));
+    // Alike surfaces are put in an order too, so that neither swapping nor shifting both can change the answer.
+    let tie = |shape: &Placed<'_>| (shape.pose.position(), shape.pose.cos_sin(), shape.shape.fingerprint());
     rank(a) > rank(b) || (rank(a) == rank(b) && matches!(rank(a).0, 1 | 2) && tie(a) > tie(b))
 }

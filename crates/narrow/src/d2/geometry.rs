@@ -3,7 +3,7 @@ use super::convex::Frame;
 use super::math::unrotate;
 use super::search::GO_ON;
 use super::shape::Kind;
-use super::{Aabb, Placed, Pose, RawClosest, RawHit, RawManifold, Shape, cast, nearest, pair, sweep};
+use super::{Aabb, Manifold, Placed, Pose, RawClosest, RawHit, RawManifold, Shape, cast, nearest, pair, quick, sweep};
 use crate::Error;
 use crate::dimension::{Dimension, Geometry, Region, Spine, sealed};
 use crate::manifold::RawPoint;
@@ -180,6 +180,11 @@ impl Geometry for D2 {
     #[inline]
     fn contact(a: Placed<'_>, b: Placed<'_>, margin: f32) -> Option<RawManifold> {
         pair::contact(a, b, margin)
+    }
+
+    #[inline(always)]
+    fn overlap(a: Placed<'_>, b: Placed<'_>) -> Option<Manifold> {
+        quick::contact(&a, &b, 0.0)
     }
 
     fn manifolds(a: Placed<'_>, b: Placed<'_>, margin: f32, each: &mut dyn FnMut(RawManifold)) {

@@ -1,4 +1,5 @@
 use crate::model::{Model, assert_near, for_seeds, wide};
+use crate::outlines::edges;
 use raak_narrow::d2::*;
 use raak_narrow::internal::Geometry;
 
@@ -37,6 +38,37 @@ fn a_cast_stops_at_the_first_touch_and_misses_only_what_it_never_enters() {
         if a.radius > 0.0 {
             assert!(lowest(gap, hit.time(), hit.time() + 1.0) < -1e-9, "grazed: {context:?}");
         }
+    });
+}
+
+#[test]
+fn on_a_lattice_a_ray_hits_exactly_what_it_touches() {
+    for_seeds(4_000, |dice| {
+        dice.lattice = true;
+        let (target, pose, origin, delta) = (dice.model(), dice.pose(1), dice.point(5), dice.point(8));
+        let gap = |time| target.gap_to_point(pose, moved(origin.into(), delta, time).position());
+        let hit = cast_ray(origin, delta, &target.shape, pose);
+        let expected = if gap(0.0).abs() > 1e-9 { lowest(gap, 0.0, 1.0) < 1e-5 } else { gap(1.0 / 256.0) < -1e-6 };
+        // A start on a segment is on neither side of it.
+        if gap(0.0).abs() > 1e-9 || target.radius > 0.0 || edges(&target.shape).len() > 1 {
+            assert_eq!(hit.is_some(), expected, "{hit:?} {origin:?} {delta:?} {pose:?} {target:?}");
+        }
+    });
+}
+
+#[test]
+fn a_circle_or_a_ray_stops_right_outside_what_it_hits() {
+    for_seeds(60_000, |dice| {
+        let (radius, target, far) = (dice.size(1), dice.model(), dice.point(1).map(|x| x * 300.0));
+        let (ball, pose, from) = (Shape::circle(radius).unwrap(), moved(dice.pose(1), far, 1.0), dice.point(8));
+        let (delta, from) = (moved(dice.point(3).into(), from, -1.0).position(), moved(from.into(), far, 1.0));
+        let hit = cast_shape(&ball, from, delta, &target.shape, pose);
+        let Some(hit) = hit.filter(|hit| !hit.started_inside()) else { return };
+        let context = (hit, radius, from, delta, &target.shape, pose);
+        assert!(!overlaps(&ball, hit.position(), &target.shape, pose), "{context:?}");
+        assert!(!overlaps(&target.shape, pose, &ball, hit.position()), "{context:?}");
+        let rounding = 4.0 * f32::EPSILON * (8.0 + far[0].abs() + far[1].abs());
+        assert!(distance(&ball, hit.position(), &target.shape, pose) <= rounding, "{context:?}");
     });
 }
 

@@ -10,3 +10,4 @@ mod parts;
 mod saving;
 mod seams;
 mod tiles;
+mod units;

@@ -9,3 +9,4 @@ mod parts;
 mod saving;
 mod seams;
 mod shapes;
+mod units;

@@ -49,14 +49,6 @@ impl Choice {
     }
 }
 
-/// Two circles that are plainly too far apart for a contact, whether or not their poses are valid.
-#[inline(always)]
-pub(super) fn are_distant_balls(a: &Placed<'_>, b: &Placed<'_>) -> bool {
-    let (&Ball { radius: first }, &Ball { radius: second }) = (&a.shape.0, &b.shape.0) else { return false };
-    let radii = first + second;
-    a.pose.position.distance_squared(b.pose.position) > radii * radii * (1.0 + DOUBT) + f32::MIN_POSITIVE
-}
-
 /// Whether single precision decides if these overlap. For other pairs, all doubt goes to the exact test.
 #[inline(always)]
 fn is_rounded(a: &Shape, b: &Shape) -> bool {

@@ -1,0 +1,118 @@
+//! The public tests between two shapes, written once so that both dimensions keep the same names and rules.
+
+/// Defines the tests, and names their results, for one dimension.
+macro_rules! queries {
+    ($dimension:ty, $array:ty) => {
+        use $crate::dimension::Geometry as _;
+
+        /// An axis-aligned box in world space.
+        pub type Bounds = $crate::Bounds<$dimension>;
+        /// The nearest points of two shapes.
+        pub type Closest = $crate::Closest<$dimension>;
+        /// One point of a [`Manifold`].
+        pub type ContactPoint = $crate::ContactPoint<$dimension>;
+        /// The first touch of a ray or a moving shape.
+        pub type Hit = $crate::Hit<$dimension>;
+        /// How two shapes touch.
+        pub type Manifold = $crate::Manifold<$dimension>;
+        /// The points of a [`Manifold`], the deepest first.
+        pub type Points = $crate::Points<$dimension>;
+
+        type Placed<'a> = $crate::dimension::Placed<'a, $dimension>;
+        type RawManifold = $crate::manifold::RawManifold<$dimension>;
+        type Coordinates = <$dimension as $crate::Dimension>::Vector;
+        type Aabb = $crate::bounds::Aabb<Coordinates>;
+        type RawClosest = $crate::closest::RawClosest<Coordinates>;
+        type RawHit = $crate::hit::RawHit<Coordinates>;
+
+        #[inline(always)]
+        fn placed(shape: &Shape, pose: impl Into<Pose>) -> Option<Placed<'_>> {
+            let pose = pose.into();
+            pose.is_valid().then(|| Placed::whole(shape, pose))
+        }
+
+        /// Whether the shapes overlap by a depth above zero. Sharing only a face, an edge or a corner is no overlap.
+        #[inline]
+        pub fn overlaps(a: &Shape, pose_a: impl Into<Pose>, b: &Shape, pose_b: impl Into<Pose>) -> bool {
+            contact(a, pose_a, b, pose_b).is_some()
+        }
+
+        /// How the shapes overlap, if they do. For shapes of several parts it is the deepest manifold.
+        #[inline(always)]
+        pub fn contact(a: &Shape, pose_a: impl Into<Pose>, b: &Shape, pose_b: impl Into<Pose>) -> Option<Manifold> {
+            let (a, b) = (Placed::whole(a, pose_a.into()), Placed::whole(b, pose_b.into()));
+            if a.is_ball_far_from(&b) || !(a.pose.is_valid() & b.pose.is_valid()) {
+                return None;
+            }
+            <$dimension>::overlap(a, b)
+        }
+
+        /// The gap between the shapes: 0 when they touch or overlap, and infinite when there are no [`closest_points`].
+        pub fn distance(a: &Shape, pose_a: impl Into<Pose>, b: &Shape, pose_b: impl Into<Pose>) -> f32 {
+            closest_points(a, pose_a, b, pose_b).map_or(f32::INFINITY, |closest| closest.distance())
+        }
+
+        /// The nearest points of the shapes. `None` if a pose is not valid, or a shape has nothing in it.
+        pub fn closest_points(
+            a: &Shape,
+            pose_a: impl Into<Pose>,
+            b: &Shape,
+            pose_b: impl Into<Pose>,
+        ) -> Option<Closest> {
+            <$dimension>::closest(placed(a, pose_a)?, placed(b, pose_b)?, f32::INFINITY).map($crate::Closest)
+        }
+
+        /// Whether a point of world space is inside the shape. The boundary is not, so a chain or a mesh holds none.
+        pub fn contains_point(shape: &Shape, pose: impl Into<Pose>, point: impl Into<$array>) -> bool {
+            overlaps(shape, pose, &Shape::point(), point.into())
+        }
+
+        /// Where a ray from `origin` to `origin + delta` first meets the shape. A graze is a hit.
+        ///
+        /// A ray that starts inside hits at time 0 and says so. From the boundary, only a ray that goes in hits.
+        #[inline]
+        pub fn cast_ray(
+            origin: impl Into<$array>,
+            delta: impl Into<$array>,
+            shape: &Shape,
+            pose: impl Into<Pose>,
+        ) -> Option<Hit> {
+            let (origin, delta) = (Coordinates::from(origin.into()), Coordinates::from(delta.into()));
+            let target = placed(shape, pose).filter(|_| $crate::check::is_in_range(origin) & delta.is_finite())?;
+            <$dimension>::cast_ray(origin, delta, target, 1.0).map($crate::Hit)
+        }
+
+        /// Where `a` first touches `b` on a straight move by `delta`. Only a point hits what it grazes.
+        ///
+        /// A shape that starts inside hits at time 0 and says so. From a touch, only a move inward hits.
+        #[inline]
+        pub fn cast_shape(
+            a: &Shape,
+            pose_a: impl Into<Pose>,
+            delta: impl Into<$array>,
+            b: &Shape,
+            pose_b: impl Into<Pose>,
+        ) -> Option<Hit> {
+            let delta = Some(Coordinates::from(delta.into())).filter(|delta| delta.is_finite())?;
+            <$dimension>::cast_shape(placed(a, pose_a)?, delta, placed(b, pose_b)?, 1.0).map($crate::Hit)
+        }
+
+        /// The first touch while each shape goes straight from one pose to another, turning the shorter way at a steady
+        /// rate.
+        ///
+        /// It follows the rules of [`cast_shape`]. The normal points out of `b`, and the position is `a`'s.
+        pub fn time_of_impact(
+            a: &Shape,
+            from_a: impl Into<Pose>,
+            to_a: impl Into<Pose>,
+            b: &Shape,
+            from_b: impl Into<Pose>,
+            to_b: impl Into<Pose>,
+        ) -> Option<Hit> {
+            let (a_end, b_end) = (placed(a, to_a)?.pose, placed(b, to_b)?.pose);
+            <$dimension>::sweep(placed(a, from_a)?, &a_end, placed(b, from_b)?, &b_end).map($crate::Hit)
+        }
+    };
+}
+
+pub(crate) use queries;
