@@ -1,10 +1,11 @@
-use crate::point::{Point, greater, point};
-use fearless_simd::{f32x4, prelude::*};
+use crate::lanes::{Boxes, LANES, load};
+use crate::point::{Point, greater, lesser};
+use core::ops::Range;
+use fearless_simd::{f32x8, prelude::*};
 
 /// One box of an id, which may have several. Coordinates are finite and within 1e12.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(C)]
 pub struct Entry<P> {
     pub min: P,
     pub max: P,
@@ -36,23 +37,26 @@ pub(crate) struct Spread<P> {
 
 impl<P: Point> Spread<P> {
     #[inline(always)]
-    pub fn of<S: Simd>(simd: S, entries: &[Entry<P>]) -> Self {
-        let (mut low, mut high) = (f32x4::splat(simd, f32::INFINITY), f32x4::splat(simd, f32::NEG_INFINITY));
-        let mut size = f32x4::splat(simd, 0.0);
-        for Entry { min, max, .. } in entries {
-            let (min, max) = if P::AXES == 2 {
-                let both = f32x4::load_array(simd, [min[0], min[1], max[0], max[1]]);
-                (both, both.rotate_elements_left::<2>())
-            } else {
-                (
-                    f32x4::load_array(simd, [min[0], min[1], min[2], max[0]]),
-                    f32x4::load_array(simd, [max[0], max[1], max[2], 0.0]),
-                )
-            };
-            (low, high, size) = (low.min(min), high.max(min), size.max(max - min));
+    pub fn of<S: Simd>(simd: S, boxes: &Boxes<'_, P>, range: Range<usize>) -> Self {
+        let mut spread = Self { low: P::default(), high: P::default(), size: P::default() };
+        let whole_vectors = range.end - range.len() % LANES;
+        for k in 0..P::AXES {
+            let first = f32x8::splat(simd, boxes.min[k][range.start]);
+            let (mut lows, mut highs, mut sizes) = (first, first, f32x8::splat(simd, 0.0));
+            for at in (range.start..whole_vectors).step_by(LANES) {
+                let min = load(simd, boxes.min[k], at);
+                (lows, highs, sizes) = (lows.min(min), highs.max(min), sizes.max(load(simd, boxes.max[k], at) - min));
+            }
+            let lanes = (0..LANES).map(|lane| (lows[lane], highs[lane], sizes[lane]));
+            let rest = (whole_vectors..range.end).map(|at| (boxes.min[k][at], boxes.max[k][at]));
+            let (low, high, size) = lanes.chain(rest.map(|(min, max)| (min, min, max - min))).fold(
+                (f32::INFINITY, f32::NEG_INFINITY, 0.0),
+                |all, one| (lesser(all.0, one.0), greater(all.1, one.1), greater(all.2, one.2)),
+            );
+            // The subtraction may have rounded down.
+            (spread.low[k], spread.high[k], spread.size[k]) = (low, high, size * (1.0 + 4.0 * f32::EPSILON));
         }
-        // The subtraction may have rounded down.
-        Self { low: point(|k| low[k]), high: point(|k| high[k]), size: point(|k| size[k] * (1.0 + 4.0 * f32::EPSILON)) }
+        spread
     }
 
     pub fn largest(&self) -> f32 {

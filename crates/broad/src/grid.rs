@@ -155,7 +155,7 @@ impl<P: Point> Grid<P> {
     fn update_index(&mut self) {
         let Self { index, slots, further_boxes, changed, .. } = self;
         index.update(changed, |staged| {
-            changed.iter().flat_map(|&id| boxes(slots, further_boxes, id)).for_each(|entry| staged.push(entry));
+            staged.extend(changed.iter().flat_map(|&id| boxes(slots, further_boxes, id)));
         });
     }
 

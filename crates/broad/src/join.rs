@@ -65,7 +65,7 @@ struct Probe<'a, S, P> {
 impl<'a, S: Simd, P: Point> Probe<'a, S, P> {
     #[inline(always)]
     fn new(simd: S, tier: &'a Tier<P>, batch: &'a mut Batch, sink: Sink<'a>) -> Self {
-        Self { simd, boxes: tier.boxes(), corners: Default::default(), id: 0, batch, len: 0, sink, goes_on: true }
+        Self { simd, boxes: tier.columns.boxes(), corners: Default::default(), id: 0, batch, len: 0, sink, goes_on: true }
     }
 
     #[inline(always)]
@@ -194,7 +194,7 @@ pub(crate) fn between<S: Simd, P: Point>(
     sink: Sink<'_>,
 ) -> bool {
     let ((probes, from), level) = if probes_backwards(a.1, b.1) { (b, a) } else { (a, b) };
-    let probes = probes.boxes();
+    let probes = probes.columns.boxes();
     probe_each(simd, share.cut(&from.boxes).map(|at| probes.entry(at)), level, batch, sink)
 }
 

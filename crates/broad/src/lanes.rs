@@ -4,6 +4,7 @@ use crate::entry::Entry;
 use crate::point::{Point, point};
 use alloc::vec::Vec;
 use core::marker::PhantomData;
+use core::ops::Range;
 use fearless_simd::{Simd, f32x8, prelude::*};
 
 pub(crate) const LANES: usize = 8;
@@ -24,6 +25,13 @@ impl<'a, P: Point> Boxes<'a, P> {
         let min = [&min[0][..len], &min[1][..len], &min[z][..len]];
         let max = [&max[0][..len], &max[1][..len], &max[z][..len]];
         Self { min, max, ids, point: PhantomData }
+    }
+
+    /// Only a range of them, with no room to read past its end.
+    #[inline(always)]
+    pub fn cut(&self, range: Range<usize>) -> Self {
+        let cut = |[x, y, z]: [&'a [f32]; 3]| [&x[range.clone()], &y[range.clone()], &z[range.clone()]];
+        Self { min: cut(self.min), max: cut(self.max), ids: &self.ids[range.clone()], point: PhantomData }
     }
 
     #[inline(always)]

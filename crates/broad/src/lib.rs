@@ -17,6 +17,7 @@ extern crate alloc;
 mod buffer;
 mod cast;
 mod classes;
+mod columns;
 mod entry;
 mod error;
 mod grid;
@@ -27,11 +28,13 @@ mod lanes;
 mod layers;
 mod layout;
 mod point;
+mod prefetch;
 mod search;
 #[cfg(test)]
 mod tests;
 mod threads;
 mod tier;
+mod touched;
 
 pub use error::Error;
 pub use grid::{Grid, Item};
@@ -43,6 +46,9 @@ pub use point::Point;
 pub mod internal {
     pub use crate::buffer::{keep_headroom, make_room, scratch};
     pub use crate::cast::Sweep;
+    pub use crate::columns::Columns;
+    pub use crate::prefetch::{prefetch, prefetch_list};
+    pub use crate::touched::Touched;
     pub use crate::entry::Entry;
     pub use crate::groups::Role;
     pub use crate::index::Index;

@@ -77,7 +77,7 @@ pub(crate) fn touching<S: Simd, P: Point>(
     impl<S: Simd, P: Point, F: FnMut(u32)> Runs for Touching<'_, S, P, F> {
         #[inline(always)]
         fn run(&mut self, start: usize, end: usize) {
-            let boxes = self.tier.boxes();
+            let boxes = self.tier.columns.boxes();
             for at in (start..end).step_by(LANES) {
                 for lane in set_bits(boxes.touching(self.simd, at, end, &self.region.0, &self.region.1)) {
                     (self.found)(boxes.ids[at + lane]);

@@ -1,11 +1,12 @@
 //! A set of boxes, counting-sorted by cell into flat arrays: one grid for each group and size class.
 
 use crate::buffer::{make_room, scratch};
-use crate::classes::{Classes, LABELS, Splitter};
+use crate::classes::{Classes, LABELS};
+use crate::columns::Columns;
 use crate::entry::{Entry, Spread};
-use crate::lanes::{Boxes, LANES};
+use crate::lanes::Boxes;
 use crate::layout::{Layout, least_cell, most_buckets};
-use crate::point::{Point, greater, point};
+use crate::point::{Point, greater};
 use alloc::vec::Vec;
 use core::ops::Range;
 use fearless_simd::Simd;
@@ -26,49 +27,76 @@ pub(crate) struct Level<P> {
 pub(crate) struct Tier<P> {
     /// The fullest first.
     pub levels: Vec<Level<P>>,
-    len: usize,
-    /// One array for each coordinate, with room for a whole vector to be read from the last box.
-    min: [Vec<f32>; 3],
-    max: [Vec<f32>; 3],
-    ids: Vec<u32>,
+    pub columns: Columns<P>,
     /// For each bucket of each level, and one more: the position of its first box.
     starts: Vec<u32>,
 }
 
 /// What building a tier needs besides the boxes.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Builder<P> {
+pub(crate) struct Builder {
     pub cell_size: Option<f32>,
-    splitter: Splitter<P>,
-    buckets: Vec<u32>,
+    /// Each box's label or bucket, and then the spare column.
+    keys: Vec<u32>,
     order: Vec<u32>,
 }
 
-impl<P> Builder<P> {
+impl Builder {
     pub fn reserve(&mut self, count: usize) {
-        make_room(&mut self.buckets, count);
+        make_room(&mut self.keys, count);
         make_room(&mut self.order, count);
+    }
+
+    /// Brings the boxes of a range that have the same label together, and gives each label's range.
+    #[inline(always)]
+    fn split<P: Point>(
+        &mut self,
+        columns: &mut Columns<P>,
+        range: Range<usize>,
+        label: impl Fn(&Entry<P>) -> usize,
+    ) -> Ranges {
+        let (keys, boxes) = (scratch(&mut self.keys, range.len()), columns.boxes().cut(range.clone()));
+        for at in 0..keys.len() {
+            keys[at] = label(&boxes.entry(at)) as u32;
+        }
+        // Four tallies, since one would wait on itself whenever a label repeats.
+        let mut tallies = [[0; LABELS]; 4];
+        for four in keys.chunks(4) {
+            tallies.iter_mut().zip(four).for_each(|(tally, &label)| tally[label as usize % LABELS] += 1);
+        }
+        let mut starts = [range.start; LABELS + 1];
+        for label in 0..LABELS {
+            starts[label + 1] = starts[label] + tallies.iter().map(|tally| tally[label]).sum::<usize>();
+        }
+        if !keys.is_sorted() {
+            let (order, mut next) = (scratch(&mut self.order, keys.len()), starts);
+            for (&label, at) in keys.iter().zip(0..) {
+                order[next[label as usize % LABELS] - range.start] = at;
+                next[label as usize % LABELS] += 1;
+            }
+            columns.permute(range, order, keys);
+        }
+        Ranges(starts)
+    }
+}
+
+/// Where each label's boxes start, and where the last end.
+struct Ranges([usize; LABELS + 1]);
+
+impl Ranges {
+    fn single(label: usize, range: Range<usize>) -> Self {
+        Self(core::array::from_fn(|i| if i <= label { range.start } else { range.end }))
+    }
+
+    fn iter(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
+        (0..LABELS).map(|label| (label, self.0[label]..self.0[label + 1])).filter(|(_, range)| !range.is_empty())
     }
 }
 
 impl<P: Point> Tier<P> {
     pub fn clear(&mut self) {
         self.levels.clear();
-        self.len = 0;
-    }
-
-    pub fn ids(&self) -> &[u32] {
-        &self.ids[..self.len]
-    }
-
-    pub fn entry(&self, at: usize) -> Entry<P> {
-        Entry { min: point(|k| self.min[k][at]), max: point(|k| self.max[k][at]), id: self.ids[at] }
-    }
-
-    /// Only for a tier with a level.
-    #[inline(always)]
-    pub fn boxes(&self) -> Boxes<'_, P> {
-        Boxes::new(&self.min, &self.max, &self.ids[..self.len + LANES])
+        self.columns.clear();
     }
 
     #[inline(always)]
@@ -78,121 +106,76 @@ impl<P: Point> Tier<P> {
 
     /// Makes room for `count` boxes, so that a tier that fills slowly does not allocate on the way.
     pub fn reserve(&mut self, count: usize) {
-        for k in 0..P::AXES {
-            make_room(&mut self.min[k], count + LANES);
-            make_room(&mut self.max[k], count + LANES);
-        }
-        make_room(&mut self.ids, count + LANES);
+        self.columns.reserve(count);
         make_room(&mut self.starts, most_buckets(count) + 1024);
         make_room(&mut self.levels, 1);
     }
 
-    /// Replaces the contents. `groups` is a mask of the groups that occur, and `group_of` gives an id's.
+    /// Sorts the columns into levels. `groups` is a mask of the groups that occur, and `group_of` gives an id's.
     #[inline(always)]
-    pub fn build<S: Simd>(
-        &mut self,
-        simd: S,
-        entries: &mut [Entry<P>],
-        groups: u32,
-        group_of: impl Fn(u32) -> usize,
-        builder: &mut Builder<P>,
-    ) {
-        self.clear();
-        if entries.is_empty() {
+    pub fn build<S: Simd>(&mut self, simd: S, groups: u32, group_of: impl Fn(u32) -> usize, builder: &mut Builder) {
+        self.levels.clear();
+        let all = 0..self.columns.ids().len();
+        if all.is_empty() {
             return;
         }
-        self.reserve(entries.len());
-        for k in 0..P::AXES {
-            scratch(&mut self.min[k], entries.len() + LANES);
-            scratch(&mut self.max[k], entries.len() + LANES);
-        }
-        scratch(&mut self.ids, entries.len() + LANES);
-
+        self.reserve(all.len());
         let by_group = match groups.is_power_of_two() {
-            true => all_with_label(groups.trailing_zeros() as usize, entries.len()),
-            false => builder.splitter.split(entries, |entry| group_of(entry.id)),
+            true => Ranges::single(groups.trailing_zeros() as usize, all),
+            false => builder.split(&mut self.columns, all, |entry| group_of(entry.id)),
         };
-        for (group, range) in ranges(&by_group) {
-            let entries = &mut entries[range];
-            let whole = Spread::of(simd, entries);
-            let by_class = match Classes::choose(entries, &whole, builder.cell_size) {
-                Some(classes) => builder.splitter.split(entries, |entry| classes.of(entry.size())),
-                None => all_with_label(0, entries.len()),
+        for (group, members) in by_group.iter() {
+            let boxes = self.columns.boxes();
+            let whole = Spread::of(simd, &boxes, members.clone());
+            let by_class = match Classes::choose(&boxes.cut(members.clone()), &whole, builder.cell_size) {
+                Some(classes) => builder.split(&mut self.columns, members.clone(), |entry| classes.of(entry.size())),
+                None => Ranges::single(0, members.clone()),
             };
-            for (_, range) in ranges(&by_class) {
+            for (_, range) in by_class.iter() {
                 let spread =
-                    if range.len() == entries.len() { whole } else { Spread::of(simd, &entries[range.clone()]) };
-                self.add_level(&entries[range], group, spread, builder);
+                    if range == members { whole } else { Spread::of(simd, &self.columns.boxes(), range.clone()) };
+                self.add_level(range, group, spread, builder);
             }
         }
         self.levels.sort_unstable_by_key(|level| core::cmp::Reverse(level.boxes.len()));
     }
 
     #[inline(always)]
-    fn add_level(&mut self, entries: &[Entry<P>], group: usize, spread: Spread<P>, builder: &mut Builder<P>) {
+    fn add_level(&mut self, boxes: Range<usize>, group: usize, spread: Spread<P>, builder: &mut Builder) {
         let table = self.levels.last().map_or(0, |last| last.table + last.layout.buckets as usize + 1);
-        let buckets = scratch(&mut builder.buckets, entries.len());
-        let mut search = LayoutSearch::new(&spread, entries.len(), builder.cell_size);
+        let buckets = scratch(&mut builder.keys, boxes.len());
+        let mut search = LayoutSearch::new(&spread, boxes.len(), builder.cell_size);
         let (layout, starts) = loop {
             let layout = search.layout;
             let starts = &mut scratch(&mut self.starts, table + layout.buckets as usize + 1)[table..];
-            if search.accept(count_by_bucket(entries, &layout, buckets, starts)) {
+            if search.accept(count_by_bucket(&self.columns.boxes().cut(boxes.clone()), &layout, buckets, starts)) {
                 break (layout, starts);
             }
         };
 
         // Counts become ends, and placing each box moves its bucket's end back to its start.
-        let mut end = self.len as u32;
+        let mut end = boxes.start as u32;
         for count in starts.iter_mut() {
             end += *count;
             *count = end;
         }
-        let order = scratch(&mut builder.order, entries.len());
+        let order = scratch(&mut builder.order, boxes.len());
         for (i, &bucket) in buckets.iter().enumerate() {
             let start = &mut starts[bucket as usize];
             *start -= 1;
-            order[*start as usize - self.len] = i as u32;
+            order[*start as usize - boxes.start] = i as u32;
         }
-
-        let boxes = self.len..self.len + entries.len();
-        self.gather(entries, order, boxes.clone());
-        self.len = boxes.end;
+        self.columns.permute(boxes.clone(), order, buckets);
         self.levels.push(Level { group, spread, layout, boxes, table });
     }
-
-    #[inline(always)]
-    fn gather(&mut self, entries: &[Entry<P>], order: &[u32], to: Range<usize>) {
-        fn columns<P: Point>(columns: &mut [Vec<f32>; 3], start: usize, len: usize) -> [&mut [f32]; 3] {
-            let [x, y, z] = columns;
-            [&mut x[start..][..len], &mut y[start..][..len], if P::AXES > 2 { &mut z[start..][..len] } else { &mut [] }]
-        }
-        let min = columns::<P>(&mut self.min, to.start, order.len());
-        let max = columns::<P>(&mut self.max, to.start, order.len());
-        let ids = &mut self.ids[to.start..][..order.len()];
-        for at in 0..order.len() {
-            let entry = &entries[order[at] as usize];
-            for k in 0..P::AXES {
-                min[k][at] = entry.min[k];
-                max[k][at] = entry.max[k];
-            }
-            ids[at] = entry.id;
-        }
-    }
-}
-
-fn all_with_label(label: usize, count: usize) -> [usize; LABELS + 1] {
-    core::array::from_fn(|i| if i <= label { 0 } else { count })
-}
-
-fn ranges(starts: &[usize; LABELS + 1]) -> impl Iterator<Item = (usize, Range<usize>)> {
-    (0..LABELS).map(|label| (label, starts[label]..starts[label + 1])).filter(|(_, range)| !range.is_empty())
 }
 
 /// Returns the crowding: how many other boxes share the average box's bucket.
 #[inline(always)]
-fn count_by_bucket<P: Point>(entries: &[Entry<P>], layout: &Layout, buckets: &mut [u32], counts: &mut [u32]) -> f64 {
-    for (bucket, entry) in buckets.iter_mut().zip(entries) {
-        *bucket = layout.bucket_of::<P>(|k| entry.min[k]);
+fn count_by_bucket<P: Point>(boxes: &Boxes<'_, P>, layout: &Layout, buckets: &mut [u32], counts: &mut [u32]) -> f64 {
+    let boxes = boxes.cut(0..buckets.len());
+    for at in 0..buckets.len() {
+        buckets[at] = layout.bucket_of::<P>(|k| boxes.min[k][at]);
     }
     counts.fill(0);
     let mut sharing = 0u64;
@@ -200,7 +183,7 @@ fn count_by_bucket<P: Point>(entries: &[Entry<P>], layout: &Layout, buckets: &mu
         sharing += u64::from(counts[bucket as usize]);
         counts[bucket as usize] += 1;
     }
-    2.0 * sharing as f64 / entries.len() as f64
+    2.0 * sharing as f64 / buckets.len() as f64
 }
 
 /// Starts with cells that suit evenly spread boxes, and shrinks them while the boxes turn out to huddle.

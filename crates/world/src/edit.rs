@@ -31,9 +31,7 @@ impl<D: Space> World<D> {
     #[inline]
     pub fn set_pose(&mut self, id: BodyId, pose: impl Into<D::Pose>) -> Result<(), Error> {
         let (slot, pose) = (self.bodies.slot_of(id)?, pose.into());
-        D::check_pose(&pose)?;
-        self.journal.write_pose(&mut self.bodies, slot, pose);
-        Ok(())
+        self.journal.write_pose(&mut self.bodies, slot, pose)
     }
 
     /// Sets many poses, or none if any is refused. The iterator is run twice.
@@ -190,8 +188,8 @@ impl<D: Space> World<D> {
         self.relist_all();
         for slot in 0..self.bodies.used {
             if self.bodies.has(slot as u32, Flags::ALIVE) {
+                self.bodies.set_previous(slot as u32, shifted(&self.bodies.previous(slot as u32)));
                 self.bodies.cores[slot].pose = shifted(&self.bodies.cores[slot].pose);
-                self.bodies.previous[slot] = shifted(&self.bodies.previous[slot]);
             }
         }
         for extra in self.bodies.extras.iter_mut() {
@@ -199,12 +197,11 @@ impl<D: Space> World<D> {
             extra.holds.iter_mut().filter_map(|hold| hold.touch.as_mut()).for_each(shift_manifold);
             extra.footing.iter_mut().for_each(|footing| footing.floor_pose = shifted(&footing.floor_pose));
         }
-        self.last_hits.iter_mut().filter(|hit| hit.tick() > 0).for_each(|hit| hit.point -= origin);
+        self.last_hits.shift_origin(origin);
         let frame = Arc::make_mut(&mut self.frame);
-        for page in &mut frame.pages {
-            page.list.contacts.iter_mut().for_each(|stored| stored.point.position -= origin);
-            page.list.details.iter_mut().for_each(|detail| shift_manifold(&mut detail.manifold));
-            page.ended.iter_mut().for_each(|contact| shift_manifold(&mut contact.manifold));
+        for list in frame.pages.iter_mut().flat_map(|page| [&mut page.list, &mut page.ended]) {
+            list.contacts.iter_mut().for_each(|stored| stored.point.position -= origin);
+            list.details.iter_mut().for_each(|detail| shift_manifold(&mut detail.manifold));
         }
         frame.strikes.iter_mut().for_each(|contact| shift_manifold(&mut contact.manifold));
         Ok(())

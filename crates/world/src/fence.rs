@@ -3,9 +3,9 @@
 
 use crate::Space;
 use crate::bit_set::BitSet;
-use crate::store::is_same_rotation;
 use alloc::vec::Vec;
 use raak_broad::internal::make_room;
+use raak_narrow::MAX_COORDINATE;
 use raak_narrow::internal::{Aabb, Vector};
 
 /// Only a body whose pairs are among the present candidates has a fence.
@@ -19,11 +19,9 @@ pub(crate) struct Fences<D: Space> {
 
 impl<D: Space> Fences<D> {
     #[inline(always)]
-    pub fn allows(&self, slot: u32, from: &D::Pose, to: &D::Pose) -> bool {
-        let Some(region) = self.regions.get(slot as usize) else { return false };
-        let position = D::position(to);
-        region.touches(&Aabb { min: position, max: position })
-            & (is_same_rotation::<D>(from, to) || self.turning.contains(slot as usize))
+    pub fn allows(&self, slot: u32, position: D::Vector, has_turned: bool) -> bool {
+        let holds = |region: &Aabb<D::Vector>| region.touches(&Aabb { min: position, max: position });
+        self.regions.get(slot as usize).is_some_and(holds) && (!has_turned || self.turning.contains(slot as usize))
     }
 
     pub fn admit(&mut self, slots: usize) {
@@ -34,7 +32,8 @@ impl<D: Space> Fences<D> {
 
     #[inline(always)]
     pub fn set(&mut self, slot: u32, region: Aabb<D::Vector>, may_turn: bool) {
-        self.regions[slot as usize] = region;
+        let limit = D::Vector::splat(MAX_COORDINATE);
+        self.regions[slot as usize] = Aabb { min: region.min.max(-limit), max: region.max.min(limit) };
         if self.turning.contains(slot as usize) != may_turn {
             self.turning.set(slot as usize, may_turn);
         }

@@ -4,8 +4,9 @@ use crate::Space;
 use crate::fence::Fences;
 use crate::lazy::Lazy;
 use crate::query::Overlay;
-use crate::store::{Bodies, Flags, News};
+use crate::store::{Bodies, Flags, News, has_rotation_bits};
 use alloc::vec::Vec;
+use raak_narrow::Error;
 use raak_narrow::internal::Aabb;
 
 #[derive(Clone, Debug, Default)]
@@ -102,34 +103,43 @@ impl<D: Space> Journal<D> {
         news.add(Flags::LISTED | also);
     }
 
-    /// Moves a body to a valid pose. Writing the pose that it has costs no more than the comparison.
+    /// Moves a body, unless the pose is invalid. Writing the pose that it has costs no more than the comparison.
     #[inline(always)]
-    pub fn write_pose(&mut self, bodies: &mut Bodies<D>, slot: u32, pose: D::Pose) {
-        let (core, news) = (&mut bodies.cores[slot as usize], &mut bodies.news[slot as usize]);
-        if core.pose == pose {
-            return;
+    pub fn write_pose(&mut self, bodies: &mut Bodies<D>, slot: u32, pose: D::Pose) -> Result<(), Error> {
+        let previous = bodies.pose(slot);
+        let has_turned = !has_rotation_bits::<D>(&previous, &pose);
+        if D::position(&previous) == D::position(&pose) && (!has_turned || previous == pose) {
+            return Ok(());
         }
-        let is_watched = self.listed.len() < self.old_bounds_limit || self.overlay.is_ready();
-        if *news != News::default() || is_watched {
-            return self.write_pose_with_care(bodies, slot, pose);
+        // A fence lies within the limits, and the old rotation is valid.
+        let is_fenced_in = self.fences.allows(slot, D::position(&pose), has_turned);
+        if has_turned || !is_fenced_in {
+            D::check_pose(&pose)?;
         }
-        let previous = core::mem::replace(&mut core.pose, pose);
+        let news = &mut bodies.news[slot as usize];
+        if *news != News::default() || self.listed.len() < self.old_bounds_limit || self.overlay.is_ready() {
+            self.write_pose_with_care(bodies, slot, pose, is_fenced_in);
+            return Ok(());
+        }
         *news = News::of(Flags::LISTED | Flags::CHANGED | Flags::MOVED);
-        bodies.previous[slot as usize] = previous;
-        self.listed.push(slot);
-        if !self.fences.allows(slot, &previous, &pose) {
+        if !is_fenced_in {
             news.add(Flags::STRAY);
             self.strays += 1;
         }
+        bodies.cores[slot as usize].pose = pose;
+        bodies.previous.set(&bodies.cores, slot, previous, has_turned);
+        self.listed.push(slot);
+        Ok(())
     }
 
     #[inline(never)]
-    fn write_pose_with_care(&mut self, bodies: &mut Bodies<D>, slot: u32, pose: D::Pose) {
+    fn write_pose_with_care(&mut self, bodies: &mut Bodies<D>, slot: u32, pose: D::Pose, is_fenced_in: bool) {
         let previous = bodies.previous(slot);
         self.note_old_bounds(bodies, slot);
         self.list(bodies, slot, Flags::CHANGED | Flags::MOVED);
-        (bodies.previous[slot as usize], bodies.cores[slot as usize].pose) = (previous, pose);
-        if !self.fences.allows(slot, &previous, &pose) {
+        bodies.cores[slot as usize].pose = pose;
+        bodies.set_previous(slot, previous);
+        if !is_fenced_in {
             self.stray(bodies, slot);
         }
     }
@@ -159,6 +169,10 @@ impl<D: Space> Journal<D> {
             self.listed.iter().chain(&self.edited).for_each(|&slot| bodies.news[slot as usize] = News::default());
         }
         self.listed.clear();
+        // The list that filled a new world would stay as long as the world is large.
+        if self.epoch == 0 {
+            self.edited = Vec::new();
+        }
         self.edited.clear();
         self.rewritten.clear();
         self.old_bounds.clear();

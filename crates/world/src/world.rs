@@ -1,4 +1,4 @@
-use crate::contact::{Frame, HitRecord};
+use crate::contact::{Frame, LastHits};
 use crate::journal::Journal;
 use crate::store::{Bodies, Flags};
 use crate::tick::Workspace;
@@ -21,7 +21,7 @@ pub struct World<D: Space> {
     /// The bodies' boxes as of the last step.
     pub(crate) index: Index<D::Array>,
     pub(crate) frame: Arc<Frame<D>>,
-    pub(crate) last_hits: Vec<HitRecord<D>>,
+    pub(crate) last_hits: LastHits<D>,
     /// The slots that the next step must test again even if they do not change.
     pub(crate) restless: Vec<u32>,
     pub(crate) tick: u64,
@@ -54,9 +54,7 @@ impl<D: Space> World<D> {
         while let Some(other) = self.bodies.extras.get_mut(slot).and_then(|extra| extra.exempt.pop()) {
             self.bodies.set_exempt(other, slot, false);
         }
-        if let Some(last_hit) = self.last_hits.get_mut(slot as usize) {
-            *last_hit = HitRecord::default();
-        }
+        self.last_hits.forget(slot);
         self.bodies.set_flags(slot, Flags::REPLACED, true);
         Some(self.bodies.vacate(slot))
     }

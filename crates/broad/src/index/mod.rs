@@ -11,7 +11,7 @@ mod update;
 
 use crate::Layers;
 use crate::buffer::make_room;
-use crate::entry::Entry;
+use crate::columns::Columns;
 use crate::groups::{Groups, Role};
 use crate::point::Point;
 use crate::tier::{Builder, Level, Tier};
@@ -22,6 +22,7 @@ const FRESH: usize = 1;
 const RECENT: usize = 2;
 const SETTLED: usize = 3;
 const TIERS: usize = 4;
+const LARGEST_FIRST: [usize; TIERS] = [SETTLED, FRESH, RECENT, AMENDED];
 const NOWHERE: usize = 7;
 
 /// An id's tier and group, in a byte.
@@ -63,10 +64,9 @@ pub struct Index<P> {
     /// Empty until a group's members differ in their layers.
     layers: Vec<Layers>,
     groups: Groups,
-    staged: Vec<Entry<P>>,
     /// The boxes of the last amendment.
-    amendment: Vec<Entry<P>>,
-    builder: Builder<P>,
+    amendment: Columns<P>,
+    builder: Builder,
     pub simd: fearless_simd::Level,
 }
 
@@ -82,8 +82,7 @@ impl<P: Point> Default for Index<P> {
             homes: Vec::new(),
             layers: Vec::new(),
             groups: Groups::default(),
-            staged: Vec::new(),
-            amendment: Vec::new(),
+            amendment: Columns::default(),
             builder: Builder::default(),
             simd: fearless_simd::Level::try_detect().unwrap_or(fearless_simd::Level::baseline()),
         }
@@ -146,7 +145,7 @@ impl<P: Point> Index<P> {
     /// Drops every box. Roles stay.
     pub fn clear(&mut self) {
         for tier in &mut self.tiers {
-            tier.ids().iter().for_each(|&id| self.homes[id as usize].move_to(NOWHERE));
+            tier.columns.ids().iter().for_each(|&id| self.homes[id as usize].move_to(NOWHERE));
             tier.clear();
         }
         (self.living, self.departed, self.debt) = ([0; TIERS], [0; TIERS], 0);
@@ -164,7 +163,7 @@ impl<P: Point> Index<P> {
 
     #[inline(always)]
     fn levels(&self) -> impl Iterator<Item = (usize, &Level<P>)> {
-        [SETTLED, FRESH, RECENT, AMENDED]
+        LARGEST_FIRST
             .into_iter()
             .flat_map(|t| self.tiers[t].levels.iter().map(move |level| (t, level)))
     }

@@ -51,12 +51,12 @@ impl<P: Point> Index<P> {
 
     #[inline(always)]
     fn probe_levels<S: Simd>(&self, simd: S, share: Share, sink: Sink<'_>) -> bool {
-        let (entries, batch) = (&self.amendment[share.cut(&(0..self.amendment.len()))], &mut Batch::new());
+        let (entries, batch) = (share.cut(&(0..self.amendment.ids().len())), &mut Batch::new());
         for (number, group) in
             self.groups.0.iter().enumerate().filter(|(number, _)| self.fresh_groups >> number & 1 == 1)
         {
             for (tier, theirs) in self.levels().filter(|(_, theirs)| self.meets(group, theirs)) {
-                let members = entries.iter().copied().filter(|entry| self.homes[entry.id as usize].group() == number);
+                let members = entries.clone().map(|at| self.amendment.entry(at)).filter(|entry| self.homes[entry.id as usize].group() == number);
                 let sink = &mut |a: &mut [u32], b: &mut [u32]| self.pass_on((group, a), (tier, theirs, b), sink);
                 if !probe_each(simd, members, (&self.tiers[tier], theirs), batch, sink) {
                     return false;

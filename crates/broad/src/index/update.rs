@@ -1,23 +1,21 @@
 //! Moves ids between the tiers, and rebuilds those that change.
 
 use super::{AMENDED, FRESH, Index, NOWHERE, RECENT, SETTLED, TIERS};
-use crate::buffer::make_room;
-use crate::entry::Entry;
+use crate::columns::Columns;
 use crate::point::Point;
-use alloc::vec::Vec;
 use fearless_simd::dispatch;
 
 impl<P: Point> Index<P> {
     /// Drops the boxes of the `changed` ids, then takes their new ones from `stage`. Each id that has a role
     /// gets one or more. An id may be listed twice only after `set_role`.
-    pub fn update(&mut self, changed: &[u32], stage: impl FnOnce(&mut Vec<Entry<P>>)) {
+    pub fn update(&mut self, changed: &[u32], stage: impl FnOnce(&mut Columns<P>)) {
         // When the same ids move in every update, nobody leaves for another tier.
         let is_routine = !core::mem::take(&mut self.has_new_roles)
             && changed.len() == self.fresh_count()
             && changed.iter().fold(0, |any, &id| any | self.homes[id as usize].tier()) <= FRESH;
         if is_routine {
             let Self { tiers, homes, .. } = self;
-            for &id in tiers[AMENDED].ids() {
+            for &id in tiers[AMENDED].columns.ids() {
                 if homes[id as usize].tier() == AMENDED {
                     homes[id as usize].move_to(FRESH);
                 }
@@ -28,9 +26,9 @@ impl<P: Point> Index<P> {
             self.settle(changed.len());
         }
         self.empty(AMENDED);
-        self.staged.clear();
-        make_room(&mut self.staged, changed.len());
-        stage(&mut self.staged);
+        self.tiers[FRESH].clear();
+        self.tiers[FRESH].columns.reserve(changed.len());
+        stage(&mut self.tiers[FRESH].columns);
         if !is_routine {
             self.fresh_groups = self.house(FRESH);
         }
@@ -38,7 +36,7 @@ impl<P: Point> Index<P> {
     }
 
     /// Like [`update`](Self::update), but the other fresh ids stay as they are. Every id with a new role is `changed`.
-    pub fn amend(&mut self, changed: &[u32], stage: impl FnOnce(&mut Vec<Entry<P>>)) {
+    pub fn amend(&mut self, changed: &[u32], stage: impl FnOnce(&mut Columns<P>)) {
         self.has_new_roles = false;
         self.evict(changed);
         self.amendment.clear();
@@ -46,9 +44,8 @@ impl<P: Point> Index<P> {
             return;
         }
         stage(&mut self.amendment);
-        self.staged.clear();
-        self.stage_again(AMENDED);
-        self.staged.extend_from_slice(&self.amendment);
+        self.gather_in(AMENDED);
+        self.tiers[AMENDED].columns.extend((0..self.amendment.ids().len()).map(|at| self.amendment.entry(at)));
         let groups = self.house(AMENDED);
         self.fresh_groups |= groups;
         self.build(AMENDED, groups);
@@ -57,12 +54,12 @@ impl<P: Point> Index<P> {
     /// Makes room for amendments of this many boxes in all.
     pub fn reserve_amendments(&mut self, count: usize) {
         self.tiers[AMENDED].reserve(count);
-        make_room(&mut self.amendment, count);
+        self.amendment.reserve(count);
     }
 
     /// Every fresh or amended id, and some that were.
     pub fn fresh_ids(&self) -> impl Iterator<Item = u32> {
-        self.tiers[FRESH].ids().iter().chain(self.tiers[AMENDED].ids()).copied()
+        self.tiers[FRESH].columns.ids().iter().chain(self.tiers[AMENDED].columns.ids()).copied()
     }
 
     fn empty(&mut self, tier: usize) {
@@ -70,15 +67,19 @@ impl<P: Point> Index<P> {
         (self.living[tier], self.departed[tier]) = (0, 0);
     }
 
-    /// Adds the boxes that still live in a tier to the staged ones, and empties it.
-    fn stage_again(&mut self, tier: usize) {
-        if self.living[tier] > 0 {
-            let (first, homes, from) = (self.staged.len(), &self.homes, &self.tiers[tier]);
-            let living = from.ids().iter().enumerate().filter(|&(_, &id)| homes[id as usize].tier() == tier);
-            self.staged.extend(living.map(|(at, _)| from.entry(at)));
-            self.staged[first..].iter().for_each(|entry| self.homes[entry.id as usize].move_to(NOWHERE));
+    /// Brings the living boxes of a tier and of all younger ones into its columns, and leaves their ids with no home.
+    fn gather_in(&mut self, into: usize) {
+        let (younger, older) = self.tiers.split_at_mut(into);
+        let (columns, homes) = (&mut older[0].columns, &mut self.homes);
+        if self.departed[into] > 0 {
+            columns.retain(|id| homes[id as usize].tier() == into);
         }
-        self.empty(tier);
+        for (tier, from) in younger.iter().map(|tier| &tier.columns).enumerate() {
+            let living = from.ids().iter().enumerate().filter(|&(_, &id)| homes[id as usize].tier() == tier);
+            columns.extend(living.map(|(at, _)| from.entry(at)));
+        }
+        columns.ids().iter().for_each(|&id| homes[id as usize].move_to(NOWHERE));
+        (0..into).for_each(|tier| self.empty(tier));
     }
 
     fn evict(&mut self, changed: &[u32]) {
@@ -110,25 +111,23 @@ impl<P: Point> Index<P> {
             return;
         };
 
-        self.staged.clear();
-        (AMENDED..=into).for_each(|tier| self.stage_again(tier));
-        self.debt = if into == SETTLED { 0 } else { self.debt + self.staged.len() };
-        if !self.staged.is_empty() {
-            let everyone = self.staged.len() + self.living[SETTLED] + changed;
+        if resting > 0 {
+            let everyone = resting + self.living[SETTLED] + changed;
             self.tiers[SETTLED].reserve(everyone);
             self.tiers[RECENT].reserve(everyone / 4 + 64);
-            make_room(&mut self.staged, everyone);
             self.builder.reserve(everyone);
         }
+        self.gather_in(into);
+        self.debt = if into == SETTLED { 0 } else { self.debt + self.tiers[into].columns.ids().len() };
         let groups = self.house(into);
         self.build(into, groups);
     }
 
-    /// Makes a tier the home of the staged ids, and returns a mask of their groups.
+    /// Makes a tier the home of the ids in its columns, and returns a mask of their groups.
     fn house(&mut self, tier: usize) -> u32 {
         let (mut groups, mut living) = (0, 0);
-        for entry in &self.staged {
-            let home = &mut self.homes[entry.id as usize];
+        for &id in self.tiers[tier].columns.ids() {
+            let home = &mut self.homes[id as usize];
             groups |= 1u32.wrapping_shl(home.group() as u32);
             living += usize::from(home.tier() == NOWHERE);
             home.move_to(tier);
@@ -137,9 +136,8 @@ impl<P: Point> Index<P> {
         groups
     }
 
-    /// Makes the staged boxes the contents of a tier.
     fn build(&mut self, tier: usize, groups: u32) {
-        let Self { tiers, staged, homes, builder, .. } = self;
-        dispatch!(self.simd, simd => tiers[tier].build(simd, staged, groups, |id| homes[id as usize].group(), builder));
+        let Self { tiers, homes, builder, .. } = self;
+        dispatch!(self.simd, simd => tiers[tier].build(simd, groups, |id| homes[id as usize].group(), builder));
     }
 }

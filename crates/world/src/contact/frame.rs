@@ -1,37 +1,33 @@
 //! The result of a step. Iterators share it through an `Arc`, so they do not borrow the world.
 
-use super::{Contact, Key, List, Marks, PAGE_SLOTS, Stored};
+use super::identity::Identities;
+use super::{Contact, Identity, Key, List, Marks, PAGE_SLOTS, Stored};
 use crate::bit_set::BitSet;
+use crate::body::ZoneKey;
 use crate::lazy::Lazy;
-use crate::store::Bodies;
 use crate::{BodyId, Space};
 use alloc::vec::Vec;
-use raak_broad::internal::make_room;
-
-/// Who was in a slot at the last step. Contacts store only slots, and look the rest up when they are read.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Identity {
-    pub user_data: u64,
-    pub generation: u32,
-    pub member_of: u32,
-}
-
-impl Identity {
-    pub fn of<D: Space>(bodies: &Bodies<D>, slot: u32) -> Self {
-        let (at, generation) = (slot as usize, bodies.id(slot).generation);
-        match bodies.flags(slot).is_active() {
-            true => Self { user_data: bodies.user_data[at], generation, member_of: bodies.layers[at].member_of() },
-            false => Self::default(),
-        }
-    }
-}
+use raak_broad::internal::{make_room, prefetch_list};
+use raak_narrow::internal::RawManifold;
 
 #[derive(Debug, Default)]
 pub(crate) struct Page<D: Space> {
     pub list: List<D>,
     /// The places in the list of the new contacts.
     pub new: Vec<u32>,
-    pub ended: Vec<Contact<D>>,
+    pub ended: List<D>,
+}
+
+impl<D: Space> Page<D> {
+    /// Turns the last step's new contacts into continuing ones.
+    #[inline]
+    pub fn forget_events(&mut self) {
+        for at in self.new.drain(..) {
+            let marks = &mut self.list.contacts[at as usize].marks;
+            *marks = marks.without(Marks::NEW);
+        }
+        self.ended.clear();
+    }
 }
 
 impl<D: Space> Clone for Page<D> {
@@ -42,9 +38,8 @@ impl<D: Space> Clone for Page<D> {
     fn clone_from(&mut self, other: &Self) {
         self.list.copy_from(&other.list);
         make_room(&mut self.new, other.new.len());
-        make_room(&mut self.ended, other.ended.len());
         self.new.clone_from(&other.new);
-        self.ended.clone_from(&other.ended);
+        self.ended.copy_from(&other.ended);
     }
 }
 
@@ -58,7 +53,7 @@ pub(crate) struct Counts {
 #[derive(Debug, Default)]
 pub(crate) struct Frame<D: Space> {
     pub pages: Vec<Page<D>>,
-    pub identities: Vec<Identity>,
+    pub identities: Identities,
     pub strikes: Vec<Contact<D>>,
     pub counts: Counts,
     /// The pages with contacts; with new or ended ones; and with ones whose bodies' boxes need not touch.
@@ -73,8 +68,7 @@ crate::reusing_clone!(Frame<D: Space> { pages, identities, strikes, counts, occu
 impl<D: Space> Frame<D> {
     pub fn admit(&mut self, slots: usize) {
         if slots > self.identities.len() {
-            make_room(&mut self.identities, slots);
-            self.identities.resize(slots, Identity::default());
+            self.identities.lengthen(slots);
             self.pages.resize_with(slots.div_ceil(PAGE_SLOTS), Page::default);
             for set in [&mut self.occupied, &mut self.eventful, &mut self.loose] {
                 set.admit(self.pages.len());
@@ -82,16 +76,10 @@ impl<D: Space> Frame<D> {
         }
     }
 
-    /// Turns the last step's new contacts into continuing ones.
-    pub fn forget_events(&mut self) {
-        for page in self.eventful.iter() {
-            let Page { list, new, ended } = &mut self.pages[page];
-            for at in new.drain(..) {
-                let marks = &mut list.contacts[at as usize].marks;
-                *marks = marks.without(Marks::NEW);
-            }
-            ended.clear();
-        }
+    /// Forgets the last step's events, but leaves some pages to the caller, who is about to read them anyway.
+    pub fn forget_events(&mut self, except: &BitSet) {
+        self.eventful.iter().filter(|&page| !except.contains(page)).for_each(|page| self.pages[page].forget_events());
+        self.identities.former.clear();
         self.eventful.clear();
         self.strikes.clear();
         (self.counts.began, self.counts.ended) = (0, 0);
@@ -101,21 +89,19 @@ impl<D: Space> Frame<D> {
     pub fn account_for(&mut self, index: usize, old_len: usize) {
         let Page { list, new, ended } = &self.pages[index];
         self.counts.contacts = self.counts.contacts + list.contacts.len() - old_len;
-        self.counts.ended += ended.len();
+        self.counts.ended += ended.contacts.len();
         self.counts.began += match list.marks.has(Marks::SILENT) {
             true => new.iter().filter(|&&at| !list.contacts[at as usize].marks.has(Marks::SILENT)).count(),
             false => new.len(),
         };
         self.occupied.set(index, !list.contacts.is_empty());
-        self.eventful.set(index, !new.is_empty() || !ended.is_empty());
+        self.eventful.set(index, !new.is_empty() || !ended.contacts.is_empty());
         self.loose.set(index, list.marks.has(Marks::PASSING | Marks::HELD));
     }
 
     /// Whether the id took part in the last step.
     pub fn saw(&self, id: BodyId) -> bool {
-        self.identities
-            .get(id.index())
-            .is_some_and(|identity| identity.generation == id.generation && id.generation > 0)
+        self.identities.get(id.slot).generation == id.generation && id.generation > 0
     }
 
     pub fn find(&self, key: Key) -> Option<&Stored<D>> {
@@ -125,7 +111,30 @@ impl<D: Space> Frame<D> {
     #[inline(always)]
     pub fn contact(&self, page: usize, at: usize) -> Contact<D> {
         let list = &self.pages[page].list;
-        expand(&self.identities, page, list, &list.contacts[at])
+        self.expand(page, list, &list.contacts[at])
+    }
+
+    #[inline(always)]
+    pub fn expand(&self, page: usize, list: &List<D>, stored: &Stored<D>) -> Contact<D> {
+        let [a, b] = stored.pair.slots(page);
+        expand([a, b], [self.identities.get(a), self.identities.get(b)], list, stored)
+    }
+
+    #[inline]
+    pub fn ended_contact(&self, page: usize, at: usize) -> Contact<D> {
+        let list = &self.pages[page].ended;
+        let slots = list.contacts[at].pair.slots(page);
+        expand(slots, slots.map(|slot| self.identities.get_former(slot)), list, &list.contacts[at])
+    }
+
+    /// The next page with contacts. Starts to load the one after it.
+    #[inline(never)]
+    pub fn turn_page(&self, page: usize) -> Option<usize> {
+        let next = self.occupied.first_from(page + 1)?;
+        if let Some(after) = self.occupied.first_from(next + 1).filter(|_| self.counts.contacts > 1 << 14) {
+            prefetch_list(&self.pages[after].list.contacts);
+        }
+        Some(next)
     }
 
     pub fn chains(&self) -> &Chains {
@@ -134,16 +143,20 @@ impl<D: Space> Frame<D> {
 }
 
 #[inline(always)]
-pub(crate) fn expand<D: Space>(identities: &[Identity], page: usize, list: &List<D>, stored: &Stored<D>) -> Contact<D> {
-    // Nothing here can panic, so that the loads of fields that the game does not read are optimised away.
-    let identity = |slot: u32| identities.get(slot as usize).copied().unwrap_or_default();
-    let (slots, detail) = (stored.pair.slots(page), list.detail(stored));
-    let mut identities = [identity(slots[0]), identity(slots[1])];
-    if stored.marks.has(Marks::ZONED) {
-        [identities[0].member_of, identities[1].member_of] = detail.member_of;
+fn expand<D: Space>(slots: [u32; 2], identities: [Identity; 2], list: &List<D>, stored: &Stored<D>) -> Contact<D> {
+    let Stored { marks, normal, point, .. } = *stored;
+    let (manifold, zones) = (RawManifold::<D>::single(normal, point.position, point.depth), [ZoneKey::NONE; 2]);
+    let mut contact = Contact { slots, identities, zones, manifold, time: 1.0, marks };
+    if let Some(detail) = list.details.get(stored.detail as usize) {
+        // The normal and the deepest point stay, so that the common case needs no choice between two places.
+        contact.manifold.points.as_mut()[1..].copy_from_slice(&detail.manifold.points.as_ref()[1..]);
+        (contact.manifold.count, contact.manifold.parts) = (detail.manifold.count.max(1), detail.manifold.parts);
+        (contact.zones, contact.time) = (detail.zones, detail.time);
+        if marks.has(Marks::ZONED) {
+            [contact.identities[0].member_of, contact.identities[1].member_of] = detail.member_of;
+        }
     }
-    let time = if stored.marks.has(Marks::NEW) { detail.time } else { 0.0 };
-    Contact { slots, identities, zones: detail.zones, manifold: detail.manifold, time, marks: stored.marks }
+    Contact { time: if marks.has(Marks::NEW) { contact.time } else { 0.0 }, ..contact }
 }
 
 /// For each slot, a linked list of the contacts in which it is the higher.

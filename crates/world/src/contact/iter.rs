@@ -54,18 +54,41 @@ impl<D: Space> Contacts<D> {
         })
     }
 
-    /// Steps to the next of a kind of item that pages hold, and returns its place.
+    /// Steps to the next of a kind of event that pages hold, and returns its place.
     #[inline(always)]
-    fn advance(
-        &mut self,
-        len: impl Fn(&super::Page<D>) -> usize,
-        pages: fn(&Frame<D>) -> &crate::bit_set::BitSet,
-    ) -> Option<usize> {
+    fn advance(&mut self, len: impl Fn(&super::Page<D>) -> usize) -> Option<usize> {
         while self.at >= len(self.frame.pages.get(self.page)?) {
-            (self.page, self.at) = (pages(&self.frame).first_from(self.page + 1)?, 0);
+            (self.page, self.at) = (self.frame.eventful.first_from(self.page + 1)?, 0);
         }
         self.at += 1;
         Some(self.at - 1)
+    }
+
+    #[inline(always)]
+    fn next_of_some(&mut self) -> Option<Contact<D>> {
+        let at = match self.source {
+            Source::Began => loop {
+                let at = self.advance(|page| page.new.len())?;
+                let page = &self.frame.pages[self.page];
+                if !page.list.contacts[page.new[at] as usize].marks.has(Marks::SILENT) {
+                    break page.new[at] as usize;
+                }
+            },
+            Source::Ended => {
+                let at = self.advance(|page| page.ended.contacts.len())?;
+                return Some(self.frame.ended_contact(self.page, at));
+            }
+            Source::Strikes => return Some(self.frame.strikes[self.frame.strikes.len() - 1 - self.left]),
+            Source::Body(Some(link)) => {
+                self.source = Source::Body(self.frame.chains().after(link));
+                return Some(self.frame.contact(link.page as usize, link.at as usize).flipped());
+            }
+            Source::Body(None) | Source::All => {
+                self.at += 1;
+                self.at - 1
+            }
+        };
+        Some(self.frame.contact(self.page, at))
     }
 }
 
@@ -75,30 +98,17 @@ impl<D: Space> Iterator for Contacts<D> {
     #[inline(always)]
     fn next(&mut self) -> Option<Contact<D>> {
         self.left = self.left.checked_sub(1)?;
-        let at = match self.source {
-            Source::All => self.advance(|page| page.list.contacts.len(), |frame| &frame.occupied)?,
-            Source::Began => loop {
-                let at = self.advance(|page| page.new.len(), |frame| &frame.eventful)?;
-                let page = &self.frame.pages[self.page];
-                if !page.list.contacts[page.new[at] as usize].marks.has(Marks::SILENT) {
-                    break page.new[at] as usize;
-                }
-            },
-            Source::Ended => {
-                let at = self.advance(|page| page.ended.len(), |frame| &frame.eventful)?;
-                return Some(self.frame.pages[self.page].ended[at]);
-            }
-            Source::Strikes => return Some(self.frame.strikes[self.frame.strikes.len() - 1 - self.left]),
-            Source::Body(Some(link)) => {
-                self.source = Source::Body(self.frame.chains().after(link));
-                return Some(self.frame.contact(link.page as usize, link.at as usize).flipped());
-            }
-            Source::Body(None) => {
+        if !matches!(self.source, Source::All) {
+            return self.next_of_some();
+        }
+        loop {
+            let list = &self.frame.pages.get(self.page)?.list;
+            if let Some(stored) = list.contacts.get(self.at) {
                 self.at += 1;
-                self.at - 1
+                return Some(self.frame.expand(self.page, list, stored));
             }
-        };
-        Some(self.frame.contact(self.page, at))
+            (self.page, self.at) = (self.frame.turn_page(self.page)?, 0);
+        }
     }
 
     #[inline]

@@ -1,11 +1,12 @@
 use crate::body::ZoneKey;
 use crate::{BodyId, Space};
+use alloc::vec::Vec;
+use raak_broad::internal::{make_room, prefetch};
 
-/// What is kept of a body's last hit. Tick 0 means that it has had none.
+/// What is kept of a body's last hit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct HitRecord<D: Space> {
-    /// In two halves, which keeps the record at 44 bytes.
-    tick: [u32; 2],
+    pub tick: u64,
     pub time: f32,
     pub other: BodyId,
     /// Its own, then the other's.
@@ -14,23 +15,67 @@ pub(crate) struct HitRecord<D: Space> {
     pub normal: D::Vector,
 }
 
-impl<D: Space> HitRecord<D> {
-    #[inline]
-    pub fn at(tick: u64) -> Self {
-        Self { tick: [(tick >> 32) as u32, tick as u32], ..Self::default() }
-    }
-
-    #[inline]
-    pub fn tick(&self) -> u64 {
-        u64::from(self.tick[0]) << 32 | u64::from(self.tick[1])
-    }
+/// The part that every hit has: half a cache line in 2D. Tick 0 means that there has been none.
+#[derive(Clone, Copy, Debug, Default)]
+struct Common<D: Space> {
+    tick: u64,
+    other: u64,
+    point: D::Vector,
+    normal: D::Vector,
 }
 
-impl<D: Space> Default for HitRecord<D> {
+/// The time and the zones of a hit that was not swept and has no zone.
+const PLAIN: (f32, [ZoneKey; 2]) = (1.0, [ZoneKey::NONE; 2]);
+
+#[derive(Debug, Default)]
+pub(crate) struct LastHits<D: Space> {
+    common: Vec<Common<D>>,
+    /// Empty until a hit is not [`PLAIN`].
+    rare: Vec<(f32, [ZoneKey; 2])>,
+}
+
+crate::reusing_clone!(LastHits<D: Space> { common, rare });
+
+impl<D: Space> LastHits<D> {
+    pub fn admit(&mut self, slots: usize) {
+        make_room(&mut self.common, slots);
+        self.common.resize_with(slots, Common::default);
+    }
+
     #[inline]
-    fn default() -> Self {
-        let (point, normal) = Default::default();
-        Self { tick: [0; 2], time: 0.0, other: BodyId::from_bits(0), zones: [ZoneKey::NONE; 2], point, normal }
+    pub fn get(&self, slot: u32) -> Option<HitRecord<D>> {
+        let Common { tick, other, point, normal } = *self.common.get(slot as usize).filter(|hit| hit.tick > 0)?;
+        let (time, zones) = self.rare.get(slot as usize).copied().unwrap_or(PLAIN);
+        Some(HitRecord { tick, time, other: BodyId::from_bits(other), zones, point, normal })
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, slot: u32, HitRecord { tick, time, other, zones, point, normal }: HitRecord<D>) {
+        self.common[slot as usize] = Common { tick, other: other.to_bits(), point, normal };
+        if slot as usize >= self.rare.len() {
+            if (time, zones) == PLAIN {
+                return;
+            }
+            make_room(&mut self.rare, self.common.len());
+            self.rare.resize(self.common.len(), PLAIN);
+        }
+        self.rare[slot as usize] = (time, zones);
+    }
+
+    #[inline]
+    pub fn forget(&mut self, slot: u32) {
+        if let Some(hit) = self.common.get_mut(slot as usize) {
+            hit.tick = 0;
+        }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, slot: u32) {
+        prefetch(self.common.get(slot as usize));
+    }
+
+    pub fn shift_origin(&mut self, origin: D::Vector) {
+        self.common.iter_mut().for_each(|hit| hit.point -= origin);
     }
 }
 
@@ -49,7 +94,7 @@ impl<D: Space> LastHit<D> {
 
     /// The step in which the contact began. It equals [`World::tick`](crate::World::tick) until the next step.
     pub fn tick(&self) -> u64 {
-        self.record.tick()
+        self.record.tick
     }
 
     /// The share of that tick at which it began; 1 unless it was swept.

@@ -199,6 +199,12 @@ impl<D: Space> List<D> {
         Stored { detail: self.details.len() as u32 - 1, ..*stored }
     }
 
+    #[inline(always)]
+    pub fn push_copy(&mut self, other: &Self, stored: &Stored<D>) {
+        let stored = self.adopt(other, stored);
+        self.contacts.push(stored);
+    }
+
     /// A contact for the caller to place among this list's.
     #[inline(always)]
     pub fn store(&mut self, pair: Pair, marks: Marks, detail: &Detail<D>) -> Stored<D> {

@@ -1,15 +1,17 @@
 //! What a step found, how it is stored, and how a game reads it.
 
 mod frame;
+mod identity;
 mod iter;
 mod last_hit;
 mod list;
 mod read;
 mod side;
 
-pub(crate) use frame::{Frame, Identity, Page, expand};
+pub(crate) use frame::{Frame, Page};
+pub(crate) use identity::Identity;
 pub use iter::Contacts;
-pub(crate) use last_hit::HitRecord;
+pub(crate) use last_hit::{HitRecord, LastHits};
 pub use last_hit::LastHit;
 pub(crate) use list::{Detail, Key, List, Marks, PAGE_SLOTS, Pair, Stored};
 pub use side::Side;

@@ -61,7 +61,7 @@ impl<D: Space> World<D> {
             true => list.contacts[list.run_of(key.a)].iter().find(|stored| stored.pair.slots(page)[1] == key.b),
             false => list.find(key),
         };
-        let contact = super::expand(&self.frame.identities, page, list, stored?);
+        let contact = self.frame.expand(page, list, stored?);
         Some(if a < b { contact } else { contact.flipped() })
     }
 
@@ -85,7 +85,7 @@ impl<D: Space> World<D> {
 
     /// The contact of a body that began most recently: by tick, then time, then lowest key.
     pub fn last_hit(&self, id: BodyId) -> Option<LastHit<D>> {
-        let record = *self.last_hits.get(self.bodies.find(id)? as usize).filter(|record| record.tick() > 0)?;
+        let record = self.last_hits.get(self.bodies.find(id)?)?;
         let key = Key::new([id.slot, record.other.slot], record.zones);
         Some(LastHit { record, is_touching: self.frame.saw(record.other) && self.frame.find(key).is_some() })
     }

@@ -1,6 +1,7 @@
 //! Questions about the bodies as they are now. Each asks the last step's grid and the overlay of later writes.
 
 mod cast;
+mod course;
 mod filter;
 mod nearest;
 mod overlap;
@@ -17,6 +18,7 @@ use crate::space::sweep;
 use crate::store::{Collider, Flags};
 use crate::{Space, World};
 use raak_broad::Layers;
+use raak_broad::internal::{Touched, prefetch};
 use raak_narrow::internal::Aabb;
 
 impl<D: Space> World<D> {
@@ -52,19 +54,27 @@ impl<D: Space> World<D> {
         mut each: impl FnMut(&Collider<'a, D>, &mut f32),
     ) {
         let (sweep, layers) = (sweep::<D>(start, delta), |layers: Layers| filter.admits_layers(layers));
-        let mut limit = 1.0;
-        let mut offer = |slot: u32, is_current: bool| {
-            if is_current {
-                self.for_each_admitted(slot, filter, |collider| each(collider, &mut limit));
+        let course = course::Course::new(&start, delta);
+        let mut visit = |touched: &mut Touched, mut limit: f32, is_overlay: bool| {
+            if let Some(course) = &course {
+                touched.delay(|slot| {
+                    prefetch(self.bodies.shapes.get(slot as usize));
+                    course.earliest(&self.bodies.cores[slot as usize])
+                });
             }
-            limit
+            touched.visit(limit, |slot| {
+                let is_listed = || !self.journal.listed.is_empty() && self.bodies.has(slot, Flags::LISTED);
+                if if is_overlay { self.bodies.flags(slot).is_active() } else { !is_listed() } {
+                    self.for_each_admitted(slot, filter, |collider| each(collider, &mut limit));
+                }
+                limit
+            })
         };
-        let mut left =
-            self.index.cast(&sweep, 1.0, layers, &mut |slot| offer(slot, !self.bodies.has(slot, Flags::LISTED)));
+        let limit = self.index.cast(&sweep, 1.0, &layers, &mut |touched, limit| visit(touched, limit, false));
         if let Some(overlay) = self.overlay() {
-            let mut offer = |slot: u32| offer(slot, self.bodies.flags(slot).is_active());
-            left = overlay.index.cast(&sweep, left, layers, &mut offer);
-            sweep.through(&overlay.latest, left, &mut offer);
+            let mut visit = |touched: &mut Touched, limit: f32| visit(touched, limit, true);
+            let limit = overlay.index.cast(&sweep, limit, &layers, &mut visit);
+            sweep.through(&overlay.latest, limit, &mut visit);
         }
     }
 

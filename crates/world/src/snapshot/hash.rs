@@ -31,8 +31,8 @@ impl<D: Space> World<D> {
             .word(bodies.user_data[at])
             .word(pack([(bodies.flags(slot) & Flags::GIVEN).0, bodies.muted.get(slot)]))
             .number(bodies.margins.get(slot) + 0.0);
-        list(digest, self.last_hits.get(at).filter(|hit| hit.tick() > 0).into_iter(), |digest, hit| {
-            let digest = digest.word(hit.tick()).word(hit.other.to_bits()).word(pack(hit.zones.map(|zone| zone.0)));
+        list(digest, self.last_hits.get(slot).into_iter(), |digest, hit| {
+            let digest = digest.word(hit.tick).word(hit.other.to_bits()).word(pack(hit.zones.map(|zone| zone.0)));
             digest.number(hit.time).vector(hit.point).vector(hit.normal)
         })
     }

@@ -4,7 +4,7 @@ mod hash;
 #[cfg(feature = "serde")]
 mod save;
 
-use crate::contact::{Frame, HitRecord};
+use crate::contact::{Frame, LastHits};
 use crate::store::{Bodies, Core, Flags};
 use crate::{Space, World};
 use alloc::sync::Arc;
@@ -18,7 +18,7 @@ use core::fmt;
 pub struct Snapshot<D: Space> {
     bodies: Bodies<D>,
     frame: Frame<D>,
-    last_hits: Vec<HitRecord<D>>,
+    last_hits: LastHits<D>,
     restless: Vec<u32>,
     tick: u64,
     contact_budget: Option<usize>,
@@ -80,10 +80,10 @@ impl<D: Space> World<D> {
                 ours.news[at].remove(Flags::SINCE_STEP.without(Flags::JOURNAL));
                 ours.news[at].add(news.without(Flags::JOURNAL));
             }
-            if news.has(Flags::MOVED) {
-                ours.previous[at] = theirs.previous[at];
-            }
             ours.cores[at] = core;
+            if news.has(Flags::MOVED) {
+                ours.set_previous(at as u32, theirs.previous(at as u32));
+            }
         }
         ours.copy_side_tables(theirs);
         Arc::make_mut(&mut self.frame).clone_from(&snapshot.frame);

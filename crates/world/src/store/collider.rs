@@ -31,7 +31,7 @@ impl<D: Space> Collider<'_, D> {
 
 impl<D: Space> Bodies<D> {
     /// The body's shape without its regions.
-    #[inline]
+    #[inline(always)]
     pub fn own_collider(&self, slot: u32) -> Collider<'_, D> {
         let flags = self.cores[slot as usize].flags;
         let select = if flags.has(Flags::ZONED) { Select::Plain } else { Select::All };
@@ -47,12 +47,11 @@ impl<D: Space> Bodies<D> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn for_each_collider<'a>(&'a self, slot: u32, mut each: impl FnMut(&Collider<'a, D>)) {
-        let own = self.own_collider(slot);
-        each(&own);
+        each(&self.own_collider(slot));
         if self.has(slot, Flags::ZONED) {
-            self.for_each_zone(own, &mut each);
+            self.for_each_zone(slot, &mut each);
         }
     }
 
@@ -80,7 +79,8 @@ impl<D: Space> Bodies<D> {
     }
 
     #[inline(never)]
-    fn for_each_zone<'a>(&'a self, own: Collider<'a, D>, each: &mut dyn FnMut(&Collider<'a, D>)) {
+    fn for_each_zone<'a>(&'a self, slot: u32, each: &mut dyn FnMut(&Collider<'a, D>)) {
+        let own = self.own_collider(slot);
         for region in D::regions(own.placed.shape) {
             each(&Collider {
                 zone: ZoneKey::of(region.tag),

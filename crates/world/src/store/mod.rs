@@ -5,12 +5,13 @@ mod extras;
 mod flags;
 mod holds;
 mod path;
+mod previous;
 
 pub(crate) use collider::Collider;
 pub(crate) use extras::{Column, Extras};
 pub(crate) use flags::{Flags, News};
 pub(crate) use holds::{Footing, Hold};
-pub(crate) use path::{Path, is_same_rotation};
+pub(crate) use path::{Path, has_rotation_bits, is_same_rotation};
 
 use crate::bit_set::BitSet;
 use crate::{Body, BodyId, Space, Zones};
@@ -72,8 +73,7 @@ pub(crate) struct Bodies<D: Space> {
     pub shapes: Vec<SharedShape<D>>,
     /// The flags that last until the next step, apart, so that they are quick to scan and to clear.
     pub news: Vec<News>,
-    /// Only meaningful for a body that has [`Flags::MOVED`].
-    pub previous: Vec<D::Pose>,
+    pub previous: previous::Previous<D>,
     pub layers: Vec<Layers>,
     pub user_data: Vec<u64>,
     pub margins: Column<f32>,
@@ -135,13 +135,24 @@ impl<D: Space> Bodies<D> {
 
     #[inline]
     pub fn previous(&self, slot: u32) -> D::Pose {
-        if self.has(slot, Flags::MOVED) { self.previous[slot as usize] } else { self.pose(slot) }
+        if self.has(slot, Flags::MOVED) { self.previous.get(slot, &self.pose(slot)) } else { self.pose(slot) }
+    }
+
+    /// Call once the body has its present rotation.
+    pub fn set_previous(&mut self, slot: u32, pose: D::Pose) {
+        self.previous.set(&self.cores, slot, pose, !has_rotation_bits::<D>(&pose, &self.pose(slot)));
     }
 
     /// How far its position has moved since the last step.
     #[inline]
     pub fn motion(&self, slot: u32) -> D::Vector {
         D::position(&self.pose(slot)) - D::position(&self.previous(slot))
+    }
+
+    /// Whether they outgrow the nearer caches, so that it pays to load ahead.
+    #[inline]
+    pub fn is_large(&self) -> bool {
+        self.cores.len() > 1 << 14
     }
 
     pub fn slots(&self) -> impl Iterator<Item = u32> {
@@ -176,7 +187,7 @@ impl<D: Space> Bodies<D> {
             self.cores.push(Core::default());
             self.shapes.push(SharedShape(D::ball(0.0)));
             self.news.push(News::default());
-            self.previous.push(D::Pose::default());
+            self.previous.add_slot();
             self.layers.push(Layers::default());
             self.user_data.push(0);
         }

@@ -96,3 +96,10 @@ impl<D: Space> Bodies<D> {
 pub(crate) fn is_same_rotation<D: Space>(a: &D::Pose, b: &D::Pose) -> bool {
     D::with_position(a, D::position(b)) == *b
 }
+
+/// Tells 0 from -0 as well, and is quicker.
+#[inline(always)]
+pub(crate) fn has_rotation_bits<D: Space>(a: &D::Pose, b: &D::Pose) -> bool {
+    let (a, b) = (D::pose_bits(a), D::pose_bits(b));
+    (D::Vector::AXES..a.len()).fold(0, |any, i| any | a[i] ^ b[i]) == 0
+}

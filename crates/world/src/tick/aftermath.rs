@@ -1,18 +1,16 @@
 //! What follows from a step's contacts: last hits, strikes, and what the next step must look at again.
 
-use crate::contact::{Contact, Frame, HitRecord, Identity, Key, Marks};
+use crate::contact::{Contact, Frame, HitRecord, Identity, Key, LastHits, Marks};
 use crate::store::{Bodies, Flags};
 use crate::{Space, World};
 use alloc::sync::Arc;
-use raak_broad::internal::keep_headroom;
+use raak_broad::internal::{keep_headroom, prefetch};
 
 impl<D: Space> World<D> {
     pub(super) fn conclude(&mut self, overflowed: bool) {
         let Self { bodies, journal, restless, last_hits, .. } = self;
         let frame = Arc::make_mut(&mut self.frame);
-        for &slot in &journal.edited {
-            frame.identities[slot as usize] = Identity::of(bodies, slot);
-        }
+        renew_identities(bodies, &journal.edited, frame);
         if self.workspace.visits.is_empty() {
             return;
         }
@@ -23,10 +21,8 @@ impl<D: Space> World<D> {
             let index = index as usize;
             frame.account_for(index, old_len);
             let page = &frame.pages[index];
-            for &at in &page.new {
-                let contact = frame.contact(index, at as usize);
-                note_hit(bodies, last_hits, self.tick, &contact);
-                note_hit(bodies, last_hits, self.tick, &contact.flipped());
+            if page.list.marks.has(Marks::PASSING) {
+                note_early_hits(bodies, frame, index, last_hits, self.tick);
             }
             if page.list.marks.has(Marks::PASSING | Marks::ZONED) {
                 let slots = page.list.contacts.iter().filter(|stored| is_fleeting(bodies, index, stored));
@@ -38,6 +34,7 @@ impl<D: Space> World<D> {
         }
         // What lay beyond a first solid thing may still overlap, and then begins in the next step.
         restless.extend(self.workspace.sweeps.cutoffs.iter().map(|cutoff| cutoff.slot));
+        note_final_hits(bodies, frame, last_hits, self.tick, &self.workspace.visits);
         if overflowed {
             restless.clear();
             restless.extend(bodies.slots());
@@ -50,16 +47,60 @@ impl<D: Space> World<D> {
     }
 }
 
-/// Contacts come in ascending order, so among equal times the lowest key stays.
+/// Takes over the edited bodies' identities, and keeps the old ones for the contacts that ended.
+fn renew_identities<D: Space>(bodies: &Bodies<D>, edited: &[u32], Frame { identities, .. }: &mut Frame<D>) {
+    let capacity = identities.former.capacity();
+    for &slot in edited {
+        let (old, new) = (identities.get(slot), Identity::of(bodies, slot));
+        if old.generation > 0 && old != new {
+            identities.former.push((slot, old));
+        }
+        identities.set(slot, new);
+    }
+    keep_headroom(&mut identities.former, capacity);
+    identities.former.sort_unstable_by_key(|former| former.0);
+}
+
+/// The hits before the end of the tick. Contacts come in ascending order, so among equal times the lowest key stays.
+fn note_early_hits<D: Space>(bodies: &Bodies<D>, frame: &Frame<D>, page: usize, hits: &mut LastHits<D>, tick: u64) {
+    let new = frame.pages[page].new.iter().map(|&at| frame.contact(page, at as usize));
+    for contact in new.filter(|contact| contact.time < 1.0).flat_map(|contact| [contact, contact.flipped()]) {
+        if hits.get(contact.slots[0]).is_none_or(|last| last.tick < tick || last.time < contact.time) {
+            note_hit(bodies, hits, tick, &contact);
+        }
+    }
+}
+
+/// The hits at the end of the tick outrank all others. In descending order each can be written without a look at the
+/// one before it, and so without waiting for memory.
+fn note_final_hits<D: Space>(bodies: &Bodies<D>, frame: &Frame<D>, hits: &mut LastHits<D>, tick: u64, visits: &[(u32, usize)]) {
+    let new = |turn: usize| {
+        let page = visits.get(turn).map(|visit| &frame.pages[visit.0 as usize]);
+        page.into_iter().flat_map(|page| page.new.iter().filter_map(|&at| page.list.contacts.get(at as usize)))
+    };
+    for (turn, &(index, _)) in visits.iter().enumerate().rev() {
+        if bodies.is_large() {
+            new(turn.wrapping_sub(2)).for_each(|stored| prefetch(Some(stored)));
+            for stored in new(turn.wrapping_sub(1)) {
+                stored.pair.slots(visits[turn - 1].0 as usize).into_iter().for_each(|slot| hits.prefetch(slot));
+            }
+        }
+        for &at in frame.pages[index as usize].new.iter().rev() {
+            let contact = frame.contact(index as usize, at as usize);
+            if contact.time >= 1.0 {
+                note_hit(bodies, hits, tick, &contact);
+                note_hit(bodies, hits, tick, &contact.flipped());
+            }
+        }
+    }
+}
+
 #[inline(always)]
-fn note_hit<D: Space>(bodies: &Bodies<D>, last_hits: &mut [HitRecord<D>], tick: u64, contact: &Contact<D>) {
-    let last = &mut last_hits[contact.slots[0] as usize];
-    if bodies.wants_events(contact.slots[0], contact.identities[1].member_of)
-        && (last.tick() < tick || last.time < contact.time)
-    {
-        *last = HitRecord::at(tick);
-        (last.time, last.other, last.zones) = (contact.time, contact.b(), contact.zones);
-        (last.point, last.normal) = (contact.manifold.deepest().position, contact.manifold.normal);
+fn note_hit<D: Space>(bodies: &Bodies<D>, hits: &mut LastHits<D>, tick: u64, contact: &Contact<D>) {
+    if bodies.wants_events(contact.slots[0], contact.identities[1].member_of) {
+        let Contact { time, zones, manifold, .. } = *contact;
+        let (point, normal) = (manifold.deepest().position, manifold.normal);
+        hits.set(contact.slots[0], HitRecord { tick, time, other: contact.b(), zones, point, normal });
     }
 }
 

@@ -5,11 +5,13 @@ use crate::Space;
 use crate::contact::{Detail, List, Marks, PAGE_SLOTS, Pair, Stored};
 use crate::store::Flags;
 use alloc::vec::Vec;
-use raak_broad::internal::scratch;
+use raak_broad::internal::{prefetch, scratch};
 use raak_narrow::internal::{RawManifold, Vector};
 
 /// A kind is two shape classes of three bits each, or this.
 const SPECIAL: u8 = 64;
+/// How many candidates ahead a large world starts to load a body.
+const AHEAD: usize = 96;
 
 #[derive(Clone, Default)]
 pub(super) struct Batch<D: Space> {
@@ -53,7 +55,11 @@ impl<D: Space> Batch<D> {
         let near = scratch(&mut self.near, candidates.len());
         let (cores, own) = (&scene.bodies.cores[..], &scene.bodies.cores[page * PAGE_SLOTS..]);
         let (mut count, mut kinds) = (0, 0);
-        for &pair in candidates {
+        let ahead = if scene.bodies.is_large() { AHEAD } else { candidates.len() };
+        let load = |pair: &Pair| prefetch(cores.get(pair.slots(page)[1] as usize));
+        candidates.iter().take(if scene.bodies.is_large() { AHEAD } else { 0 }).for_each(load);
+        for (at, &pair) in candidates.iter().enumerate() {
+            candidates.get(at + ahead).inspect(|pair| load(pair));
             let (a, b) = (&own[pair.place_in_page()], &cores[pair.slots(page)[1] as usize]);
             let (offset, reach) = (D::position(&b.pose) - D::position(&a.pose), a.reach + b.reach);
             let mut keep = offset.dot(offset) <= reach * reach * 1.0001;
@@ -75,6 +81,9 @@ impl<D: Space> Batch<D> {
     fn order_by_kind(&mut self, scene: &Scene<'_, D>, page: usize, count: usize) -> usize {
         for (kind, pair) in scratch(&mut self.kinds, count).iter_mut().zip(&self.near) {
             let [a, b] = pair.slots(page).map(|slot| &scene.bodies.cores[slot as usize]);
+            if scene.bodies.is_large() {
+                prefetch(scene.bodies.shapes.get(pair.slots(page)[1] as usize));
+            }
             *kind = if (a.flags | b.flags).has(Flags::SPECIAL) { SPECIAL } else { (a.class << 3 | b.class) as u8 };
         }
         let mut starts = [0u32; SPECIAL as usize + 1];

@@ -6,20 +6,19 @@ use crate::Space;
 use crate::fence::Fences;
 use crate::space::{ROUNDING, entry};
 use crate::store::{Bodies, Flags, is_same_rotation};
-use alloc::vec::Vec;
-use raak_broad::internal::Entry;
+use raak_broad::internal::Columns;
 use raak_narrow::internal::{Aabb, Vector};
 
 /// Turns bodies into the boxes for an update of the grid.
 pub(super) struct Stage<'a, D: Space> {
     bodies: &'a Bodies<D>,
     sweeps: &'a mut Sweeps<D>,
-    staged: &'a mut Vec<Entry<D::Array>>,
+    staged: &'a mut Columns<D::Array>,
     typical_size: Option<f32>,
 }
 
 impl<'a, D: Space> Stage<'a, D> {
-    pub fn new(bodies: &'a Bodies<D>, sweeps: &'a mut Sweeps<D>, staged: &'a mut Vec<Entry<D::Array>>) -> Self {
+    pub fn new(bodies: &'a Bodies<D>, sweeps: &'a mut Sweeps<D>, staged: &'a mut Columns<D::Array>) -> Self {
         Self { bodies, sweeps, staged, typical_size: None }
     }
 

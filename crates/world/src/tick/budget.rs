@@ -2,7 +2,8 @@
 
 use super::search::Search;
 use super::{Scene, Worker, Workspace};
-use crate::contact::{Frame, List, Marks, PAGE_SLOTS, Page, Pair, expand};
+use crate::contact::{List, Marks, PAGE_SLOTS, Page, Pair};
+use crate::bit_set::BitSet;
 use crate::{Space, World};
 use alloc::sync::Arc;
 
@@ -16,14 +17,15 @@ impl<D: Space> World<D> {
 
     /// Like `test_pages`, but in order, so that it can stop testing at the budget. Returns whether it had to.
     pub(super) fn test_within_budget(&mut self, budget: usize, search: Search) -> bool {
-        let Frame { pages, identities, .. } = Arc::make_mut(&mut self.frame);
+        let frame = Arc::make_mut(&mut self.frame);
+        frame.forget_events(&BitSet::default());
         let Workspace { candidates, sweeps, workers, visits, before_budget, .. } = &mut self.workspace;
-        let scene = Scene::new(&self.bodies, identities, &sweeps.cutoffs, search, &self.journal, self.index.simd);
+        let scene = Scene::new(&self.bodies, &sweeps.cutoffs, search, &self.journal, self.index.simd);
         workers.resize_with(workers.len().max(1), Worker::default);
         let (worker, (lists, others)) = (&mut workers[0], candidates.split());
 
         let (mut left, mut overflowed) = (budget, false);
-        for (index, (page, bucket)) in pages.iter_mut().zip(lists).enumerate() {
+        for (index, (page, bucket)) in frame.pages.iter_mut().zip(lists).enumerate() {
             visits.push((index as u32, page.list.contacts.len()));
             worker.found.clear();
             if !search.is_abandoned {
@@ -52,7 +54,7 @@ impl<D: Space> World<D> {
             worker.merge(&scene, index, page);
             if page.list.contacts.len() > left {
                 overflowed = true;
-                truncate(&scene, index, page, before_budget, left);
+                truncate(index, page, before_budget, left);
             }
             left -= page.list.contacts.len();
         }
@@ -61,12 +63,12 @@ impl<D: Space> World<D> {
 }
 
 /// Drops a page's contacts past `len`, and ends those that had begun.
-fn truncate<D: Space>(scene: &Scene<'_, D>, index: usize, page: &mut Page<D>, old: &List<D>, len: usize) {
+fn truncate<D: Space>(index: usize, page: &mut Page<D>, old: &List<D>, len: usize) {
     let Page { list, new, ended } = page;
     let announced = list.contacts[len..].iter().filter(|stored| !stored.marks.has(Marks::NEW | Marks::SILENT));
     let as_they_were = announced.filter_map(|stored| old.find(list.key(index, stored)));
-    ended.extend(as_they_were.map(|stored| expand(scene.identities, index, old, stored)));
-    ended.sort_unstable_by_key(|contact| contact.key());
+    as_they_were.for_each(|stored| ended.push_copy(old, stored));
+    ended.sort();
     new.retain(|&at| (at as usize) < len);
     list.contacts.truncate(len);
 }

@@ -2,7 +2,7 @@
 
 use super::{Scene, Worker};
 use crate::Space;
-use crate::contact::{Key, List, Marks, Page, Stored, expand, is_diagonal, side_by_motion};
+use crate::contact::{Key, List, Marks, Page, Stored, is_diagonal, side_by_motion};
 use crate::store::Flags;
 use raak_broad::internal::{keep_headroom, make_room};
 use raak_narrow::internal::Vector;
@@ -14,15 +14,15 @@ impl<D: Space> Worker<D> {
         if self.found.contacts.is_empty() && !page.list.contacts.iter().any(is_stale) {
             return;
         }
-        let capacities = [page.new.capacity(), page.ended.capacity()];
+        let capacities = (page.new.capacity(), page.ended.capacities());
         self.kept.clear();
         make_room(&mut self.kept, page.list.contacts.len());
         match (page.list.marks | self.found.marks).has(Marks::ZONED) {
             true => self.compare(scene, index, page, |list, stored| list.key(index, stored)),
             false => self.compare(scene, index, page, |_, stored| stored.pair),
         }
-        keep_headroom(&mut page.new, capacities[0]);
-        keep_headroom(&mut page.ended, capacities[1]);
+        keep_headroom(&mut page.new, capacities.0);
+        page.ended.keep_headroom(capacities.1);
         if !self.kept.is_empty() {
             self.add_kept(&page.list);
         }
@@ -43,10 +43,10 @@ impl<D: Space> Worker<D> {
         let Self { found, kept, .. } = self;
         let mut leave = |at: usize, kept: &mut alloc::vec::Vec<u32>| {
             let stored = &old.contacts[at];
-            if !scene.either_has(stored.pair.slots(index), Flags::CHANGED) {
+            if !stored.pair.slots(index).iter().any(|&slot| scene.bodies.has(slot, Flags::CHANGED)) {
                 kept.push(at as u32);
             } else if !stored.marks.has(Marks::SILENT) {
-                ended.push(expand(scene.identities, index, old, stored));
+                ended.push_copy(old, stored);
             }
         };
         let mut next_old = 0;

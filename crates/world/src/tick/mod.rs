@@ -13,13 +13,13 @@ mod sort;
 mod sweeps;
 
 use crate::bit_set::BitSet;
-use crate::contact::{Frame, List, PAGE_SLOTS, Page, Pair};
+use crate::contact::{Identity, List, PAGE_SLOTS, Page, Pair};
 use crate::store::{Bodies, Flags};
 use crate::{Space, World};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use fearless_simd::Level;
-use raak_broad::internal::{Share, for_each_task, make_room, task_count};
+use raak_broad::internal::{Share, for_each_task, make_room, prefetch_list, task_count};
 
 /// Counts from one step, for a debug overlay.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -102,7 +102,6 @@ struct Worker<D: Space> {
 #[derive(Clone, Copy)]
 struct Scene<'a, D: Space> {
     bodies: &'a Bodies<D>,
-    identities: &'a [crate::contact::Identity],
     cutoffs: &'a [sweeps::Cutoff],
     /// Whether some candidates may have no changed body, and so keep the answer that they had.
     has_unchanged: bool,
@@ -134,6 +133,8 @@ impl<D: Space> World<D> {
                 Some(budget) => report.overflowed = self.test_within_budget(budget, search),
                 None => self.test_pages(search),
             }
+        } else {
+            Arc::make_mut(&mut self.frame).forget_events(&BitSet::default());
         }
         self.conclude(report.overflowed);
         self.journal.close(&mut self.bodies, self.frame.counts.contacts);
@@ -145,12 +146,10 @@ impl<D: Space> World<D> {
         let slots = self.bodies.cores.len();
         let frame = Arc::make_mut(&mut self.frame);
         frame.admit(slots);
-        frame.forget_events();
         self.index.admit(slots);
         self.workspace.pages.admit(frame.pages.len());
         make_room(&mut self.workspace.visits, frame.pages.len());
-        make_room(&mut self.last_hits, slots);
-        self.last_hits.resize_with(slots, Default::default);
+        self.last_hits.admit(slots);
 
         for &slot in &self.journal.edited {
             if self.bodies.has(slot, Flags::LISTED) {
@@ -158,7 +157,8 @@ impl<D: Space> World<D> {
             }
             // The contacts that end in this step still need the identity of a body that is gone.
             if !self.bodies.has(slot, Flags::REPLACED) {
-                frame.identities[slot as usize].user_data = self.bodies.user_data[slot as usize];
+                let user_data = self.bodies.user_data[slot as usize];
+                frame.identities.set(slot, Identity { user_data, ..frame.identities.get(slot) });
             }
         }
     }
@@ -179,11 +179,13 @@ impl<D: Space> World<D> {
 
     /// Tests the candidates, and merges what they give with the last step's contacts, a page at a time.
     fn test_pages(&mut self, search: search::Search) {
-        let Frame { pages, identities, .. } = Arc::make_mut(&mut self.frame);
         let Workspace { candidates, sweeps, workers, pages: stale, visits, .. } = &mut self.workspace;
         candidates.note_pages(stale);
+        let frame = Arc::make_mut(&mut self.frame);
+        frame.forget_events(stale);
+        let pages = &mut frame.pages;
         visits.extend(stale.iter().map(|page| (page as u32, pages[page].list.contacts.len())));
-        let scene = Scene::new(&self.bodies, identities, &sweeps.cutoffs, search, &self.journal, self.index.simd);
+        let scene = Scene::new(&self.bodies, &sweeps.cutoffs, search, &self.journal, self.index.simd);
 
         let tasks = task_count(candidates.count(), 2048).min(visits.len()).max(1);
         if workers.len() < tasks {
@@ -200,11 +202,16 @@ impl<D: Space> World<D> {
         });
         for_each_task(shares, |(worker, visits, first, pages, lists)| {
             let (pages, lists) = (pages.unwrap_or_default(), lists.unwrap_or_default());
-            for &(index, _) in visits {
+            for (turn, &(index, _)) in visits.iter().enumerate() {
                 let (index, at) = (index as usize, index as usize - first);
+                if scene.bodies.is_large() {
+                    prefetch_list(&pages[at].list.contacts);
+                    visits.get(turn + 1).inspect(|next| prefetch_list(&lists[next.0 as usize - first].pairs));
+                }
                 worker.sorter.tidy(&scene, index, &mut lists[at], others);
                 worker.found.clear();
                 worker.test(&scene, index, &lists[at].pairs, &pages[at]);
+                pages[at].forget_events();
                 worker.merge(&scene, index, &mut pages[at]);
             }
         });
@@ -214,14 +221,13 @@ impl<D: Space> World<D> {
 impl<'a, D: Space> Scene<'a, D> {
     fn new(
         bodies: &'a Bodies<D>,
-        identities: &'a [crate::contact::Identity],
         cutoffs: &'a [sweeps::Cutoff],
         search: search::Search,
         journal: &crate::journal::Journal<D>,
         simd: Level,
     ) -> Self {
         let (has_unchanged, has_edits) = (search.has_unchanged, !journal.edited.is_empty());
-        Self { bodies, identities, cutoffs, has_unchanged, has_edits, simd }
+        Self { bodies, cutoffs, has_unchanged, has_edits, simd }
     }
 
     #[inline(always)]

@@ -189,7 +189,9 @@ fn along_path<D: Space>(bodies: &Bodies<D>, index: &Index<D::Array>, slot: u32, 
     let extent = bodies.turning_extent(slot, &path);
     for [from, to] in path.legs() {
         let sweep = sweep::<D>(extent.moved(from.position), to.position - from.position);
-        index.cast(&sweep, 1.0, |layers| layers.meets(own), &mut |other| if each(other) { 1.0 } else { -1.0 });
+        index.cast(&sweep, 1.0, &|layers| layers.meets(own), &mut |touched, limit| {
+            touched.visit(limit, |other| if each(other) { 1.0 } else { -1.0 })
+        });
     }
 }
 
@@ -216,7 +218,7 @@ impl<D: Space> World<D> {
         }
         let mut cutoffs = core::mem::take(&mut self.workspace.sweeps.cutoffs);
         let capacity = cutoffs.capacity();
-        let scene = Scene::new(&self.bodies, &self.frame.identities, &[], search, &self.journal, self.index.simd);
+        let scene = Scene::new(&self.bodies, &[], search, &self.journal, self.index.simd);
         let stops = |slot: u32| self.bodies.has(slot, Flags::FIRST_SOLID) && self.bodies.has(slot, Flags::SWEPT);
         let mut consider = |slot: u32, other: u32| {
             let slots = [slot.min(other), slot.max(other)];

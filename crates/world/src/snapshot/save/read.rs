@@ -37,7 +37,7 @@ pub(super) fn snapshot<D: Saveable>(saved: Saved<D>) -> Result<Snapshot<D>, Erro
     snapshot.bodies.admit(count);
     snapshot.bodies.used = count;
     snapshot.frame.admit(count);
-    snapshot.last_hits.resize_with(count, HitRecord::default);
+    snapshot.last_hits.admit(count);
 
     let shape = |&place: &u32| look_up(&saved.shapes, place, "shape");
     let zone_sets = saved.zone_sets.iter().map(|set| zones(set, shape)).collect::<Result<Vec<_>, _>>()?;
@@ -85,7 +85,7 @@ fn history<D: Saveable>(snapshot: &mut Snapshot<D>, slot: u32, placed: &Placed<D
     let bodies = &mut snapshot.bodies;
     if let Some(previous) = placed.previous {
         D::check_pose(&previous)?;
-        bodies.previous[slot as usize] = previous;
+        bodies.set_previous(slot, previous);
         bodies.set_flags(slot, Flags::MOVED, true);
     }
     for bend in placed.bends.iter().map(|&bend| D::Vector::from(bend)) {
@@ -112,10 +112,9 @@ fn history<D: Saveable>(snapshot: &mut Snapshot<D>, slot: u32, placed: &Placed<D
     }
     if let Some(hit) = &placed.last_hit {
         ensure!((1..=snapshot.tick).contains(&hit.tick), "body {slot} has a last hit from tick {}", hit.tick);
-        let record = &mut snapshot.last_hits[slot as usize];
-        *record = HitRecord::at(hit.tick);
-        (record.other, record.zones, record.time) = (hit.other, zone_keys(hit.zones), time(hit.time)?);
-        (record.point, record.normal) = (finite::<D>(hit.point)?, normal::<D>(hit.normal)?);
+        let (zones, time) = (zone_keys(hit.zones), time(hit.time)?);
+        let (point, normal) = (finite::<D>(hit.point)?, normal::<D>(hit.normal)?);
+        snapshot.last_hits.set(slot, HitRecord { tick: hit.tick, time, other: hit.other, zones, point, normal });
     }
     Ok(())
 }
@@ -128,7 +127,7 @@ fn status<D: Saveable>(snapshot: &mut Snapshot<D>, slot: u32, saved: &Slot<D>) -
     if let Some(seen) = &saved.seen {
         let is_possible = seen.id.slot == slot && (1..=saved.generation).contains(&seen.id.generation);
         ensure!(is_possible, "slot {slot} cannot have held {:?}", seen.id);
-        snapshot.frame.identities[slot as usize] = identity(seen);
+        snapshot.frame.identities.set(slot, identity(seen));
         bodies.set_flags(slot, Flags::REPLACED, bodies.find(seen.id).is_none());
     }
     let flags = bodies.flags(slot);
@@ -165,7 +164,7 @@ fn events<D: Saveable>(
     contacts: &[format::Contact<D>],
     ended: &[format::Contact<D>],
 ) -> Result<(), Error> {
-    let frame = &mut snapshot.frame;
+    let (frame, mut former) = (&mut snapshot.frame, Vec::new());
     for (list, has_ended) in [(contacts, false), (ended, true)] {
         let mut last = None;
         for saved in list {
@@ -179,17 +178,21 @@ fn events<D: Saveable>(
             );
             let page = &mut frame.pages[key.page()];
             if has_ended {
-                page.ended.push(contact);
-                continue;
-            }
-            if contact.marks.has(Marks::NEW) {
+                let is_zoned = contact.marks.has(Marks::ZONED);
+                former.extend([0, 1].map(|i| (contact.slots[i], is_zoned, contact.identities[i])));
+            } else if contact.marks.has(Marks::NEW) {
                 page.new.push(page.list.contacts.len() as u32);
             }
             let member_of = contact.identities.map(|identity| identity.member_of);
             let detail = Detail { manifold: contact.manifold, time: contact.time, zones: contact.zones, member_of };
-            page.list.push(Pair::new(a, b), contact.marks, &detail);
+            let list = if has_ended { &mut page.ended } else { &mut page.list };
+            list.push(Pair::new(a, b), contact.marks, &detail);
         }
     }
+    // A contact with a zone shows the zone's layers, so one without is the better witness.
+    former.sort_by_key(|&(slot, is_zoned, _)| (slot, is_zoned));
+    former.dedup_by_key(|former| former.0);
+    frame.identities.former.extend(former.into_iter().map(|(slot, _, identity)| (slot, identity)));
     (0..frame.pages.len()).for_each(|page| frame.account_for(page, 0));
     Ok(())
 }

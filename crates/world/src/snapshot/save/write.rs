@@ -51,7 +51,7 @@ pub(super) fn snapshot<D: Saveable>(snapshot: &Snapshot<D>) -> Saved<D> {
         .map(|slot| Slot {
             generation: bodies.id(slot).generation,
             body: bodies.has(slot, Flags::ALIVE).then(|| placed(snapshot, slot, &mut tables)),
-            seen: frame.identities.get(slot as usize).filter(|seen| seen.generation > 0).map(|seen| party(slot, seen)),
+            seen: Some(frame.identities.get(slot)).filter(|seen| seen.generation > 0).map(|seen| party(slot, &seen)),
             changed: bodies.has(slot, Flags::CHANGED),
         })
         .collect();
@@ -60,6 +60,7 @@ pub(super) fn snapshot<D: Saveable>(snapshot: &Snapshot<D>) -> Saved<D> {
     let pages = || frame.pages.iter().enumerate();
     let contacts =
         pages().flat_map(|(index, page)| (0..page.list.contacts.len()).map(move |at| frame.contact(index, at)));
+    let ended = pages().flat_map(|(index, page)| (0..page.ended.contacts.len()).map(move |at| frame.ended_contact(index, at)));
     Saved {
         format: Header(PhantomData),
         tick: snapshot.tick,
@@ -69,7 +70,7 @@ pub(super) fn snapshot<D: Saveable>(snapshot: &Snapshot<D>) -> Saved<D> {
         slots,
         free: bodies.free.clone(),
         contacts: contacts.map(|found| contact(&found)).collect(),
-        ended: pages().flat_map(|(_, page)| &page.ended).map(contact).collect(),
+        ended: ended.map(|found| contact(&found)).collect(),
         strikes: frame.strikes.iter().map(contact).collect(),
     }
 }
@@ -83,10 +84,10 @@ fn placed<D: Saveable>(snapshot: &Snapshot<D>, slot: u32, tables: &mut Tables<D>
         reach: hold.reach,
         touch: hold.touch.as_ref().map(manifold),
     });
-    let last_hit = snapshot.last_hits.get(slot as usize).filter(|hit| hit.tick() > 0).map(|hit| format::LastHit {
+    let last_hit = snapshot.last_hits.get(slot).map(|hit| format::LastHit {
         other: hit.other,
         zones: hit.zones.map(ZoneKey::tag),
-        tick: hit.tick(),
+        tick: hit.tick,
         time: hit.time,
         point: hit.point.into(),
         normal: hit.normal.into(),
