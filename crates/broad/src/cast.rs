@@ -165,7 +165,12 @@ struct Stretch<'a, S, P> {
 impl<S: Simd, P: Point> Stretch<'_, S, P> {
     /// The times at which the sweep crosses the lower and the upper side of boxes along one axis.
     #[inline(always)]
-    fn crossings<T: Sub<f32, Output = T> + Add<f32, Output = T> + Mul<f32, Output = T>>(&self, k: usize, min: T, max: T) -> [T; 2] {
+    fn crossings<T: Sub<f32, Output = T> + Add<f32, Output = T> + Mul<f32, Output = T>>(
+        &self,
+        k: usize,
+        min: T,
+        max: T,
+    ) -> [T; 2] {
         let Self { sweep, per_delta, slack, .. } = self;
         [(min - sweep.max[k] - *slack) * per_delta[k], (max - sweep.min[k] + *slack) * per_delta[k]]
     }
@@ -194,7 +199,8 @@ impl<S: Simd, P: Point> Runs for Stretch<'_, S, P> {
             prefetch(self.boxes.ids.get(at));
             let (mut enter, mut leave) = (f32x8::splat(simd, self.span[0]), f32x8::splat(simd, self.span[1]));
             for k in 0..P::AXES {
-                let [low, high] = self.crossings(k, load(simd, self.boxes.min[k], at), load(simd, self.boxes.max[k], at));
+                let [low, high] =
+                    self.crossings(k, load(simd, self.boxes.min[k], at), load(simd, self.boxes.max[k], at));
                 enter = enter.max(low.min(high));
                 leave = leave.min(low.max(high));
             }

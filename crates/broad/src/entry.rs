@@ -49,10 +49,11 @@ impl<P: Point> Spread<P> {
             }
             let lanes = (0..LANES).map(|lane| (lows[lane], highs[lane], sizes[lane]));
             let rest = (whole_vectors..range.end).map(|at| (boxes.min[k][at], boxes.max[k][at]));
-            let (low, high, size) = lanes.chain(rest.map(|(min, max)| (min, min, max - min))).fold(
-                (f32::INFINITY, f32::NEG_INFINITY, 0.0),
-                |all, one| (lesser(all.0, one.0), greater(all.1, one.1), greater(all.2, one.2)),
-            );
+            let (low, high, size) = lanes
+                .chain(rest.map(|(min, max)| (min, min, max - min)))
+                .fold((f32::INFINITY, f32::NEG_INFINITY, 0.0), |all, one| {
+                    (lesser(all.0, one.0), greater(all.1, one.1), greater(all.2, one.2))
+                });
             // The subtraction may have rounded down.
             (spread.low[k], spread.high[k], spread.size[k]) = (low, high, size * (1.0 + 4.0 * f32::EPSILON));
         }

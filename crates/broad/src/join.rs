@@ -65,7 +65,16 @@ struct Probe<'a, S, P> {
 impl<'a, S: Simd, P: Point> Probe<'a, S, P> {
     #[inline(always)]
     fn new(simd: S, tier: &'a Tier<P>, batch: &'a mut Batch, sink: Sink<'a>) -> Self {
-        Self { simd, boxes: tier.columns.boxes(), corners: Default::default(), id: 0, batch, len: 0, sink, goes_on: true }
+        Self {
+            simd,
+            boxes: tier.columns.boxes(),
+            corners: Default::default(),
+            id: 0,
+            batch,
+            len: 0,
+            sink,
+            goes_on: true,
+        }
     }
 
     #[inline(always)]

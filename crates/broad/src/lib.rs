@@ -47,11 +47,11 @@ pub mod internal {
     pub use crate::buffer::{keep_headroom, make_room, scratch};
     pub use crate::cast::Sweep;
     pub use crate::columns::Columns;
-    pub use crate::prefetch::{prefetch, prefetch_list};
-    pub use crate::touched::Touched;
     pub use crate::entry::Entry;
     pub use crate::groups::Role;
     pub use crate::index::Index;
     pub use crate::join::Share;
+    pub use crate::prefetch::{prefetch, prefetch_list};
     pub use crate::threads::{for_each_task, task_count};
+    pub use crate::touched::Touched;
 }

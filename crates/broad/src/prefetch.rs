@@ -22,6 +22,6 @@ pub fn prefetch<T>(item: Option<&T>) {
 #[inline]
 pub fn prefetch_list<T>(items: &[T]) {
     const LINE: usize = 64;
-    const MOST_LINES: usize = 96;
+    const MOST_LINES: usize = 128;
     items.iter().step_by((LINE / size_of::<T>()).max(1)).take(MOST_LINES).for_each(|item| prefetch(Some(item)));
 }

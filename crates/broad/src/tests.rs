@@ -104,14 +104,16 @@ fn check_cast<P: Point>(grid: &Grid<P>, model: &Model<P>, rng: &mut Rng, seed: u
     let delta = point(|k| if rng.u8(..4) == 0 { -0.0 } else { to[k] - min[k] });
     let sweep = Sweep { min, max: if rng.bool() { min } else { max }, delta };
     let mut found = BTreeSet::new();
-    grid.index.cast(&sweep, 1.0, &|_| true, &mut |touched, limit| touched.visit(limit, |id| {
-        found.insert(id);
-        1.0
-    }));
+    grid.index.cast(&sweep, 1.0, &|_| true, &mut |touched, limit| {
+        touched.visit(limit, |id| {
+            found.insert(id);
+            1.0
+        })
+    });
     assert!(found.iter().all(|id| model.contains_key(id)), "seed {seed}");
     for entry in model.values().flat_map(|(_, boxes)| boxes).filter(|entry| passes_through(&sweep, entry)) {
         let mut is_reached = false;
-        sweep.through(&[*entry], 1.0, &mut |_| {
+        sweep.through(&[*entry], 1.0, &mut |_, _| {
             is_reached = true;
             1.0
         });

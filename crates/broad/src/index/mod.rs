@@ -163,9 +163,7 @@ impl<P: Point> Index<P> {
 
     #[inline(always)]
     fn levels(&self) -> impl Iterator<Item = (usize, &Level<P>)> {
-        LARGEST_FIRST
-            .into_iter()
-            .flat_map(|t| self.tiers[t].levels.iter().map(move |level| (t, level)))
+        LARGEST_FIRST.into_iter().flat_map(|t| self.tiers[t].levels.iter().map(move |level| (t, level)))
     }
 
     #[inline(always)]

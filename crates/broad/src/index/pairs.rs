@@ -56,7 +56,10 @@ impl<P: Point> Index<P> {
             self.groups.0.iter().enumerate().filter(|(number, _)| self.fresh_groups >> number & 1 == 1)
         {
             for (tier, theirs) in self.levels().filter(|(_, theirs)| self.meets(group, theirs)) {
-                let members = entries.clone().map(|at| self.amendment.entry(at)).filter(|entry| self.homes[entry.id as usize].group() == number);
+                let members = entries
+                    .clone()
+                    .map(|at| self.amendment.entry(at))
+                    .filter(|entry| self.homes[entry.id as usize].group() == number);
                 let sink = &mut |a: &mut [u32], b: &mut [u32]| self.pass_on((group, a), (tier, theirs, b), sink);
                 if !probe_each(simd, members, (&self.tiers[tier], theirs), batch, sink) {
                     return false;

@@ -62,7 +62,9 @@ impl Identities {
     /// For a contact that has ended.
     #[inline]
     pub fn get_former(&self, slot: u32) -> Identity {
-        self.former.binary_search_by_key(&slot, |former| former.0).map_or_else(|_| self.get(slot), |at| self.former[at].1)
+        self.former
+            .binary_search_by_key(&slot, |former| former.0)
+            .map_or_else(|_| self.get(slot), |at| self.former[at].1)
     }
 
     #[inline]

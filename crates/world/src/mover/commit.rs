@@ -6,16 +6,17 @@ use crate::body::ZoneKey;
 use crate::store::{Flags, Footing, Hold};
 use crate::{Space, World};
 use alloc::vec::Vec;
+use raak_narrow::Error;
 use raak_narrow::internal::{RawManifold, Vector};
 
 /// A game that never steps must not pile up bends for ever. Past this many, every other one goes.
 const MAX_BENDS: usize = 256;
 
 impl<D: Space> World<D> {
-    pub(super) fn commit(&mut self, slot: u32, plan: &Plan<D>) {
+    pub(super) fn commit(&mut self, slot: u32, plan: &Plan<D>) -> Result<(), Error> {
         let (pose, end) = (self.bodies.form(slot).pose, plan.moved.position);
         self.bend(slot, &plan.corners, end);
-        self.journal.write_pose(&mut self.bodies, slot, D::with_position(&pose, end));
+        self.journal.write_pose(&mut self.bodies, slot, D::with_position(&pose, end))?;
         self.hold_hits(slot, plan);
 
         let footing = plan.moved.floor.map(|floor| {
@@ -25,6 +26,7 @@ impl<D: Space> World<D> {
         if footing.is_some() || self.bodies.extras.get(slot).is_some() {
             self.bodies.extras.get_or_add(slot).footing = footing;
         }
+        Ok(())
     }
 
     fn bend(&mut self, slot: u32, corners: &[D::Vector], end: D::Vector) {

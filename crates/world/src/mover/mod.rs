@@ -81,7 +81,7 @@ impl<D: Space> World<D> {
         choose: Option<Choose<'_, D>>,
     ) -> Result<Moved<D>, Error> {
         let plan = self.plan_move(id, delta, mover, choose)?;
-        self.commit(id.slot, &plan);
+        self.commit(id.slot, &plan)?;
         Ok(plan.moved)
     }
 

@@ -73,7 +73,13 @@ fn note_early_hits<D: Space>(bodies: &Bodies<D>, frame: &Frame<D>, page: usize, 
 
 /// The hits at the end of the tick outrank all others. In descending order each can be written without a look at the
 /// one before it, and so without waiting for memory.
-fn note_final_hits<D: Space>(bodies: &Bodies<D>, frame: &Frame<D>, hits: &mut LastHits<D>, tick: u64, visits: &[(u32, usize)]) {
+fn note_final_hits<D: Space>(
+    bodies: &Bodies<D>,
+    frame: &Frame<D>,
+    hits: &mut LastHits<D>,
+    tick: u64,
+    visits: &[(u32, usize)],
+) {
     let new = |turn: usize| {
         let page = visits.get(turn).map(|visit| &frame.pages[visit.0 as usize]);
         page.into_iter().flat_map(|page| page.new.iter().filter_map(|&at| page.list.contacts.get(at as usize)))

@@ -2,8 +2,8 @@
 
 use super::search::Search;
 use super::{Scene, Worker, Workspace};
-use crate::contact::{List, Marks, PAGE_SLOTS, Page, Pair};
 use crate::bit_set::BitSet;
+use crate::contact::{List, Marks, PAGE_SLOTS, Page, Pair};
 use crate::{Space, World};
 use alloc::sync::Arc;
 

@@ -2,7 +2,7 @@
 
 use super::{Scene, Worker};
 use crate::Space;
-use crate::contact::{Key, List, Marks, Page, Stored, is_diagonal, side_by_motion};
+use crate::contact::{Key, List, Marks, Page, Pair, Stored, is_diagonal, side_by_motion};
 use crate::store::Flags;
 use raak_broad::internal::{keep_headroom, make_room};
 use raak_narrow::internal::Vector;
@@ -49,13 +49,25 @@ impl<D: Space> Worker<D> {
                 ended.push_copy(old, stored);
             }
         };
-        let mut next_old = 0;
-        for at in 0..found.contacts.len() {
-            let (now, pair) = (key(found, &found.contacts[at]), found.contacts[at].pair);
+        let is_replaced = |pair: Pair| scene.has_edits && scene.either_has(pair.slots(index), Flags::REPLACED);
+        let (mut at, mut next_old) = (0, 0);
+        loop {
+            // Most contacts simply continue.
+            let both = found.contacts[at..].iter().zip(&old.contacts[next_old..]);
+            let continues = |(now, before): &(&Stored<D>, &Stored<D>)| {
+                key(found, now) == key(old, before)
+                    && !before.marks.has(Marks::SILENT | Marks::SIDE)
+                    && !is_replaced(now.pair)
+            };
+            let run = both.take_while(continues).count();
+            (at, next_old) = (at + run, next_old + run);
+
+            let Some(stored) = found.contacts.get(at) else { break };
+            let (now, pair) = (key(found, stored), stored.pair);
             let before = loop {
                 let Some(before) = old.contacts.get(next_old) else { break None };
                 let order = key(old, before).cmp(&now);
-                if order.is_eq() && !(scene.has_edits && scene.either_has(pair.slots(index), Flags::REPLACED)) {
+                if order.is_eq() && !is_replaced(pair) {
                     next_old += 1;
                     break Some(before);
                 } else if order.is_gt() {
@@ -69,6 +81,7 @@ impl<D: Space> Worker<D> {
                 Some(_) => {}
                 None => new.push((at + kept.len()) as u32),
             }
+            at += 1;
         }
         (next_old..old.contacts.len()).for_each(|at| leave(at, kept));
     }

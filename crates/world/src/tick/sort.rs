@@ -49,7 +49,7 @@ impl Sorter {
     fn merge(&mut self, pairs: &mut [Pair], middle: usize) {
         let added = &mut self.places[..pairs.len() - middle];
         added.iter_mut().zip(&pairs[middle..]).for_each(|(bits, pair)| *bits = pair.0);
-        let (mut old, mut new) = (middle, added.len());
+        let (mut old, new) = (middle, added.len());
         if new < old / 16 {
             for (before, &bits) in added.iter().enumerate().rev() {
                 let at = pairs[..old].partition_point(|pair| pair.0 < bits);
@@ -58,12 +58,17 @@ impl Sorter {
             }
             return;
         }
-        while old > 0 && new > 0 {
-            let (ours, theirs) = (pairs[old - 1].0, added[new - 1]);
-            pairs[old + new - 1] = Pair(ours.max(theirs));
-            (old, new) = (old - usize::from(ours > theirs), new - usize::from(ours <= theirs));
+        // From both ends at once, since each choice must wait for the one before it.
+        let ours = &mut self.grouped[..middle];
+        ours.iter_mut().zip(&*pairs).for_each(|(bits, pair)| *bits = pair.0);
+        let (mut low, mut high, len) = ([0, 0], [old - 1, new - 1], pairs.len());
+        for at in 0..len.div_ceil(2) {
+            let [a, b] = [ours.get(low[0]), added.get(low[1])].map(|bits| bits.map_or(u32::MAX, |bits| *bits));
+            (pairs[at], low) = (Pair(a.min(b)), [low[0] + usize::from(a <= b), low[1] + usize::from(a > b)]);
+            let [a, b] = [ours.get(high[0]), added.get(high[1])].map(|bits| bits.map_or(0, |bits| *bits));
+            pairs[len - 1 - at] = Pair(a.max(b));
+            high = [high[0].wrapping_sub(usize::from(a > b)), high[1].wrapping_sub(usize::from(a <= b))];
         }
-        pairs.iter_mut().zip(&added[..new]).for_each(|(pair, &bits)| *pair = Pair(bits));
     }
 
     fn sort(&mut self, list: &mut [Pair], simd: Level) {

@@ -60,7 +60,8 @@ pub(super) fn snapshot<D: Saveable>(snapshot: &Snapshot<D>) -> Saved<D> {
     let pages = || frame.pages.iter().enumerate();
     let contacts =
         pages().flat_map(|(index, page)| (0..page.list.contacts.len()).map(move |at| frame.contact(index, at)));
-    let ended = pages().flat_map(|(index, page)| (0..page.ended.contacts.len()).map(move |at| frame.ended_contact(index, at)));
+    let ended =
+        pages().flat_map(|(index, page)| (0..page.ended.contacts.len()).map(move |at| frame.ended_contact(index, at)));
     Saved {
         format: Header(PhantomData),
         tick: snapshot.tick,
