@@ -97,7 +97,8 @@ impl Form {
             Self::Capsule { .. } => 2,
             Self::Hull(_) => 4,
             Self::Parts(_) => MANY_PARTS,
-            Self::Offset(shape, _) => shape.class(),
+            // Class 0 promises a sphere around the origin.
+            Self::Offset(shape, _) => shape.class().max(1),
         }
     }
 
