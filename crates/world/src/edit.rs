@@ -3,9 +3,8 @@
 use crate::space::check_number;
 use crate::store::Flags;
 use crate::{BodyId, Space, World, Zones};
-use alloc::sync::Arc;
 use raak_broad::Layers;
-use raak_narrow::internal::{RawManifold, error};
+use raak_narrow::internal::error;
 use raak_narrow::{Error, ErrorKind};
 
 /// # Moving and editing bodies
@@ -61,6 +60,8 @@ impl<D: Space> World<D> {
     }
 
     /// Edits a body's shape in place, such as a tile or a pixel of it, and returns what `edit` does. It shows at once.
+    ///
+    /// What the closure has changed stays changed if it then fails.
     pub fn edit_shape<T>(
         &mut self,
         id: BodyId,
@@ -104,14 +105,10 @@ impl<D: Space> World<D> {
         Ok(())
     }
 
-    /// Takes a body out of contacts and queries, or brings it back without a sweep from where it was.
+    /// Takes a body out of contacts and queries, or brings it back. [`teleport`](Self::teleport) places a pooled body
+    /// without a sweep from where it was parked.
     pub fn set_enabled(&mut self, id: BodyId, is_enabled: bool) -> Result<(), Error> {
-        let was_out = self.bodies.has(self.bodies.slot_of(id)?, Flags::DISABLED) && !self.frame.saw(id);
-        self.switch(id, Flags::DISABLED, !is_enabled)?;
-        if is_enabled && was_out {
-            self.bodies.set_flags(id.slot, Flags::MOVED | Flags::BENT, false);
-        }
-        Ok(())
+        self.switch(id, Flags::DISABLED, !is_enabled)
     }
 
     /// Makes a body a [sensor](crate::Body::sensor), or solid.
@@ -166,44 +163,6 @@ impl<D: Space> World<D> {
         if let Some(extra) = self.bodies.extras.get_mut(slot) {
             extra.struck.clear();
         }
-        Ok(())
-    }
-
-    /// Makes `origin` the new (0, 0): subtracts it from every position, contact and last hit. No event fires.
-    ///
-    /// A pair that the rounding of its new positions joins or parts is noticed when one of the two next changes.
-    pub fn shift_origin(&mut self, origin: impl Into<D::Array>) -> Result<(), Error> {
-        let origin = D::Vector::from(origin.into());
-        let shifted = |pose: &D::Pose| D::with_position(pose, D::position(pose) - origin);
-        crate::space::check_vector("the new origin", origin * 0.5)?;
-        for slot in self.bodies.slots() {
-            D::check_pose(&shifted(&self.bodies.pose(slot)))?;
-            D::check_pose(&shifted(&self.bodies.previous(slot)))?;
-        }
-
-        let shift_manifold = |manifold: &mut RawManifold<D>| {
-            let count = manifold.count as usize;
-            manifold.points.as_mut()[..count].iter_mut().for_each(|point| point.position -= origin);
-        };
-        self.relist_all();
-        for slot in 0..self.bodies.used {
-            if self.bodies.has(slot as u32, Flags::ALIVE) {
-                self.bodies.set_previous(slot as u32, shifted(&self.bodies.previous(slot as u32)));
-                self.bodies.cores[slot].pose = shifted(&self.bodies.cores[slot].pose);
-            }
-        }
-        for extra in self.bodies.extras.iter_mut() {
-            extra.bends.iter_mut().for_each(|bend| *bend -= origin);
-            extra.holds.iter_mut().filter_map(|hold| hold.touch.as_mut()).for_each(shift_manifold);
-            extra.footing.iter_mut().for_each(|footing| footing.floor_pose = shifted(&footing.floor_pose));
-        }
-        self.last_hits.shift_origin(origin);
-        let frame = Arc::make_mut(&mut self.frame);
-        for list in frame.pages.iter_mut().flat_map(|page| [&mut page.list, &mut page.ended]) {
-            list.contacts.iter_mut().for_each(|stored| stored.point.position -= origin);
-            list.details.iter_mut().for_each(|detail| shift_manifold(&mut detail.manifold));
-        }
-        frame.strikes.iter_mut().for_each(|contact| shift_manifold(&mut contact.manifold));
         Ok(())
     }
 

@@ -1,4 +1,4 @@
-use crate::store::Flags;
+use crate::store::{Collider, Flags};
 use crate::{BodyId, Space, World};
 use core::fmt;
 
@@ -16,11 +16,14 @@ pub enum NoContact {
     BothFixed,
     /// The pair is exempt.
     Exempt,
-    /// One's layers leave the other out, or the only zones that meet need the body to move another way.
+    /// One's layers leave the other out.
     Layers,
+    /// All that overlaps is a zone that [counts only](crate::Zone::only_moving) while its body moves another way.
+    Direction,
     /// They would have to come this much closer, margins included. It is 0 for shapes that only share an edge.
     Apart(f32),
-    /// They overlap now, but the last step did not report it: they have changed since, or it ran out of budget.
+    /// They overlap now, but the last step did not report it: they have changed since, it ran out of budget, or a sweep
+    /// stopped at an earlier solid thing.
     NotStepped,
 }
 
@@ -42,28 +45,37 @@ impl<D: Space> World<D> {
         } else if bodies.are_exempt(a.slot, b.slot) {
             NoContact::Exempt
         } else {
-            match self.least_gap(a.slot, b.slot) {
-                None => NoContact::Layers,
-                Some(gap) if gap >= 0.0 => NoContact::Apart(gap),
-                Some(_) => NoContact::NotStepped,
-            }
+            self.why_not_by_geometry(a.slot, b.slot)
         })
     }
 
-    /// Over the pairs of colliders that meet, and less the margins.
-    fn least_gap(&self, a: u32, b: u32) -> Option<f32> {
-        let margin = self.bodies.margins.get(a) + self.bodies.margins.get(b);
+    fn why_not_by_geometry(&self, a: u32, b: u32) -> NoContact {
+        let bodies = &self.bodies;
+        let margin = bodies.margins.get(a) + bodies.margins.get(b);
         let mut least: Option<f32> = None;
-        self.bodies.for_each_meeting(a, b, |first, second| {
-            let gap = match D::contact(first.placed, second.placed, 0.0) {
-                Some(manifold) => -manifold.depth(),
-                None => {
-                    D::closest(first.placed, second.placed, f32::INFINITY).map_or(f32::INFINITY, |near| near.distance)
+        bodies.for_each_collider(a, |first| {
+            bodies.for_each_collider(b, |second| {
+                if first.layers.meets(second.layers) {
+                    least = Some(gap(first, second).min(least.unwrap_or(f32::INFINITY)));
                 }
-            };
-            least = Some(least.map_or(gap, |least| least.min(gap)));
+            });
         });
-        least.map(|gap| gap - margin)
+        let mut counts = false;
+        bodies.for_each_meeting(a, b, |first, second| counts |= gap(first, second) < margin);
+        match least {
+            None => NoContact::Layers,
+            Some(gap) if gap >= margin => NoContact::Apart(gap - margin),
+            Some(_) if counts => NoContact::NotStepped,
+            Some(_) => NoContact::Direction,
+        }
+    }
+}
+
+/// Negative if they overlap.
+fn gap<D: Space>(a: &Collider<'_, D>, b: &Collider<'_, D>) -> f32 {
+    match D::contact(a.placed, b.placed, 0.0) {
+        Some(manifold) => -manifold.depth(),
+        None => D::closest(a.placed, b.placed, f32::INFINITY).map_or(f32::INFINITY, |near| near.distance),
     }
 }
 
@@ -76,6 +88,7 @@ impl fmt::Display for NoContact {
             Self::BothFixed => f.write_str("both bodies are fixed"),
             Self::Exempt => f.write_str("the pair is exempt"),
             Self::Layers => f.write_str("their layers leave each other out"),
+            Self::Direction => f.write_str("the zone that overlaps counts only while its body moves another way"),
             Self::Apart(gap) => write!(f, "they are {gap} apart"),
             Self::NotStepped => f.write_str("they overlap now, but did not in the last step"),
         }

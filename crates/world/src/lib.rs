@@ -15,6 +15,7 @@ mod fence;
 mod journal;
 mod lazy;
 mod mover;
+mod origin;
 mod query;
 mod snapshot;
 mod space;

@@ -38,7 +38,7 @@ pub(crate) fn check_number(name: &str, value: f32) -> Result<(), Error> {
         let limit = MAX_COORDINATE;
         return Err(error(
             ErrorKind::LimitExceeded,
-            format_args!("{name} is {value}; the limit is {limit:e} either way"),
+            format_args!("{name} is {value:e}; the limit is {limit:e} either way"),
         ));
     }
     Ok(())

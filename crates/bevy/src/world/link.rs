@@ -63,9 +63,11 @@ impl<D: Space> Link<D> {
             self.rebuild(world, entity, pose, fit)?;
         }
         let Some(id) = self.body() else { return Ok(()) };
+        // A body that comes back does not sweep from where it left.
+        let is_enabled = world.record(id).is_some_and(|record| record.is_enabled());
         match travel {
-            Travel::Sweep => world.set_pose(id, pose)?,
-            Travel::Jump => world.teleport(id, pose)?,
+            Travel::Sweep if is_enabled => world.set_pose(id, pose)?,
+            Travel::Sweep | Travel::Jump => world.teleport(id, pose)?,
         }
         if std::mem::take(&mut self.is_edited) {
             let collider = &self.collider;
@@ -74,7 +76,6 @@ impl<D: Space> Link<D> {
             world.set_events_for(id, collider.events_for)?;
             world.set_sensor(id, collider.is_sensor)?;
             world.set_swept(id, collider.is_swept)?;
-            // After the pose, so that a body which comes back does not sweep from where it left.
             world.set_enabled(id, collider.is_enabled && !self.is_disabled)?;
         }
         Ok(())
