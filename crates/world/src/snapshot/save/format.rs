@@ -3,6 +3,7 @@
 
 use super::Saveable;
 use crate::BodyId;
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 use raak_narrow::internal::Vector;
@@ -66,7 +67,8 @@ pub(super) struct Saved<D: Saveable> {
 #[serde(bound = "")]
 pub(super) struct Slot<D: Saveable> {
     pub generation: u32,
-    pub body: Option<Placed<D>>,
+    /// Boxed, so that a few bytes of vacant slots cannot ask for much memory.
+    pub body: Option<Box<Placed<D>>>,
     /// The body that took part in the last step.
     pub seen: Option<Party>,
     /// Whether the next step tests its pairs again.

@@ -5,7 +5,7 @@ use super::format::{self, Given, GivenZone, NOTES, Party, Placed, Saved, Slot, T
 use crate::body::ZoneKey;
 use crate::contact::{Contact, Detail, HitRecord, Identity, Marks, Pair};
 use crate::space::{check_number, check_vector};
-use crate::store::{Flags, Footing, Hold};
+use crate::store::{Bodies, Flags, Footing, Hold};
 use crate::{Body, MAX_BODIES, Snapshot, Zone, Zones};
 use alloc::vec::Vec;
 use raak_broad::Layers;
@@ -41,10 +41,12 @@ pub(super) fn snapshot<D: Saveable>(saved: Saved<D>) -> Result<Snapshot<D>, Erro
 
     let shape = |&place: &u32| look_up(&saved.shapes, place, "shape");
     let zone_sets = saved.zone_sets.iter().map(|set| zones(set, shape)).collect::<Result<Vec<_>, _>>()?;
+    let mut reflections = alloc::vec![None; saved.shapes.len()];
     for (saved_slot, slot) in saved.slots.iter().zip(0..) {
         if let Some(placed) = &saved_slot.body {
             let zones = placed.given.zones.map(|place| look_up(&zone_sets, place, "zone set")).transpose()?;
-            snapshot.bodies.fill(slot, body(&placed.given, shape(&placed.given.shape)?, zones.unwrap_or_default())?);
+            let body = body(&placed.given, shape(&placed.given.shape)?, zones.unwrap_or_default())?;
+            fill(&mut snapshot.bodies, slot, body, &mut reflections[placed.given.shape as usize]);
             history(&mut snapshot, slot, placed)?;
         }
         status(&mut snapshot, slot, saved_slot)?;
@@ -53,6 +55,17 @@ pub(super) fn snapshot<D: Saveable>(saved: Saved<D>) -> Result<Snapshot<D>, Erro
     events(&mut snapshot, &saved.contacts, &saved.ended)?;
     snapshot.frame.strikes = saved.strikes.iter().map(contact).collect::<Result<_, _>>()?;
     Ok(snapshot)
+}
+
+/// Bodies that share a shape share its reflection too, or a short file could ask for many copies of a large one.
+fn fill<D: Saveable>(bodies: &mut Bodies<D>, slot: u32, body: Body<D>, reflection: &mut Option<D::Shape>) {
+    if !body.flags.has(Flags::MIRRORED) {
+        return bodies.fill(slot, body);
+    }
+    let reflection = reflection.get_or_insert_with(|| D::mirror_shape(&body.shape)).clone();
+    bodies.fill(slot, Body { flags: body.flags.without(Flags::MIRRORED), ..body });
+    bodies.extras.get_or_add(slot).reflection = Some(reflection);
+    bodies.turn_round(slot);
 }
 
 pub(super) fn body<D: Saveable, S, Z>(

@@ -50,7 +50,7 @@ pub(super) fn snapshot<D: Saveable>(snapshot: &Snapshot<D>) -> Saved<D> {
     let mut slots: Vec<_> = (0..bodies.used as u32)
         .map(|slot| Slot {
             generation: bodies.id(slot).generation,
-            body: bodies.has(slot, Flags::ALIVE).then(|| placed(snapshot, slot, &mut tables)),
+            body: bodies.has(slot, Flags::ALIVE).then(|| placed(snapshot, slot, &mut tables).into()),
             seen: Some(frame.identities.get(slot)).filter(|seen| seen.generation > 0).map(|seen| party(slot, &seen)),
             changed: bodies.has(slot, Flags::CHANGED),
         })
