@@ -169,7 +169,7 @@ impl<D: Space> Bodies<D> {
             *count = *count + usize::from(new.has(flags)) - usize::from(old.has(flags));
         };
         recount(&mut self.census.alive, Flags::ALIVE);
-        if (old | new).has(Flags::SPECIAL) {
+        if (old | new).has(Flags::SPECIAL | Flags::FIRST_SOLID) {
             recount(&mut self.census.special, Flags::SPECIAL);
             recount(&mut self.census.zoned, Flags::ZONED);
             recount(&mut self.census.swept, Flags::SWEPT);
