@@ -2,11 +2,17 @@
 
 #[path = "../both/mod.rs"]
 mod both;
+mod outlines;
+mod tiles;
 
 use fastrand::Rng;
 use raak::*;
 
 const AXES: usize = 2;
+
+/// A snapshot that the first release saved. These files never change.
+#[cfg(feature = "serde")]
+const FIRST_VERSION: (&str, &[u8]) = (include_str!("version-1.json"), include_bytes!("version-1.postcard"));
 
 fn ball(radius: f32) -> Shape {
     Shape::circle(radius).unwrap()

@@ -1,12 +1,17 @@
-//! What `both` needs to know of space.
+//! What `both` needs to know of space, and the tests that only space has.
 
 #[path = "../both/mod.rs"]
 mod both;
+mod solids;
 
 use fastrand::Rng;
 use raak::d3::*;
 
 const AXES: usize = 3;
+
+/// A snapshot that the first release saved. These files never change.
+#[cfg(feature = "serde")]
+const FIRST_VERSION: (&str, &[u8]) = (include_str!("version-1.json"), include_bytes!("version-1.postcard"));
 
 fn ball(radius: f32) -> Shape {
     Shape::sphere(radius).unwrap()

@@ -39,7 +39,6 @@ pub struct Entry {
     pub is_enabled: bool,
     pub is_mirrored: bool,
     pub hits_once: bool,
-    pub was_in_last_step: bool,
     pub struck: BTreeSet<BodyId>,
     pub flight: Option<Flight>,
     /// With its tick.
@@ -145,7 +144,6 @@ impl Entry {
             is_enabled: true,
             is_mirrored: false,
             hits_once: false,
-            was_in_last_step: false,
             struck: BTreeSet::new(),
             flight: None,
             last_hit: None,

@@ -98,12 +98,7 @@ impl Model {
             Change::Margin(margin) => body.margin = margin,
             Change::UserData(data) => body.user_data = data,
             Change::EventsFor(layers) => body.events_for = layers,
-            Change::Enabled(is_on) => {
-                if is_on && !body.is_enabled && !body.was_in_last_step {
-                    body.previous = body.pose;
-                }
-                body.is_enabled = is_on;
-            }
+            Change::Enabled(is_on) => body.is_enabled = is_on,
             Change::Sensor(is_on) => body.is_sensor = is_on,
             Change::Swept(is_on) => body.is_swept = is_on,
             Change::Mirrored(is_on) => body.is_mirrored = is_on,

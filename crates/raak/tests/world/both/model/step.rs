@@ -30,9 +30,7 @@ impl Model {
         let rows = touches.into_iter().map(|touch| (touch.row, touch.pieces.map(|piece| piece.hits_once))).collect();
         self.tick += 1;
         self.take_contacts(rows);
-        for body in self.bodies.values_mut() {
-            (body.previous, body.was_in_last_step) = (body.pose, body.is_enabled);
-        }
+        self.bodies.values_mut().for_each(|body| body.previous = body.pose);
     }
 
     fn touch<'a>(&self, [a, b]: [&'a Piece<'a>; 2], found: &BTreeMap<[Party; 2], Row>) -> Option<Touch<'a>> {

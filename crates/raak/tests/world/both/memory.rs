@@ -1,0 +1,133 @@
+//! What the world allocates. `raak-checks` repeats the slow ones at full size.
+
+use super::*;
+use crate::meter::Meter;
+
+const CAP: usize = 256 << 20;
+
+/// The allocations of 100 ticks that follow 200, each with writes, a step, reads and queries.
+fn steady_allocations(
+    threads: usize,
+    [count, moving]: [usize; 2],
+    dress: impl Fn(usize, Body) -> Body + Send,
+) -> usize {
+    let meter = Meter::new(threads, CAP);
+    let meter = &meter;
+    meter.run(move || {
+        let mut world = World::new();
+        let mut crowd = Crowd::new(&mut world, count, dress);
+        let mut tick = || {
+            crowd.fly(&mut world, moving);
+            let (id, position, _) = crowd.fliers[0];
+            let rays = world.cast_ray(position, xy(9.0, 1.0), Filter::default()).into_iter().count();
+            let found = rays + world.bodies_at(position, Filter::default()).count();
+            world.step();
+            let streams = [world.contacts(), world.began(), world.ended(), world.strikes(), world.contacts_of(id)];
+            found + streams.into_iter().flatten().fold(0, |sum, contact| sum + contact.points().count())
+        };
+        assert!((0..200).all(|_| tick() > count / 20));
+        let before = meter.allocations();
+        assert!((0..100).all(|_| tick() > count / 20));
+        meter.allocations() - before
+    })
+}
+
+#[test]
+fn a_steady_tick_allocates_nothing() {
+    for counts in [[40, 40], [1000, 1000], [3000, 30], [1000, 0]] {
+        assert_eq!(steady_allocations(1, counts, |_, body| body), 0, "{counts:?}");
+    }
+}
+
+#[test]
+fn a_steady_tick_allocates_nothing_on_several_threads() {
+    assert_eq!(steady_allocations(2, [4500; 2], |_, body| Body::new(ball(0.5)).pose(body.get_pose())), 0);
+}
+
+#[test]
+fn a_steady_tick_allocates_nothing_with_sweeps_zones_and_margins() -> Outcome {
+    let zones = Zones::new([Zone::new(0, ball(0.3)).pose(xy(0.5, 0.0)).only_moving(xy(1.0, 0.0))])?;
+    let dress = |index: usize, body: Body| match index % 10 {
+        1 => body.swept(),
+        2 => body.swept_to_first_solid(),
+        3 => body.zones(&zones),
+        4 => body.margin(0.1).sensor(),
+        5 => body.events_for(2).layers(Layers::new(3, 1)),
+        _ => body,
+    };
+    assert_eq!(steady_allocations(1, [500; 2], dress), 0);
+    Ok(())
+}
+
+#[test]
+fn steady_rollback_allocates_nothing() {
+    let meter = Meter::new(1, CAP);
+    meter.run(|| {
+        let (mut world, mut snapshot) = (World::new(), Snapshot::default());
+        let mut crowd = Crowd::new(&mut world, 500, |_, body| body);
+        let mut round = || {
+            world.snapshot_into(&mut snapshot);
+            world.clear();
+            world.restore(&snapshot);
+            crowd.fly(&mut world, 500);
+            world.step();
+        };
+        (0..200).for_each(|_| round());
+        let before = meter.allocations();
+        (0..100).for_each(|_| round());
+        assert_eq!(meter.allocations(), before);
+    });
+}
+
+#[test]
+fn inserting_removing_and_drifting_for_ever_does_not_grow_memory() {
+    let meter = Meter::new(1, CAP);
+    meter.run(|| {
+        let (mut world, mut ids) = world_of([(); 24].map(|()| ball_at(1.0, 0.0, 0.0)));
+        let (first, mut settled) = (ids[0], 0);
+        for tick in 0..10_000 {
+            let (x, oldest) = (3.0 * tick as f32, tick % ids.len());
+            world.remove(ids[oldest]);
+            let body = ball_at(1.0, x, oldest as f32);
+            let new = world.insert(if tick % 2 == 0 { body.swept().hit_once() } else { body }).unwrap();
+            assert!(new > std::mem::replace(&mut ids[oldest], new) && !world.contains(first));
+            ids.iter().zip(0..).for_each(|(&id, row)| world.set_position(id, xy(x, row as f32)).unwrap());
+            assert!(world.bodies_at(xy(x, 0.0), Filter::default()).count() > 0 && world.step().contacts() > 0);
+            settled = if tick < 1000 { meter.peak_bytes() } else { settled };
+        }
+        assert_eq!(meter.peak_bytes(), settled);
+    });
+}
+
+#[test]
+fn ten_times_the_bodies_take_about_ten_times_the_memory_and_the_tests() {
+    let [small, large] = [2000, 20_000].map(|count| {
+        let meter = Meter::new(1, CAP);
+        let report = meter.run(|| {
+            let mut world = World::new();
+            let mut crowd = Crowd::new(&mut world, count, |_, body| body);
+            world.step();
+            crowd.fly(&mut world, count);
+            world.step()
+        });
+        [meter.peak_bytes(), report.candidates()]
+    });
+    assert!(large[0] < 14 * small[0] && large[1] < 12 * small[1], "{small:?} {large:?}");
+}
+
+#[test]
+fn a_budget_bounds_the_memory_of_a_heap() {
+    for is_swept in [false, true] {
+        Meter::new(2, 16 << 20).run(|| {
+            let mut world = World::new();
+            world.set_contact_budget(Some(10_000));
+            for _ in 0..3000 {
+                let id = world.insert(ball_at(1.0, 0.0, 0.0)).unwrap();
+                world.set_swept(id, is_swept).and(world.set_position(id, xy(100.0, 0.0))).unwrap();
+            }
+            for report in [world.step(), world.step()] {
+                assert_eq!((report.overflowed(), report.contacts()), (true, 10_000));
+            }
+        });
+    }
+}

@@ -1,0 +1,146 @@
+//! Tile maps and masks as bodies.
+
+use super::both::*;
+use super::*;
+use crate::meter::Meter;
+
+const SPIKES: u32 = 1;
+const WATER: u32 = 2;
+const HAZARDS: u32 = 2;
+
+/// One row of tiles, 16 on a side, with their tops at y = 0.
+fn floor(row: &str) -> Body {
+    let kinds =
+        [TileKind::full().value(70), TileKind::full().layers(Layers::new(HAZARDS, 1)), TileKind::full().sensor()];
+    let tiles: Vec<_> = row.chars().map(|c| "#^~".find(c).map_or(Tile::EMPTY, |kind| Tile::new(kind as u32))).collect();
+    Body::fixed(Shape::tile_map([tiles.len() as u32, 1], [16.0, 16.0], &kinds, &tiles).unwrap()).at([0.0, -16.0])
+}
+
+fn depth_at(world: &World, x: f32) -> Option<f32> {
+    world.cast_ray([x, 8.0], [0.0, -64.0], Filter::default()).map(|hit| hit.point()[1])
+}
+
+#[test]
+fn crossing_from_one_floor_tile_to_the_next_fires_nothing() -> Outcome {
+    for shape in [block([12.0, 24.0]), ball(12.0), Shape::capsule([0.0, -6.0], [0.0, 6.0], 6.0)?] {
+        for is_swept in [false, true] {
+            let (mut world, [walker, map]) =
+                world_of([Body::new(shape.clone()).at([8.0, 11.5]), floor(&"#".repeat(100))]);
+            world.set_swept(walker, is_swept)?;
+            assert_step(&mut world, &[[walker, map]], &[]);
+            for tick in 1..=1000 {
+                world.set_position(walker, [8.0 + 1.37 * tick as f32, 11.5])?;
+                assert_step(&mut world, &[], &[]);
+                let contact = only(world.contacts());
+                assert_eq!((contact.normal(), contact.depth(), contact.side()), ([0.0, -1.0], 0.5, Side::Top));
+            }
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn walking_onto_spikes_or_into_water_begins_a_contact_with_that_kind() -> Outcome {
+    let (mut world, [walker, _]) = world_of([Body::new(block([8.0, 8.0])), floor("##^^~~")]);
+    let mut events = Vec::new();
+    for x in 8..110 {
+        world.set_position(walker, [x as f32, 3.0])?;
+        world.step();
+        events.extend(world.began().map(|contact| (x, "began", contact.zone_b(), contact.is_solid())));
+        events.extend(world.ended().map(|contact| (x, "ended", contact.zone_b(), contact.is_solid())));
+        assert_eq!(world.began().between(1, HAZARDS).count(), usize::from(x == 29));
+    }
+    let expected = [
+        (8, "began", None, true),
+        (29, "began", Some(SPIKES), true),
+        (36, "ended", None, true),
+        (61, "began", Some(WATER), false),
+        (68, "ended", Some(SPIKES), true),
+        (100, "ended", Some(WATER), false),
+    ];
+    assert_eq!(events, expected);
+    Ok(())
+}
+
+#[test]
+fn queries_and_sweeps_name_the_tile_and_respect_its_kind() -> Outcome {
+    let (mut world, [map, shot]) = world_of([floor(" ~^#"), ball_at(1.0, 4.0, -8.0).swept_to_first_solid()]);
+    let first = |filter: Filter| world.cast_ray([8.0, -8.0], [64.0, 0.0], filter).map(|hit| (hit.zone(), hit.part()));
+    assert_eq!(first(Filter::default().with_sensors()), Some((Some(WATER), 1)));
+    assert_eq!(first(Filter::default()), Some((Some(SPIKES), 2)));
+    assert_eq!(first(Filter::default().layers(1)), Some((None, 3)));
+    let shape = world.record(map).unwrap().shape();
+    assert_eq!(shape.cell_of_part(3).and_then(|cell| shape.tile_value(cell)), Some(70));
+
+    world.set_position(shot, [104.0, -8.0])?;
+    world.step();
+    assert!(world.began_of(shot).map(|hit| (hit.zone_b(), hit.part_b())).eq([(Some(WATER), 1), (Some(SPIKES), 2)]));
+    Ok(())
+}
+
+#[test]
+fn setting_a_tile_shows_at_once_and_reaches_bodies_at_rest() -> Outcome {
+    let (mut world, [crate_, map]) = world_of([Body::new(block([8.0, 8.0])).at([24.0, 3.0]), floor("###")]);
+    (0..40).for_each(|_| _ = world.step());
+    world.edit_shape(map, |shape| shape.set_tile([1, 0], Tile::EMPTY))?;
+    assert_eq!(world.bodies_at([24.0, -8.0], Filter::default()).count(), 0);
+    assert_step(&mut world, &[], &[[crate_, map]]);
+    world.edit_shape(map, |shape| shape.set_tile([1, 0], Tile::new(SPIKES)))?;
+    assert_eq!(only(world.bodies_at([24.0, -8.0], Filter::default())), map);
+    assert_step(&mut world, &[[crate_, map]], &[]);
+
+    let before = world.state_hash();
+    let error = world.edit_shape(map, |shape| shape.set_tile([3, 0], Tile::EMPTY)).unwrap_err();
+    assert_eq!((error.kind(), world.state_hash()), (ErrorKind::OutOfRange, before));
+    Ok(())
+}
+
+#[test]
+fn a_mirrored_map_is_edited_as_it_was_given() -> Outcome {
+    let (mut world, [map]) = world_of([floor("###").mirrored()]);
+    world.edit_shape(map, |shape| shape.set_tile([2, 0], Tile::EMPTY))?;
+    assert_eq!([-40.0, -24.0, 24.0].map(|x| depth_at(&world, x)), [None, Some(0.0), None]);
+    world.set_mirrored(map, false)?;
+    assert_eq!([-24.0, 24.0, 40.0].map(|x| depth_at(&world, x)), [None, Some(0.0), None]);
+    Ok(())
+}
+
+#[test]
+fn a_blast_digs_a_mask_and_a_restore_fills_it_in() -> Outcome {
+    let ground = Body::fixed(Shape::pixel_mask([64, 32], &[255; 64 * 32], 128, 1)?).at([0.0, -32.0]);
+    let (mut world, [ground, worm]) = world_of([ground, ball_at(2.0, 32.0, 1.0)]);
+    world.step();
+    let (snapshot, hash) = (world.snapshot(), world.state_hash());
+    world.edit_shape(ground, |shape| shape.set_tiles(&ball(10.0), [32.0, 32.0], Tile::EMPTY))?;
+    assert_ne!(world.state_hash(), hash);
+    assert_eq!(depth_at(&world, 34.5), Some(-10.0));
+    assert_step(&mut world, &[], &[[ground, worm]]);
+
+    world.restore(&snapshot);
+    assert_eq!((depth_at(&world, 34.5), world.state_hash()), (Some(0.0), hash));
+    world.set_position(worm, [33.0, 1.0])?;
+    assert_step(&mut world, &[], &[]);
+    Ok(())
+}
+
+#[test]
+fn a_huge_map_takes_at_most_four_bytes_a_tile_and_neither_edits_nor_snapshots_copy_it() {
+    const SIDE: u32 = 4096;
+    let tiles: Vec<_> = (0..SIDE * SIDE).map(|index| Tile::new(index % 7 % 2)).collect();
+    let meter = Meter::new(1, 4 * tiles.len());
+    meter.run(|| {
+        let kinds = [TileKind::full(), TileKind::new(ball(0.4))];
+        let map = Shape::tile_map([SIDE; 2], [1.0, 1.0], &kinds, &tiles).unwrap();
+        let (mut world, [map, _]) = world_of([Body::fixed(map), ball_at(1.0, 2000.0, 2000.0)]);
+        assert_eq!(world.step().contacts(), 1);
+        let dig = |world: &mut World, x| world.edit_shape(map, |shape| shape.set_tile([x, x], Tile::EMPTY)).unwrap();
+        let before = meter.allocations();
+        (0..SIDE).step_by(2).for_each(|x| dig(&mut world, x));
+        assert!(meter.allocations() - before < 8);
+
+        let before = meter.peak_bytes();
+        let snapshots = [1, 1001, 2001, 3001].map(|x| (world.snapshot(), dig(&mut world, x)));
+        world.restore(&snapshots[0].0);
+        assert!(meter.peak_bytes() - before < before / 16, "{before} {}", meter.peak_bytes());
+    });
+}
