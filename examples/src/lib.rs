@@ -12,4 +12,7 @@ pages! {
     coming_from: "coming-from.md",
     getting_started: "getting-started.md",
     levels: "levels.md",
+    limits: "limits.md",
+    networking: "networking.md",
+    sweeps: "sweeps.md",
 }
