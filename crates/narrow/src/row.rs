@@ -45,6 +45,12 @@ impl Row {
         self.zip(other, least)
     }
 
+    /// The greater value in each lane.
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        self.zip(other, most)
+    }
+
     #[inline(always)]
     fn fold(self, pick: impl Fn(Vec4, Vec4) -> Vec4) -> f32 {
         use glam::Vec4Swizzles;

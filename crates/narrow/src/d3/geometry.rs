@@ -140,7 +140,11 @@ impl Geometry for D3 {
 
     #[inline]
     fn contact(a: Placed<'_>, b: Placed<'_>, margin: f32) -> Option<RawManifold> {
-        pair::contact(a, b, margin).map(|found| RawManifold { parts: named(found.parts, &a, &b), ..found })
+        let mut found = pair::contact(a, b, margin);
+        if let Some(found) = &mut found {
+            found.parts = named(found.parts, &a, &b);
+        }
+        found
     }
 
     fn manifolds(a: Placed<'_>, b: Placed<'_>, margin: f32, each: &mut dyn FnMut(RawManifold)) {

@@ -11,12 +11,25 @@ use glam::{DVec3, Vec3};
 
 #[inline]
 pub(super) fn contact(a: Placed<'_>, b: Placed<'_>, margin: f32) -> Option<RawManifold> {
-    let found = match of_balls(&a, &b) {
-        Some(manifold) => Some(manifold),
-        None if is_out_of_reach(&a, &b, margin) => None,
-        None => Pair::new(&a, &b).contact(margin.into()),
-    };
-    found.filter(|manifold| manifold.depth() > -margin)
+    match of_balls(&a, &b) {
+        Some(manifold) => (manifold.depth() > -margin).then_some(manifold),
+        None => of_solids(&a, &b, margin),
+    }
+}
+
+#[inline(never)]
+fn of_solids(a: &Placed<'_>, b: &Placed<'_>, margin: f32) -> Option<RawManifold> {
+    if is_out_of_reach(a, b, margin) {
+        return None;
+    }
+    let (pair, reach) = (Pair::new(a, b), f64::from(margin).max(0.0));
+    let is_within = |gap: &Gap| (gap.distance as f32) < margin;
+    match (&pair.a, &pair.b) {
+        (Solid::One(a), Solid::One(b)) => {
+            Some(pair.manifold(a, b, gap(a, b, margin.into()).as_ref().filter(|gap| is_within(gap))?, reach))
+        }
+        _ => pair.manifold_of(&pair.deepest(reach).filter(|found| is_within(&found.gap))?, reach),
+    }
 }
 
 pub(super) fn manifolds(a: Placed<'_>, b: Placed<'_>, margin: f32, each: &mut dyn FnMut(RawManifold)) {
@@ -113,14 +126,6 @@ impl<'a> Pair<'a> {
         (point + self.viewpoint.as_dvec3()).as_vec3() + 0.0
     }
 
-    fn contact(&self, margin: f64) -> Option<RawManifold> {
-        let reach = margin.max(0.0);
-        match (&self.a, &self.b) {
-            (Solid::One(a), Solid::One(b)) => gap(a, b, margin).map(|gap| self.manifold(a, b, &gap, reach)),
-            _ => self.manifold_of(&self.deepest(reach)?, reach),
-        }
-    }
-
     /// Gives the gap of each two parts that are within `reach`. `each` returns the new reach.
     fn gaps(&self, mut reach: f64, mut each: impl FnMut(Piece, Piece, &Gap) -> f64) {
         self.a.near(&self.b.envelope(), reach, |number, convex| {
@@ -202,8 +207,12 @@ impl<'a> Pair<'a> {
         Some(RawManifold { normal: round_normal(self.levelled(gap.normal, parts)), parts, ..manifold })
     }
 
-    #[inline]
+    #[inline(always)]
     fn manifold(&self, a: &Convex, b: &Convex, gap: &Gap, reach: f64) -> RawManifold {
+        if a.is_ball() || b.is_ball() {
+            let position = self.to_world(gap.on_a + gap.normal * (0.5 * gap.distance));
+            return RawManifold::single(round_normal(gap.normal), position, 0.0 - gap.distance as f32);
+        }
         let spots = Spots::new(a, b, gap, reach);
         let mut points = [RawPoint::default(); 4];
         for (point, spot) in points.iter_mut().zip(spots.all()) {

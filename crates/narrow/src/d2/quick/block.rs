@@ -1,11 +1,12 @@
 //! Rectangles and capsules. A capsule is a rounded rectangle of no height, so one closed form serves both.
 
-use super::facing::{Facing, is_doubtful};
+use super::facing::{Facing, is_doubtful, touching};
 use super::{Choice, DOUBT, Order, Verdict};
 use crate::d2::math::{most, unrotate};
 use crate::d2::shape::{Kind, LEAST_LENGTH};
 use crate::d2::{Placed, RawManifold};
-use crate::vector::sqrt;
+use crate::manifold::RawPoint;
+use crate::vector::{Vector, sqrt};
 use glam::Vec2;
 
 /// A rounded rectangle in world space.
@@ -53,31 +54,64 @@ impl Block {
         (-(arms[0] + arms[1]), Choice::at_least(lean.y.abs(), lean.x.abs()).of(arms[0], arms[1]) * 2.0)
     }
 
+    /// The depth of a rounded box at `local` in this block's frame, and the normal as if `local` had no signs. With
+    /// `is_exact`, the depth needs no second opinion.
+    #[inline(always)]
+    fn meet(&self, local: Vec2, half: Vec2, radius: f32, margin: f32, is_exact: bool) -> Result<(f32, Vec2), Verdict> {
+        let beyond = local.abs() - (self.half + half);
+        let (outside, radii) = (Vec2::new(most(beyond.x, 0.0), most(beyond.y, 0.0)), self.radius + radius);
+        let size = self.size() + (half.x + half.y + radius);
+        let far = (radii + margin.abs() + DOUBT * size) * (1.0 + DOUBT) + LEAST_LENGTH;
+        if outside.length_squared() > far * far {
+            return Err(Verdict::Apart);
+        }
+        // Cores that overlap part by the nearest side.
+        let (height, side) = (most(beyond.x, beyond.y), Choice::at_least(beyond.y, beyond.x).of(Vec2::Y, Vec2::X));
+        let (inside, length) = (Choice::at_least(LEAST_LENGTH, height), sqrt(outside.length_squared()));
+        let depth = radii - inside.of(height, length);
+        if !is_exact & is_doubtful(depth, margin, DOUBT * size) | (size < 1e-8) {
+            return Err(Verdict::Unsure);
+        }
+        if depth <= -margin {
+            return Err(Verdict::Apart);
+        }
+        Ok((depth, inside.of(side, outside / most(length, LEAST_LENGTH))))
+    }
+
     #[inline(always)]
     pub fn against_ball(&self, centre: Vec2, radius: f32, margin: f32, order: Order) -> Verdict {
         let local = unrotate(self.axis, centre - self.centre);
-        let beyond = local.abs() - self.half;
-        let (outside, radii) = (Vec2::new(most(beyond.x, 0.0), most(beyond.y, 0.0)), self.radius + radius);
-        let doubt = DOUBT * (self.size() + radius);
-        let far = (radii + margin.abs() + doubt) * (1.0 + DOUBT) + LEAST_LENGTH;
-        if outside.length_squared() > far * far {
-            return Verdict::Apart;
-        }
-        // A centre inside leaves by the nearest side.
-        let (height, side) = (most(beyond.x, beyond.y), Choice::at_least(beyond.y, beyond.x).of(Vec2::Y, Vec2::X));
-        let (inside, length) = (Choice::at_least(LEAST_LENGTH, height), sqrt(outside.length_squared()));
-        let (depth, direction) =
-            (radii - inside.of(height, length), inside.of(side, outside / most(length, LEAST_LENGTH)));
         // Only a capsule's axis is rounded.
-        if (self.half.y == 0.0) & is_doubtful(depth, margin, doubt) | (radii + self.size() < 1e-8) {
-            return Verdict::Unsure;
-        }
-        if depth <= -margin {
-            return Verdict::Apart;
-        }
-        let normal = self.axis.rotate(direction * Vec2::new(sign(local.x), sign(local.y)));
+        let (depth, direction) = match self.meet(local, Vec2::ZERO, radius, margin, self.half.y > 0.0) {
+            Ok(found) => found,
+            Err(verdict) => return verdict,
+        };
+        let normal = self.axis.rotate(direction * signs(local));
         Verdict::Touching(RawManifold::single(normal * order, centre + normal * (0.5 * depth - radius), depth))
     }
+
+    /// For a block whose sides are parallel to this one's. `half` is its half size in this one's frame.
+    #[inline(always)]
+    fn against_square(&self, other: &Self, half: Vec2, margin: f32, order: Order, is_exact: bool) -> Verdict {
+        let local = unrotate(self.axis, other.centre - self.centre);
+        let (depth, direction) = match self.meet(local, half, other.radius, margin, is_exact) {
+            Ok(found) => found,
+            Err(verdict) => return verdict,
+        };
+        // Along the normal both points are on this core's side; across it they end the stretch that the cores share.
+        let onto_side = direction * f32::MAX;
+        let onto_core = |point: Vec2| Vector::min(Vector::max(point, -self.half) + onto_side, self.half);
+        let (start, end) = (onto_core(local.abs() - half), onto_core(local.abs() + half));
+        let (axes, lift) = ([self.axis * sign(local.x), self.axis.perp() * sign(local.y)], self.radius - 0.5 * depth);
+        let turned = |local: Vec2| axes[0] * local.x + axes[1] * local.y;
+        let point = |core: Vec2| RawPoint { position: self.centre + turned(core + direction * lift), depth };
+        touching(turned(direction) * order, [point(start), point(end)], (end - start).element_sum(), margin)
+    }
+}
+
+#[inline(always)]
+fn signs(vector: Vec2) -> Vec2 {
+    Vec2::new(sign(vector.x), sign(vector.y))
 }
 
 /// `EXACT` is for two rectangles, whose separation is as exact as their poses.
@@ -86,6 +120,9 @@ pub(super) fn against_block<const EXACT: bool>(a: &Block, b: &Block, margin: f32
     let offset = b.centre - a.centre;
     let turn = unrotate(a.axis, b.axis).abs();
     let shadow = |half: Vec2| Vec2::new(turn.x * half.x + turn.y * half.y, turn.y * half.x + turn.x * half.y);
+    if (turn.x == 0.0) | (turn.y == 0.0) {
+        return a.against_square(b, shadow(b.half), margin, order, EXACT);
+    }
     let seen = [unrotate(a.axis, offset), unrotate(b.axis, -offset)];
     let heights = [seen[0].abs() - (a.half + shadow(b.half)), seen[1].abs() - (b.half + shadow(a.half))];
     let best = heights.map(|height| most(height.x, height.y));

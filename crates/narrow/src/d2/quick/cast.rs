@@ -1,11 +1,12 @@
 //! Straight moves of a point or a circle against the common shapes, and of rectangles and capsules that lie square to
 //! each other. Clean misses and clean hits are decided here; grazes, touches and starts inside are not.
 
+use super::DOUBT;
 use super::line::{EPSILON, Line};
 use crate::d2::convex::Frame;
 use crate::d2::math::length;
 use crate::d2::passage::{Motion, Strike};
-use crate::d2::shape::Kind;
+use crate::d2::shape::{Kind, LEAST_LENGTH};
 use crate::d2::{Placed, Pose, Shape};
 use glam::{DVec2, Vec2};
 
@@ -103,27 +104,29 @@ fn of_blocks(a: &Placed<'_>, b: &Placed<'_>, motion: &Motion) -> Result<Strike, 
     Ok(Strike { time, normal: frame.rotation.rotate(normal), point: frame.place(point), parts: [0; 2] })
 }
 
-/// A place just outside `b` after a quick strike, found without the exact test to which every touch would go.
-///
-/// `None` if `a` can stop right on the surface instead, or if a quick test rounds the place into an overlap.
+/// Where `a` stops after a quick strike: on the surface if single precision can say so, or else just outside it, which
+/// spares the exact test to which every touch would go. `None` if that place overlaps after all.
 #[inline(always)]
 pub(in crate::d2) fn clear_position(a: &Placed<'_>, b: &Placed<'_>, motion: &Motion, strike: &Strike) -> Option<Vec2> {
-    let (way, normal) = (motion.delta * strike.time, strike.normal);
+    let (way, normal, target) = (motion.delta * strike.time, strike.normal, b.pose.position.as_dvec2());
     let centre = a.pose.position.as_dvec2() + way;
-    let noise = 1e-12 * (centre.abs() + way.abs() + b.pose.position.as_dvec2().abs()).element_sum();
-    if normal.dot(centre.as_vec2().as_dvec2() - centre).abs() <= noise {
-        return None;
+    let height = |position: Vec2| normal.dot(position.as_dvec2() - centre);
+    let if_clear = |position| {
+        super::contact(&Placed { pose: Pose { position, ..a.pose }, ..*a }, b, 0.0).is_none().then_some(position)
+    };
+    let noise = 1e-12 * (centre.abs() + way.abs() + target.abs()).element_sum();
+    if height(centre.as_vec2()).abs() <= noise {
+        return if_clear(centre.as_vec2());
     }
-    // A rotation's length scales these, though the exact test does not let it.
-    let scaled = |shape: &Shape| match &shape.0 {
+    // Here a rotation's length has scaled the radii, and has stood in for that of `a`'s.
+    let radius = |shape: &Shape| match &shape.0 {
         Kind::Ball { radius } | Kind::Rod { radius, .. } => *radius,
         Kind::Polygon(polygon) => polygon.radius,
         _ => 0.0,
     };
-    let extent_a = as_block(a.shape).map_or(0.0, |(half, _)| half.element_sum());
-    let sizes = f64::from(scaled(a.shape) + scaled(b.shape)) + extent_a;
+    let sizes = f64::from(radius(a.shape) + radius(b.shape)) + as_block(a.shape).map_or(0.0, |it| it.0.element_sum());
     let guard = EPSILON * (0.5 * normal.abs().dot(centre.abs()) + 2.5 * sizes) + noise + f64::from(f32::MIN_POSITIVE);
-    let pose = Pose { position: (centre + normal * guard).as_vec2(), ..a.pose };
-    let is_sunk = super::is_rounded(a.shape, b.shape) && super::contact(&Placed { pose, ..*a }, b, 0.0).is_some();
-    (!is_sunk).then_some(pose.position)
+    let position = (centre + normal * guard).as_vec2();
+    let doubt = f64::from(DOUBT) * ((centre - target).abs().element_sum() + sizes) + f64::from(LEAST_LENGTH);
+    if super::is_rounded(a.shape, b.shape) && height(position) <= doubt { if_clear(position) } else { Some(position) }
 }

@@ -35,6 +35,16 @@ pub(super) fn is_doubtful(depth: f32, margin: f32, doubt: f32) -> bool {
     (depth.abs() <= doubt) | ((depth + margin).abs() <= doubt)
 }
 
+/// A manifold that keeps the second point if it is within the margin, and `span` from the first.
+#[inline(always)]
+pub(super) fn touching(normal: Vec2, [first, far]: [RawPoint<Vec2>; 2], span: f32, margin: f32) -> Verdict {
+    // A mask clears an unused point without a branch.
+    let is_kept = Vec4::splat(span).cmpne(Vec4::ZERO) & Vec4::splat(far.depth).cmpgt(-Vec4::splat(most(margin, 0.0)));
+    let far = Vec4::select(is_kept, far.position.extend(far.depth).extend(0.0), Vec4::ZERO);
+    let points = [first, RawPoint { position: Vec2::new(far.x, far.y), depth: far.z }];
+    Verdict::Touching(RawManifold { normal, points, count: 1 + is_kept.bitmask() % 2, parts: [0; 2] })
+}
+
 impl Facing {
     /// `EXACT` says that the height needs no second opinion.
     #[inline(always)]
@@ -61,13 +71,7 @@ impl Facing {
         }
         let share = (second - self.along) / advance;
         let far = self.point(self.tip + self.run * share, depth - most(rise * share, 0.0));
-        // A mask clears an unused point without a branch.
-        let is_kept = Vec4::splat(second).cmpne(Vec4::splat(first))
-            & Vec4::splat(far.depth).cmpgt(-Vec4::splat(most(margin, 0.0)));
-        let far = Vec4::select(is_kept, far.position.extend(far.depth).extend(0.0), Vec4::ZERO);
-        let far = RawPoint { position: Vec2::new(far.x, far.y), depth: far.z };
-        let (points, count) = ([self.point(tip, depth), far], 1 + is_kept.bitmask() % 2);
-        Verdict::Touching(RawManifold { normal: self.normal * self.order, points, count, parts: [0; 2] })
+        touching(self.normal * self.order, [self.point(tip, depth), far], second - first, margin)
     }
 
     #[inline(always)]

@@ -30,6 +30,7 @@ pub(super) fn best_axis(a: &Cuboid, hull: &Hull, frame: &Frame, creases: &[Creas
     }
 
     // Only a crease on the hull's outline, as seen along an edge of the cuboid, can touch that edge.
+    let corner = |number: u8| seen.point(hull.corners()[usize::from(number)]);
     let b_wins = apart_b > apart_a - wanted.noise;
     let (mut distance, mut edges) = (if b_wins { apart_b } else { apart_a } + wanted.noise, None);
     for (axis, mut rim) in rims.into_iter().enumerate() {
@@ -38,7 +39,7 @@ pub(super) fn best_axis(a: &Cuboid, hull: &Hull, frame: &Frame, creases: &[Creas
             rim &= rim - 1;
             let (left, right) = (normals[usize::from(crease.faces[0])], normals[usize::from(crease.faces[1])]);
             let outward = left * right[axis].abs() + right * left[axis].abs();
-            let separation = -outward.dot(seen.point(crease.ends[0])) - outward.abs().dot(a.half);
+            let separation = -outward.dot(corner(crease.ends[0])) - outward.abs().dot(a.half);
             let squared = outward.length_squared();
             if separation * separation.abs() > distance * distance.abs() * squared && squared > 1e-28 {
                 let scale = 1.0 / sqrt(squared);
@@ -51,7 +52,7 @@ pub(super) fn best_axis(a: &Cuboid, hull: &Hull, frame: &Frame, creases: &[Creas
     }
 
     Some(a.placed(if let Some((crease, axis, normal)) = edges {
-        let [on_a, _] = segment::nearest_pair(&a.edge(axis, normal), &crease.ends.map(|end| seen.point(end)));
+        let [on_a, _] = segment::nearest_pair(&a.edge(axis, normal), &crease.ends.map(corner));
         Gap { distance, normal, on_a }
     } else if b_wins {
         Gap { distance: apart_b, normal: -normals[face], on_a: a.corner(-normals[face]) }

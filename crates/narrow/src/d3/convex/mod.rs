@@ -90,6 +90,11 @@ impl<'a> Convex<'a> {
         Self::new(Core::Point(at), 0.0)
     }
 
+    #[inline]
+    pub fn is_ball(&self) -> bool {
+        matches!(self.core, Core::Point(_))
+    }
+
     /// Where it is, if it has no size.
     #[inline]
     pub fn as_point(&self) -> Option<DVec3> {

@@ -29,7 +29,7 @@ impl Spots {
     #[inline]
     pub fn new(a: &Convex, b: &Convex, gap: &Gap, limit: f64) -> Self {
         let mut chosen = Self { spots: [Spot::of(gap); 4], count: 1 };
-        if !matches!(a.core, Core::Point(_)) && !matches!(b.core, Core::Point(_)) {
+        if !a.is_ball() && !b.is_ball() {
             chosen.spread(a, b, gap.normal, limit);
         }
         chosen
@@ -122,8 +122,12 @@ fn project(
     for &end in outline {
         let inward = up.cross(end - start);
         let slack = noise * span(inward);
-        into.cut_from(from.corners(), |corner| inward.dot(corner - start) + slack);
-        (from, into, start) = (into, from, end);
+        let height = |corner: DVec3| inward.dot(corner - start) + slack;
+        if from.corners().iter().fold(false, |is_cut, &corner| is_cut | (height(corner) < 0.0)) {
+            into.cut_from(from.corners(), height);
+            (from, into) = (into, from);
+        }
+        start = end;
     }
     let per_height = 1.0 / slant;
     from.corners().iter().for_each(|&corner| each(corner, (start - corner).dot(face) * per_height));

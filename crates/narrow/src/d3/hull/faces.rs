@@ -29,19 +29,23 @@ impl Surface {
         self.faces.len() - 1
     }
 
-    /// `owned` has each triangle, and the face whose plane it lies in.
-    fn add_creases(&mut self, points: &[DVec3], owned: &[([u32; 3], usize)]) {
+    /// `owned` has each triangle, and the face whose plane it lies in. `used` has the point of each corner, in order.
+    fn add_creases(&mut self, used: &[u32], owned: &[([u32; 3], usize)]) {
         let sides = owned.iter().flat_map(|&([a, b, c], face)| [[a, b], [b, c], [c, a]].map(|side| (side, face)));
         let face_at: BTreeMap<_, _> = sides.collect();
         let pairs =
             face_at.iter().filter_map(|(&[from, to], &face)| Some(([from, to], [face, *face_at.get(&[to, from])?])));
         let pairs: Vec<_> = pairs.filter(|(_, [left, right])| left < right).collect();
         let are_whole = self.faces.iter().all(|face| (face.outline[1] - face.outline[0]) as usize <= MAX_FACE_CORNERS);
-        if are_whole && self.faces.len() <= MAX_CREASED_FACES && pairs.len() <= u64::BITS as usize {
+        if are_whole
+            && used.len() <= 1 << u8::BITS
+            && self.faces.len() <= MAX_CREASED_FACES
+            && pairs.len() <= u64::BITS as usize
+        {
             for (bit, (ends, faces)) in pairs.into_iter().enumerate() {
                 faces.iter().for_each(|&face| self.faces[face].creases |= 1 << bit);
-                self.creases
-                    .push(Crease { ends: ends.map(|end| points[end as usize]), faces: faces.map(|face| face as u8) });
+                let ends = ends.map(|end| used.partition_point(|&point| point < end) as u8);
+                self.creases.push(Crease { ends, faces: faces.map(|face| face as u8) });
             }
         }
     }
@@ -75,7 +79,7 @@ pub(super) fn of_solid(points: &[DVec3], triangles: Vec<[u32; 3]>) -> Surface {
             owned.push((corners, if is_same { face } else { surface.add_face(direction(area), outline) }));
         }
     }
-    surface.add_creases(points, &owned);
+    surface.add_creases(&used, &owned);
     surface
 }
 

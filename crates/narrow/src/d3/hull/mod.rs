@@ -3,7 +3,9 @@
 mod faces;
 mod wrap;
 
+use super::Aabb;
 use super::frame::{Frame, greatest};
+use crate::row::{Row, WIDTH};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt;
@@ -15,6 +17,8 @@ pub(super) const MAX_FACE_CORNERS: usize = 8;
 pub(super) const MAX_CREASED_FACES: usize = 32;
 
 pub(super) struct Hull {
+    /// The x, y and z of up to sixteen corners, for the box that a world asks for on every tick.
+    rows: Option<Box<[[Row; 3]; 2]>>,
     corners: Box<[DVec3]>,
     faces: Box<[Face]>,
     /// Numbers of corners, face after face.
@@ -37,10 +41,10 @@ pub(super) struct Face {
     outline: [u32; 2],
 }
 
-/// An edge between two faces.
+/// An edge between two faces, by the numbers of its corners and of those.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Crease {
-    pub ends: [DVec3; 2],
+    pub ends: [u8; 2],
     pub faces: [u8; 2],
 }
 
@@ -78,7 +82,10 @@ impl Hull {
         };
         let corners = surface.corners;
         let centre = corners.iter().sum::<DVec3>() / corners.len() as f64;
+        let row = |first: usize, axis: usize| Row::from_fn(|k| corners[(first + k) % corners.len()][axis] as f32);
+        let rows = || Box::new([0, WIDTH].map(|first| [0, 1, 2].map(|axis| row(first, axis))));
         Wrapped::Hull(Self {
+            rows: (corners.len() <= 2 * WIDTH).then(rows),
             centre,
             clearance: -greatest(surface.faces.iter().map(|face| face.normal.dot(centre) - face.offset)).1,
             reach: greatest(corners.iter().map(|corner| corner.length())).1,
@@ -141,6 +148,18 @@ impl Hull {
     #[inline]
     pub fn support(&self, direction: DVec3) -> DVec3 {
         self.corners[greatest(self.corners.iter().map(|corner| corner.dot(direction))).0]
+    }
+
+    /// The box around a hull of few corners, turned as the frame is.
+    #[inline]
+    pub fn quick_extent(&self, frame: &Frame) -> Option<Aabb> {
+        let ([first, second], [x, y, z]) = (self.rows.as_deref()?, frame.axes.map(|axis| axis.as_vec3()));
+        let range = |k: usize| {
+            let along = |rows: &[Row; 3]| rows[0] * x[k] + rows[1] * y[k] + rows[2] * z[k];
+            (along(first).min(along(second)).least(), along(first).max(along(second)).most())
+        };
+        let (x, y, z) = (range(0), range(1), range(2));
+        Some(Aabb { min: Vec3::new(x.0, y.0, z.0) + 0.0, max: Vec3::new(x.1, y.1, z.1) + 0.0 })
     }
 
     #[inline]

@@ -25,6 +25,11 @@ impl Shape {
     }
 
     fn any_extent(&self, pose: &Pose) -> Aabb {
+        if let Some(Form::Hull(hull)) = self.form()
+            && let Some(extent) = hull.quick_extent(&Frame::of(pose, Vec3::ZERO))
+        {
+            return extent;
+        }
         let [min, max] = Solid::at(self, pose, pose.position).bounds().map(|corner| corner.as_vec3() + 0.0);
         Aabb { min, max }
     }
