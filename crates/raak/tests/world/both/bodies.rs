@@ -15,6 +15,7 @@ fn a_record_has_the_index_both_poses_and_the_bounds() -> Outcome {
     assert_eq!((record.position(), record.previous_pose().position()), (xy(13.0, 1.0), xy(11.0, 0.0)));
     assert_eq!(record.bounds().min(), xy(13.0, 1.0).map(|x| x - 2.0));
     assert_eq!(record.bounds().max(), xy(13.0, 1.0).map(|x| x + 2.0));
+    assert_eq!(record.bounds().size(), xy(0.0, 0.0).map(|_| 4.0));
     assert!(world.records().map(|record| record.id()).eq([first, second]));
     Ok(())
 }
@@ -49,6 +50,8 @@ fn moving_keeps_the_rotation() -> Outcome {
     assert_eq!(world.pose(id), Some(turned(xy(1.0, 0.0), 1.0)));
     world.set_position(id, xy(2.0, 3.0))?;
     assert_eq!(world.pose(id), Some(turned(xy(2.0, 3.0), 1.0)));
+    world.translate(id, xy(4.0, -1.0))?;
+    assert_eq!(world.pose(id), Some(turned(xy(6.0, 2.0), 1.0)));
     Ok(())
 }
 
