@@ -6,6 +6,7 @@ mod ldtk;
 mod limits;
 mod objects;
 mod roles;
+mod svg;
 mod tiles;
 
 use raak::{Filter, World};

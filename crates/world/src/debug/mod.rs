@@ -161,7 +161,9 @@ impl<D: Space> World<D> {
         }
         for contact in self.contacts().filter(|_| drawing.contacts) {
             let [a, b] = contact.slots.map(|slot| D::reach(self.bodies.form(slot).shape));
-            let (size, normal) = (0.5 * if a.min(b) > 0.0 { a.min(b) } else { a.max(b) }, contact.manifold.normal);
+            // A point, or a body that is gone, has no size to go by, and the other may be a whole level.
+            let (size, normal) =
+                (if a.min(b) > 0.0 { 0.5 * a.min(b) } else { 0.02 * a.max(b) }, contact.manifold.normal);
             for point in contact.points().map(|point| D::Vector::from(point.position())) {
                 line(LineKind::Contact, None, point, point + normal * size);
                 for arm in (0..D::Vector::AXES).map(|k| D::Vector::unit(k) * (0.2 * size)) {

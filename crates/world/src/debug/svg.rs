@@ -61,12 +61,15 @@ fn write_svg<D: Space>(
     labels: &[(D::Vector, impl AsRef<str>)],
 ) -> fmt::Result {
     let [width, height] = [0, 1].map(|k| f64::from(canvas.bounds.size()[k]) * canvas.scale + 2.0 * BORDER);
-    writeln!(svg, r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0}" height="{height:.0}">"#)?;
+    write!(svg, r#"<svg xmlns="http://www.w3.org/2000/svg" "#)?;
+    writeln!(svg, r#"width="{width:.0}" height="{height:.0}" viewBox="0 0 {width:.0} {height:.0}">"#)?;
     writeln!(svg, r##"<rect width="100%" height="100%" fill="#14181d"/>"##)?;
     writeln!(svg, r#"<g fill="none" stroke-width="1.5" stroke-linecap="round" stroke-linejoin="round">"#)?;
     for path in lines.chunk_by(|a, b| (a.kind, a.body) == (b.kind, b.body)) {
         let [red, green, blue] = path[0].kind.rgb();
-        write!(svg, r##"<path stroke="#{red:02x}{green:02x}{blue:02x}" d=""##)?;
+        let is_point = path.iter().all(|line| line.ends == [path[0].ends[0]; 2]);
+        let width = if is_point { r#" stroke-width="5""# } else { "" };
+        write!(svg, r##"<path stroke="#{red:02x}{green:02x}{blue:02x}"{width} d=""##)?;
         let mut pen = None;
         for line in path {
             let [[x0, y0], [x1, y1]] = line.ends.map(|end| canvas.place(end));
