@@ -2,6 +2,7 @@
 
 mod cases;
 mod casts;
+mod concave;
 mod convex;
 mod model;
 mod outlines;

@@ -27,7 +27,7 @@ fn ring_area(ring: &[[f32; 2]]) -> f64 {
     ring_edges(ring).map(|[from, to]| wide(from).perp_dot(wide(to)) / 2.0).sum::<f64>().abs()
 }
 
-fn encloses(ring: &[[f32; 2]], point: [f32; 2]) -> bool {
+pub fn encloses(ring: &[[f32; 2]], point: [f32; 2]) -> bool {
     let crosses = |edge: &[[f32; 2]; 2]| {
         let [from, to] = edge.map(|end| wide(end) - wide(point));
         (from.y > 0.0) != (to.y > 0.0) && from.perp_dot(to) * (to.y - from.y) > 0.0

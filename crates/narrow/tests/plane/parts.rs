@@ -6,6 +6,8 @@ use raak_narrow::ErrorKind;
 use raak_narrow::d2::*;
 use raak_narrow::internal::Geometry;
 
+type Ask<'a> = &'a dyn Fn(&Shape, Pose) -> f32;
+
 /// Any kind of shape.
 pub fn any_shape(dice: &mut Dice) -> Shape {
     let hook = [(0.0, 0.0), (4.0, 0.0), (4.0, 1.0), (1.0, 1.0), (1.0, 3.0), (0.0, 3.0)];
@@ -38,10 +40,8 @@ fn a_compound_answers_as_the_best_of_its_parts() {
         let (compound, pose, other, from, delta) =
             (Shape::compound(&parts).unwrap(), dice.pose(2), dice.model().shape, dice.pose(9), dice.point(12));
         let in_world = |local: &Pose| Pose::new(pose.to_world(local.position()), pose.angle() + local.angle());
-        let each = |ask: &dyn Fn(&Shape, Pose) -> f32| {
-            parts.iter().map(|(shape, local)| ask(shape, in_world(local))).collect::<Vec<_>>()
-        };
-        let asks: [&dyn Fn(&Shape, Pose) -> f32; 4] = [
+        let each = |ask: Ask<'_>| parts.iter().map(|(shape, local)| ask(shape, in_world(local))).collect::<Vec<_>>();
+        let asks: [Ask<'_>; 4] = [
             &|shape, pose| contact(shape, pose, &other, from).map_or(0.0, |manifold| -manifold.depth()),
             &|shape, pose| distance(&other, from, shape, pose),
             &|shape, pose| cast_shape(&other, from, delta, shape, pose).map_or(0.2, |hit| hit.time() / 10.0),

@@ -180,6 +180,34 @@ fn every_normal_of_a_floor_is_vertical() {
 }
 
 #[test]
+fn a_tilted_floor_of_tiles_of_any_size_is_one_slab() {
+    for_seeds(1_500, |dice| {
+        let size = dice.rng.choice([0.1, 0.16, 1.0 / 3.0, 1.7, 17.7]).unwrap();
+        let half = Shape::rect(size, 0.5 * size).unwrap().offset([0.0, 0.25 * size]).unwrap();
+        let tiles = [0; 400].map(|_| Tile::new(dice.rng.u32(..2)));
+        let floor = Shape::tile_map([400, 1], [size; 2], &[TileKind::full(), TileKind::new(half)], &tiles).unwrap();
+        let (ground, walker) = (dice.pose(100), dice.model().shape.scaled([size; 2]).unwrap());
+        let (up, x) = (wide(ground.cos_sin()).perp(), size * (50.0 + dice.size(300)));
+        let above = Pose::from_cos_sin(ground.to_world([x, 9.0 * size]), dice.pose(0).cos_sin());
+        let cast = |from, delta: [f32; 2]| cast_shape(&walker, from, delta, &floor, ground);
+        let context = (size, x, &walker, above, ground);
+        let hit = cast(above, (up * f64::from(-20.0 * size)).as_vec2().into()).unwrap();
+        assert_near(wide(hit.normal()).distance(up), 0.0, &context);
+        let rest = Pose::from_cos_sin(hit.position(), above.cos_sin());
+        if crate::outlines::edges(&walker).len() > 1 {
+            assert_eq!(cast(rest, ground.cos_sin().map(|k| k * 20.0 * size)), None, "{context:?}");
+        }
+        let sunk = Placed::whole(&walker, moved(rest, hit.normal(), -0.02 * size));
+        let mut count = 0;
+        D2::manifolds(Placed::whole(&floor, ground), sunk, 0.0, &mut |manifold| {
+            assert_near(wide(manifold.normal).distance(up), 0.0, &context);
+            count += 1;
+        });
+        assert!(count > 0, "{context:?}");
+    });
+}
+
+#[test]
 fn a_box_across_a_seam_has_one_manifold_as_wide_as_itself() {
     for floor in floors() {
         let manifold = contact(&floor, [0.0; 2], &walkers()[0], [37.5, 11.0]).unwrap();

@@ -14,8 +14,10 @@ use glam::Vec2;
 /// Small pieces keep the cost of a test near the place that is touched.
 const MOST_CORNERS: usize = 16;
 
-/// The corners of each piece, and the part at one of them.
-pub(super) fn convex_pieces(rings: &[Vec<Corner>]) -> Result<Vec<(Box<[Vec2]>, u32)>, Error> {
+/// The corners of a convex piece, and the part at one of them.
+pub(super) type Shard = (Box<[Vec2]>, u32);
+
+pub(super) fn convex_pieces(rings: &[Vec<Corner>]) -> Result<Vec<Shard>, Error> {
     let rings = Rings::new(rings);
     let mut pieces: Vec<Vec<u32>> = triangles(&rings)?.into_iter().map(Vec::from).collect();
     let edges = |piece: &[u32]| (0..piece.len()).map(|k| (piece[k], piece[(k + 1) % piece.len()])).collect::<Vec<_>>();

@@ -13,7 +13,6 @@ use super::surface::{Facet, Piece, Side, Surface};
 use crate::bvh::Bvh;
 use crate::digest::Digest;
 use crate::{Error, check};
-use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use glam::{DVec2, Vec2};
@@ -51,8 +50,8 @@ pub(super) struct Contour {
     /// In order of part.
     links: Vec<Link>,
     link_tree: Bvh<Vec2>,
-    /// An outline's convex pieces, each with the part at one of its corners.
-    pieces: Vec<(Box<[Vec2]>, u32)>,
+    /// Of an outline.
+    pieces: Vec<merge::Shard>,
     piece_tree: Bvh<Vec2>,
     pitch: f64,
 }
