@@ -14,5 +14,7 @@ pages! {
     levels: "levels.md",
     limits: "limits.md",
     networking: "networking.md",
+    shapes: "shapes.md",
+    space: "3d.md",
     sweeps: "sweeps.md",
 }
