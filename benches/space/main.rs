@@ -76,7 +76,7 @@ fn compare(scene: &Scene) -> bool {
             tallies.push(timings.time(|| engine(&scene)));
         })
     });
-    let times = race(if scene.poses.len() > 10_000 { 4 } else { 16 }, lanes);
+    let times = race(if scene.poses.len() > 10_000 { 1 } else { 16 }, lanes);
 
     println!("{:<10} {:>9} {:>9} {:>5} {:>10} {:>7}", "engine", "ms", "contacts", "off", "depth sum", "events");
     let mut agreed = true;
