@@ -1,0 +1,44 @@
+use super::*;
+
+pub fn write(world: &mut World, ids: &[BodyId], input: &mut Input<'_>) -> Result<(), Error> {
+    let body = id(ids, input);
+    match input.below(28) {
+        0..3 => world.set_position(body, traced("set_position", input.vector())),
+        3..5 => world.set_pose(body, traced("set_pose", pose(input))),
+        5 => world.teleport(body, traced("teleport", pose(input))),
+        6 => world.set_shape(body, traced("set_shape", build::shape(input)?)),
+        7 => world.edit_shape(body, |shape| edit(shape, input).inspect(|()| _ = traced("edit_shape", &shape))),
+        8 => world.set_layers(body, traced("set_layers", build::layers(input))),
+        9 => world.set_margin(body, traced("set_margin", input.number())),
+        10 => world.set_enabled(body, traced("set_enabled", input.flag())),
+        11 => world.set_sensor(body, traced("set_sensor", input.flag())),
+        12 => world.set_swept(body, traced("set_swept", input.flag())),
+        13 => world.set_mirrored(body, traced("set_mirrored", input.flag())),
+        14 => world.set_zones(body, &traced("set_zones", build::zones(input)?)),
+        15 => world.set_exempt(body, id(ids, input), traced("set_exempt", input.flag())),
+        16 => world.reset_strikes(traced("reset_strikes", body)),
+        17 => world.set_user_data(body, traced("set_user_data", input.byte().into())),
+        18 => world.shift_origin(traced("shift_origin", input.vector())),
+        19 => world.set_cell_size(traced("set_cell_size", input.flag().then(|| input.number()))),
+        20..23 => {
+            match input.below(8) {
+                0 => world.set_contact_budget(traced("set_contact_budget", input.flag().then(|| input.below(4)))),
+                1 => traced("clear", world).clear(),
+                _ => _ = world.remove(traced("remove", body)),
+            }
+            Ok(())
+        }
+        _ => slide(world, body, input),
+    }
+}
+
+fn slide(world: &mut World, body: BodyId, input: &mut Input<'_>) -> Result<(), Error> {
+    let response =
+        [Response::Slide, Response::Stop, Response::Bounce, Response::Pass][input.below(8).saturating_sub(4)];
+    let (delta, mover, _) = traced("move_and_slide", (input.vector(), build::mover(input), response));
+    let moved = world.move_and_slide_with(body, delta, &mover, |_| response)?;
+    assert_eq!(world.position(body), Some(moved.position()));
+    assert!(moved.position().iter().all(|value| value.abs() <= MAX_COORDINATE), "{moved:?}");
+    moved.hits().iter().for_each(|hit| assert_unit(hit.normal(), hit));
+    Ok(())
+}
