@@ -3,7 +3,7 @@
 use super::convex::{Convex, Gap, Spots, gap};
 use super::frame::{round_normal, span};
 use super::seam::{self, Piece};
-use super::shape::Kind;
+use super::shape::{Form, Kind};
 use super::solid::Solid;
 use super::{Placed, RawClosest, RawManifold};
 use crate::manifold::RawPoint;
@@ -21,6 +21,11 @@ pub(super) fn contact(a: Placed<'_>, b: Placed<'_>, margin: f32) -> Option<RawMa
 fn of_solids(a: &Placed<'_>, b: &Placed<'_>, margin: f32) -> Option<RawManifold> {
     if is_out_of_reach(a, b, margin) {
         return None;
+    }
+    for shape in [a.shape, b.shape] {
+        if let Some(Form::Hull(hull)) = shape.form() {
+            hull.load();
+        }
     }
     let (pair, reach) = (Pair::new(a, b), f64::from(margin).max(0.0));
     let is_within = |gap: &Gap| (gap.distance as f32) < margin;

@@ -97,6 +97,18 @@ impl Hull {
         })
     }
 
+    /// Reads from each cache line of a small hull. A test would meet them one after another, and wait for each.
+    #[inline]
+    pub fn load(&self) {
+        if self.rows.is_some() {
+            let corners = self.corners.iter().step_by(2).map(|corner| corner.x.to_bits());
+            let faces = self.faces.iter().map(|face| face.creases);
+            let outlines = self.outlines.iter().step_by(16).map(|&corner| u64::from(corner));
+            let creases = self.creases.iter().step_by(16).map(|crease| u64::from(crease.ends[0]));
+            core::hint::black_box(corners.chain(faces).chain(outlines).chain(creases).fold(0, |all, bits| all ^ bits));
+        }
+    }
+
     pub fn corners(&self) -> &[DVec3] {
         &self.corners
     }

@@ -48,9 +48,10 @@ pub(super) enum Kind {
 
 /// A shape too large to store in place, and what is worked out from it once.
 #[derive(Debug)]
+#[repr(C)]
 pub(super) struct Shared {
-    pub form: Form,
     reach: f32,
+    pub form: Form,
     fingerprint: u64,
     spine: Option<Spine<Vec3>>,
 }
