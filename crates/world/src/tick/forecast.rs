@@ -119,7 +119,7 @@ impl Forecast {
 
     /// About as many candidates as are worth sifting in every step.
     pub fn budget(listed: usize, contacts: usize) -> usize {
-        contacts + contacts / 2 + listed * 3 / 4
+        contacts + contacts / 3 + listed / 2
     }
 
     /// Takes note of the candidates that a round's search found.
