@@ -54,7 +54,7 @@ fn main() -> ExitCode {
                  scenes: {} rays-mixed rays-level\n\
                  engines: {}\n\
                  ARENA_WARM_UP=TICKS sets the number of untimed ticks, ARENA_SEED=N the seed",
-                scenes::NAMES.join(" "),
+                [&scenes::NAMES[..], &scenes::VARIANTS].concat().join(" "),
                 engines.join(" ")
             );
             ExitCode::from(2)

@@ -21,9 +21,9 @@ impl Game {
         Self { world, ids }
     }
 
-    /// Respawns and moves the bodies as the scene did, and steps.
+    /// Respawns and moves the bodies as the scene did.
     #[inline]
-    pub fn step(&mut self, scene: &Scene) {
+    pub fn write(&mut self, scene: &Scene) {
         let Self { world, ids } = self;
         for &i in &scene.respawned {
             world.remove(ids[i as usize]).expect("live id");
@@ -32,7 +32,12 @@ impl Game {
         for (id, pose) in ids.iter().zip(&scene.poses[scene.moving()]) {
             world.set_pose(*id, to_pose(pose)).expect("valid pose");
         }
-        world.step();
+    }
+
+    #[inline]
+    pub fn step(&mut self, scene: &Scene) {
+        self.write(scene);
+        self.world.step();
     }
 
     /// Reads every contact and counts the events.

@@ -1,7 +1,7 @@
 //! Timing in turns, so that the things compared share the machine's noise.
 
 use std::hint::black_box;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// Samples in milliseconds.
 #[derive(Default)]
@@ -49,4 +49,11 @@ pub fn race<const N: usize>(block: usize, mut lanes: [Lane<'_>; N]) -> [f64; N] 
         }
     }
     means.map(|means| median(means[1..].to_vec()))
+}
+
+/// The time that some rounds spent on the part that counts, for criterion.
+pub fn only_timed(rounds: u64, mut round: impl FnMut(&mut Timings)) -> Duration {
+    let mut timings = Timings::default();
+    (0..rounds).for_each(|_| round(&mut timings));
+    Duration::from_secs_f64(timings.0.iter().sum::<f64>() / 1e3)
 }

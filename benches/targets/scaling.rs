@@ -1,0 +1,73 @@
+//! How a tick's cost follows rest, size, threads and layout.
+
+use crate::{plain_ticks, pool, scene, show};
+use raak_benches::game::{Game, to_pose};
+use raak_benches::scenes::{Scene, VARIANTS};
+use raak_benches::timing::{Lane, race};
+
+/// Writes and steps, with no reading of the contacts that stayed.
+pub fn rest() {
+    let lane = |moved: usize, takes_turns: bool| -> Lane<'static> {
+        let mut scene = scene("swarm", 100_000);
+        let (mut game, mut first) = (Game::new(&scene), 0);
+        let stride = 100_000 / moved.max(1);
+        Box::new(move |timings| {
+            scene.advance();
+            first = (first + usize::from(takes_turns)) % stride;
+            timings.time(|| {
+                for i in (first..).step_by(stride).take(moved) {
+                    game.world.set_pose(game.ids[i], to_pose(&scene.poses[i])).expect("valid pose");
+                }
+                game.world.step()
+            });
+        })
+    };
+    let [all, same, others, none] =
+        race(16, [lane(100_000, false), lane(1000, false), lane(1000, true), lane(0, false)]);
+    show("swarm 100k, all moved", all, all);
+    show("the same 1% moved", same, all);
+    show("another 1% moved in each tick", others, all);
+    show("nothing moved", none, all);
+}
+
+/// The ratios are of the cost a body.
+pub fn size() {
+    let [small, medium, large] = race(10, [10_000, 100_000, 1_000_000].map(|n| plain_ticks(scene("swarm", n))));
+    show("swarm 10k", small, medium / 10.0);
+    show("swarm 100k", medium, medium);
+    show("swarm 1M", large, medium * 10.0);
+}
+
+/// The ratios are of one thread's time to two's: for the whole tick, and for `step` alone.
+pub fn threads() {
+    for (name, n, block) in
+        [("swarm", 1_000, 320), ("swarm", 100_000, 16), ("mixed", 100_000, 16), ("swarm", 1_000_000, 8)]
+    {
+        let lane = |threads: usize, is_whole: bool| -> Lane<'static> {
+            let (mut scene, pool) = (scene(name, n), pool(threads));
+            let mut game = Game::new(&scene);
+            Box::new(move |timings| {
+                pool.install(|| {
+                    scene.advance();
+                    if is_whole {
+                        return timings.time(|| game.tick(&scene));
+                    }
+                    game.write(&scene);
+                    timings.time(|| game.world.step());
+                });
+            })
+        };
+        for (part, is_whole) in [("tick", true), ("step", false)] {
+            let [one, two] = race(block, [lane(1, is_whole), lane(2, is_whole)]);
+            println!("  {name} {n:<8} {part}: {one:>8.4} ms on one, {two:>8.4} ms on two {:>7.3}", one / two);
+        }
+    }
+}
+
+pub fn layouts() {
+    let other_seed = ("another seed", Scene::new("swarm", 100_000, 7).expect("known scene"));
+    for (name, variant) in VARIANTS.into_iter().map(|name| (name, scene(name, 100_000))).chain([other_seed]) {
+        let [swarm, variant] = race(16, [plain_ticks(scene("swarm", 100_000)), plain_ticks(variant)]);
+        show(name, variant, swarm);
+    }
+}
