@@ -35,7 +35,7 @@ impl<D: Space> World<D> {
                 self.for_each_admitted(slot, filter, &mut each);
             }
         };
-        self.index.query(min, max, layers, &mut |slot| offer(slot, !self.bodies.has(slot, Flags::LISTED)));
+        self.index.query(min, max, layers, &mut |slot| offer(slot, !self.is_astray(slot)));
         if let Some(overlay) = self.overlay() {
             let mut offer = |slot: u32| offer(slot, self.bodies.flags(slot).is_active());
             overlay.index.query(min, max, layers, &mut offer);
@@ -63,8 +63,7 @@ impl<D: Space> World<D> {
                 });
             }
             touched.visit(limit, |slot| {
-                let is_listed = || !self.journal.listed.is_empty() && self.bodies.has(slot, Flags::LISTED);
-                if if is_overlay { self.bodies.flags(slot).is_active() } else { !is_listed() } {
+                if if is_overlay { self.bodies.flags(slot).is_active() } else { !self.is_astray(slot) } {
                     self.for_each_admitted(slot, filter, |collider| each(collider, &mut limit));
                 }
                 limit
@@ -76,6 +75,12 @@ impl<D: Space> World<D> {
             let limit = overlay.index.cast(&sweep, limit, &layers, &mut visit);
             sweep.through(&overlay.latest, limit, &mut visit);
         }
+    }
+
+    /// Whether the body may have left its box in the last step's grid.
+    #[inline(always)]
+    fn is_astray(&self, slot: u32) -> bool {
+        self.journal.strays > 0 && self.bodies.has(slot, Flags::STRAY)
     }
 
     #[inline(always)]

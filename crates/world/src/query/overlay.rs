@@ -1,8 +1,8 @@
-//! The boxes of the bodies written since the last step. The first query after a write adds that body's, so a game
-//! that writes every pose and then steps pays nothing for it.
+//! The boxes of the bodies that have left their fences since the last step. The first query after a write adds that
+//! body's, so a game that writes every pose and then steps pays nothing for it.
 
 use crate::space::entry;
-use crate::store::Bodies;
+use crate::store::{Bodies, Flags};
 use crate::{Space, World};
 use alloc::vec::Vec;
 use raak_broad::internal::{Entry, Index, make_room};
@@ -26,7 +26,7 @@ impl<D: Space> World<D> {
     #[inline]
     pub(super) fn overlay(&self) -> Option<&Overlay<D>> {
         let journal = &self.journal;
-        (!journal.listed.is_empty()).then(|| {
+        (journal.strays > 0).then(|| {
             journal.overlay.get(|overlay| {
                 if core::mem::replace(&mut overlay.epoch, journal.epoch) != journal.epoch {
                     overlay.index.clear();
@@ -43,13 +43,16 @@ impl<D: Space> World<D> {
 impl<D: Space> Overlay<D> {
     fn add(&mut self, bodies: &Bodies<D>, unread: &[u32], rewritten: &[u32]) {
         let is_active = |slot: &u32| bodies.flags(*slot).is_active();
-        let written = unread.iter().chain(rewritten).copied();
-        let count = self.latest.len() + unread.len() + rewritten.len();
+        let written = unread.iter().chain(rewritten).copied().filter(|&slot| bodies.has(slot, Flags::STRAY));
+        let count = self.latest.len() + written.clone().count();
         if count <= LATEST {
             make_room(&mut self.latest, LATEST);
             for slot in written.filter(is_active) {
-                self.latest.retain(|entry| entry.id != slot);
-                self.latest.push(entry::<D>(bodies.bounds(slot), slot));
+                let entry = entry::<D>(bodies.bounds(slot), slot);
+                match self.latest.iter_mut().find(|known| known.id == slot) {
+                    Some(known) => *known = entry,
+                    None => self.latest.push(entry),
+                }
             }
             return;
         }

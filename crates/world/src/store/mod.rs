@@ -133,7 +133,7 @@ impl<D: Space> Bodies<D> {
         self.cores[slot as usize].pose
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn previous(&self, slot: u32) -> D::Pose {
         if self.has(slot, Flags::MOVED) { self.previous.get(slot, &self.pose(slot)) } else { self.pose(slot) }
     }
@@ -144,7 +144,7 @@ impl<D: Space> Bodies<D> {
     }
 
     /// How far its position has moved since the last step.
-    #[inline]
+    #[inline(always)]
     pub fn motion(&self, slot: u32) -> D::Vector {
         D::position(&self.pose(slot)) - D::position(&self.previous(slot))
     }

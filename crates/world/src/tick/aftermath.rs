@@ -1,5 +1,6 @@
 //! What follows from a step's contacts: last hits, strikes, and what the next step must look at again.
 
+use super::pages::Visit;
 use crate::contact::{Contact, Frame, HitRecord, Identity, Key, LastHits, Marks};
 use crate::store::{Bodies, Flags};
 use crate::{Space, World};
@@ -17,8 +18,7 @@ impl<D: Space> World<D> {
         frame.chains.outdate();
 
         let capacities = [restless.capacity(), frame.strikes.capacity()];
-        for &(index, old_len) in &self.workspace.visits {
-            let index = index as usize;
+        for &Visit { page: index, contacts: old_len } in &self.workspace.visits {
             frame.account_for(index, old_len);
             let page = &frame.pages[index];
             if page.list.marks.has(Marks::PASSING) {
@@ -78,21 +78,21 @@ fn note_final_hits<D: Space>(
     frame: &Frame<D>,
     hits: &mut LastHits<D>,
     tick: u64,
-    visits: &[(u32, usize)],
+    visits: &[Visit],
 ) {
     let new = |turn: usize| {
-        let page = visits.get(turn).map(|visit| &frame.pages[visit.0 as usize]);
+        let page = visits.get(turn).map(|visit| &frame.pages[visit.page]);
         page.into_iter().flat_map(|page| page.new.iter().filter_map(|&at| page.list.contacts.get(at as usize)))
     };
-    for (turn, &(index, _)) in visits.iter().enumerate().rev() {
+    for (turn, &Visit { page: index, .. }) in visits.iter().enumerate().rev() {
         if bodies.is_large() {
             new(turn.wrapping_sub(2)).for_each(|stored| prefetch(Some(stored)));
             for stored in new(turn.wrapping_sub(1)) {
-                stored.pair.slots(visits[turn - 1].0 as usize).into_iter().for_each(|slot| hits.prefetch(slot));
+                stored.pair.slots(visits[turn - 1].page).into_iter().for_each(|slot| hits.prefetch(slot));
             }
         }
-        for &at in frame.pages[index as usize].new.iter().rev() {
-            let contact = frame.contact(index as usize, at as usize);
+        for &at in frame.pages[index].new.iter().rev() {
+            let contact = frame.contact(index, at as usize);
             if contact.time >= 1.0 {
                 note_hit(bodies, hits, tick, &contact);
                 note_hit(bodies, hits, tick, &contact.flipped());

@@ -36,11 +36,13 @@ impl<D: Space> Batch<D> {
         let first_special = self.order_by_kind(scene, page, count);
         self.test_shapes(scene, page, first_special, count, found);
         if first_special < count {
-            for &at in &self.order[first_special..count] {
-                let pair = self.near[at as usize];
-                if scene.may_touch(pair.slots(page)) {
-                    scene.test_pair(page, pair, old, found);
-                }
+            let mut start = 0;
+            for pair in self.order[first_special..count].iter().map(|&at| self.near[at as usize]) {
+                start += old.contacts[start..]
+                    .iter()
+                    .take_while(|old| old.pair.place_in_page() < pair.place_in_page())
+                    .count();
+                scene.test_pair(page, pair, (old, start), found);
             }
             found.sort();
         }
@@ -64,7 +66,9 @@ impl<D: Space> Batch<D> {
             let (offset, reach) = (D::position(&b.pose) - D::position(&a.pose), a.reach + b.reach);
             let mut keep = offset.dot(offset) <= reach * reach * 1.0001;
             if CAREFUL {
-                keep |= (a.flags | b.flags).has(Flags::SWEPT | Flags::HOLDS);
+                if (a.flags | b.flags).has(Flags::SWEPT | Flags::HOLDS) {
+                    keep = scene.may_touch(pair.slots(page));
+                }
                 kinds |= ((a.flags | b.flags) & Flags::SPECIAL).0;
             }
             if CAREFUL && scene.has_unchanged {

@@ -1,5 +1,6 @@
 //! The slow, careful way through the pages, for a step that might find more contacts than the game allows.
 
+use super::pages::Visit;
 use super::search::Search;
 use super::{Scene, Worker, Workspace};
 use crate::bit_set::BitSet;
@@ -26,7 +27,7 @@ impl<D: Space> World<D> {
 
         let (mut left, mut overflowed) = (budget, false);
         for (index, (page, bucket)) in frame.pages.iter_mut().zip(lists).enumerate() {
-            visits.push((index as u32, page.list.contacts.len()));
+            visits.push(Visit { page: index, contacts: page.list.contacts.len() });
             worker.found.clear();
             if !search.is_abandoned {
                 worker.sorter.tidy(&scene, index, bucket, others);

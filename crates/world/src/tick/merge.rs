@@ -2,105 +2,103 @@
 
 use super::{Scene, Worker};
 use crate::Space;
-use crate::contact::{Key, List, Marks, Page, Pair, Stored, is_diagonal, side_by_motion};
+use crate::contact::{List, Marks, Page, Pair, Stored, is_diagonal, side_by_motion};
 use crate::store::Flags;
-use raak_broad::internal::{keep_headroom, make_room};
+use alloc::vec::Vec;
+use raak_broad::internal::{keep_headroom, make_room, scratch};
 use raak_narrow::internal::Vector;
 
 impl<D: Space> Worker<D> {
     /// Makes `found`, and the old contacts between bodies that did not change, the page's contacts.
     pub(super) fn merge(&mut self, scene: &Scene<'_, D>, index: usize, page: &mut Page<D>) {
-        let is_stale = |stored: &Stored<D>| scene.either_has(stored.pair.slots(index), Flags::CHANGED);
-        if self.found.contacts.is_empty() && !page.list.contacts.iter().any(is_stale) {
+        let Self { found, stale, stale_places, .. } = self;
+        let Page { list, new, ended } = page;
+        let places = (!scene.has_all_changed).then(|| scene.find_stale(index, list, stale_places));
+        let Some(places) = places.filter(|places| places.len() < list.contacts.len()) else {
+            scene.compare(index, list, found, new, ended);
+            return list.copy_from(found);
+        };
+        if places.is_empty() && found.contacts.is_empty() {
             return;
         }
-        let capacities = (page.new.capacity(), page.ended.capacities());
-        self.kept.clear();
-        make_room(&mut self.kept, page.list.contacts.len());
-        match (page.list.marks | self.found.marks).has(Marks::ZONED) {
-            true => self.compare(scene, index, page, |list, stored| list.key(index, stored)),
-            false => self.compare(scene, index, page, |_, stored| stored.pair),
+        stale.clear();
+        make_room(&mut stale.contacts, list.contacts.len());
+        make_room(&mut stale.details, list.details.len());
+        places.iter().for_each(|&at| stale.push_copy(list, &list.contacts[at as usize]));
+        scene.compare(index, stale, found, new, ended);
+        list.patch(places, found, new, stale);
+    }
+}
+
+impl<D: Space> Scene<'_, D> {
+    /// The places of the contacts with a changed body.
+    fn find_stale<'a>(&self, index: usize, list: &List<D>, places: &'a mut Vec<u32>) -> &'a [u32] {
+        let (places, mut count) = (scratch(places, list.contacts.len()), 0);
+        for (stored, at) in list.contacts.iter().zip(0..) {
+            places[count] = at;
+            count += usize::from(self.either_has(stored.pair.slots(index), Flags::CHANGED));
         }
-        keep_headroom(&mut page.new, capacities.0);
-        page.ended.keep_headroom(capacities.1);
-        if !self.kept.is_empty() {
-            self.add_kept(&page.list);
-        }
-        // Apart from the comparison, whose branches would keep these cache misses from overlapping.
-        page.new.iter().for_each(|&at| scene.begin(index, &mut self.found, at as usize));
-        page.list.copy_from(&self.found);
+        &places[..count]
     }
 
-    /// Finds what is new, what ended and what is kept.
+    /// Finds which of `found` are new, and which of `old` ended.
+    fn compare(&self, index: usize, old: &List<D>, found: &mut List<D>, new: &mut Vec<u32>, ended: &mut List<D>) {
+        let capacities = (new.capacity(), ended.capacities());
+        match (old.marks | found.marks).has(Marks::ZONED) {
+            true => self.compare_by(index, old, found, new, ended, |list, stored| list.key(index, stored)),
+            false => self.compare_by(index, old, found, new, ended, |_, stored| stored.pair),
+        }
+        keep_headroom(new, capacities.0);
+        ended.keep_headroom(capacities.1);
+        // Apart from the comparison, whose branches would keep these cache misses from overlapping.
+        new.iter().for_each(|&at| self.begin(index, found, at as usize));
+    }
+
     #[inline(always)]
-    fn compare<K: Ord>(
-        &mut self,
-        scene: &Scene<'_, D>,
+    fn compare_by<K: Ord>(
+        &self,
         index: usize,
-        Page { list: old, new, ended }: &mut Page<D>,
+        old: &List<D>,
+        found: &mut List<D>,
+        new: &mut Vec<u32>,
+        ended: &mut List<D>,
         key: impl Fn(&List<D>, &Stored<D>) -> K,
     ) {
-        let Self { found, kept, .. } = self;
-        let mut leave = |at: usize, kept: &mut alloc::vec::Vec<u32>| {
-            let stored = &old.contacts[at];
-            if !stored.pair.slots(index).iter().any(|&slot| scene.bodies.has(slot, Flags::CHANGED)) {
-                kept.push(at as u32);
-            } else if !stored.marks.has(Marks::SILENT) {
-                ended.push_copy(old, stored);
-            }
-        };
-        let is_replaced = |pair: Pair| scene.has_edits && scene.either_has(pair.slots(index), Flags::REPLACED);
+        let is_replaced = |pair: Pair| self.has_edits && self.either_has(pair.slots(index), Flags::REPLACED);
         let (mut at, mut next_old) = (0, 0);
         loop {
             // Most contacts simply continue.
-            let both = found.contacts[at..].iter().zip(&old.contacts[next_old..]);
             let continues = |(now, before): &(&Stored<D>, &Stored<D>)| {
                 key(found, now) == key(old, before)
                     && !before.marks.has(Marks::SILENT | Marks::SIDE)
                     && !is_replaced(now.pair)
             };
-            let run = both.take_while(continues).count();
+            let run = found.contacts[at..].iter().zip(&old.contacts[next_old..]).take_while(continues).count();
             (at, next_old) = (at + run, next_old + run);
 
-            let Some(stored) = found.contacts.get(at) else { break };
-            let (now, pair) = (key(found, stored), stored.pair);
-            let before = loop {
-                let Some(before) = old.contacts.get(next_old) else { break None };
-                let order = key(old, before).cmp(&now);
-                if order.is_eq() && !is_replaced(pair) {
-                    next_old += 1;
-                    break Some(before);
-                } else if order.is_gt() {
-                    break None;
-                }
-                leave(next_old, kept);
-                next_old += 1;
+            let (now, before) = (found.contacts.get(at), old.contacts.get(next_old));
+            let order = match now.zip(before) {
+                Some((now, before)) => key(old, before).cmp(&key(found, now)),
+                None if now.is_none() && before.is_none() => return,
+                None => now.is_some().cmp(&before.is_some()),
             };
-            match before {
-                Some(before) if before.marks.has(Marks::SILENT | Marks::SIDE) => inherit(found, at, before),
-                Some(_) => {}
-                None => new.push((at + kept.len()) as u32),
+            match before.filter(|_| order.is_le()) {
+                Some(before) if order.is_eq() && !is_replaced(before.pair) => {
+                    inherit(found, at, before);
+                    (at, next_old) = (at + 1, next_old + 1);
+                }
+                Some(before) => {
+                    if !before.marks.has(Marks::SILENT) {
+                        ended.push_copy(old, before);
+                    }
+                    next_old += 1;
+                }
+                None => {
+                    new.push(at as u32);
+                    at += 1;
+                }
             }
-            at += 1;
         }
-        (next_old..old.contacts.len()).for_each(|at| leave(at, kept));
-    }
-
-    /// Merges the kept contacts into `found`, from the back, in place.
-    fn add_kept(&mut self, old: &List<D>) {
-        let (capacities, found) = (self.found.capacities(), &mut self.found);
-        let mut unplaced = found.contacts.len();
-        found.contacts.resize(unplaced + self.kept.len(), old.contacts[0]);
-        for (kept_left, &at) in self.kept.iter().enumerate().rev() {
-            let stored = &old.contacts[at as usize];
-            let key: Key = old.key(0, stored);
-            while unplaced > 0 && found.key(0, &found.contacts[unplaced - 1]) > key {
-                found.contacts[unplaced + kept_left] = found.contacts[unplaced - 1];
-                unplaced -= 1;
-            }
-            found.contacts[unplaced + kept_left] = found.adopt(old, stored);
-        }
-        found.keep_headroom(capacities);
     }
 }
 

@@ -7,6 +7,7 @@ mod buckets;
 mod budget;
 mod forecast;
 mod merge;
+mod pages;
 mod pair;
 mod search;
 mod sort;
@@ -19,7 +20,7 @@ use crate::{Space, World};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use fearless_simd::Level;
-use raak_broad::internal::{Share, for_each_task, make_room, prefetch_list, task_count};
+use raak_broad::internal::make_room;
 
 /// Counts from one step, for a debug overlay.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -74,8 +75,7 @@ pub(crate) struct Workspace<D: Space> {
     workers: Vec<Worker<D>>,
     /// The pages that this step may rewrite.
     pages: BitSet,
-    /// Each of those, with the number of contacts that it had.
-    visits: Vec<(u32, usize)>,
+    visits: Vec<pages::Visit>,
     /// A page's contacts of the last step, while the budget may yet end some of them.
     before_budget: List<D>,
 }
@@ -94,8 +94,9 @@ struct Worker<D: Space> {
     batch: batch::Batch<D>,
     /// The contacts that the tests found in the present page.
     found: List<D>,
-    /// The places in the page's old list of the contacts that needed no test.
-    kept: Vec<u32>,
+    /// The places in the page's old list of the contacts with a changed body, and copies of them.
+    stale_places: Vec<u32>,
+    stale: List<D>,
 }
 
 /// What the exact tests read.
@@ -107,6 +108,7 @@ struct Scene<'a, D: Space> {
     has_unchanged: bool,
     /// Whether a slot may hold another body than it did.
     has_edits: bool,
+    has_all_changed: bool,
     simd: Level,
 }
 
@@ -176,46 +178,6 @@ impl<D: Space> World<D> {
             self.index.query(bounds.min.into(), bounds.max.into(), |_| true, &mut note);
         }
     }
-
-    /// Tests the candidates, and merges what they give with the last step's contacts, a page at a time.
-    fn test_pages(&mut self, search: search::Search) {
-        let Workspace { candidates, sweeps, workers, pages: stale, visits, .. } = &mut self.workspace;
-        candidates.note_pages(stale);
-        let frame = Arc::make_mut(&mut self.frame);
-        frame.forget_events(stale);
-        let pages = &mut frame.pages;
-        visits.extend(stale.iter().map(|page| (page as u32, pages[page].list.contacts.len())));
-        let scene = Scene::new(&self.bodies, &sweeps.cutoffs, search, &self.journal, self.index.simd);
-
-        let tasks = task_count(candidates.count(), 2048).min(visits.len()).max(1);
-        if workers.len() < tasks {
-            workers.resize_with(tasks, Worker::default);
-        }
-        let (mut lists, others) = candidates.split();
-        let (mut pages, mut first) = (&mut pages[..], 0);
-        let shares = workers[..tasks].iter_mut().enumerate().map(|(index, worker)| {
-            let visits = &visits[Share { index, of: tasks }.cut(&(0..visits.len()))];
-            let count = visits.last().map_or(0, |last| last.0 as usize + 1 - first);
-            let share = (worker, visits, first, pages.split_off_mut(..count), lists.split_off_mut(..count));
-            first += count;
-            share
-        });
-        for_each_task(shares, |(worker, visits, first, pages, lists)| {
-            let (pages, lists) = (pages.unwrap_or_default(), lists.unwrap_or_default());
-            for (turn, &(index, _)) in visits.iter().enumerate() {
-                let (index, at) = (index as usize, index as usize - first);
-                if scene.bodies.is_large() {
-                    prefetch_list(&pages[at].list.contacts);
-                    visits.get(turn + 1).inspect(|next| prefetch_list(&lists[next.0 as usize - first].pairs));
-                }
-                worker.sorter.tidy(&scene, index, &mut lists[at], others);
-                worker.found.clear();
-                worker.test(&scene, index, &lists[at].pairs, &pages[at]);
-                pages[at].forget_events();
-                worker.merge(&scene, index, &mut pages[at]);
-            }
-        });
-    }
 }
 
 impl<'a, D: Space> Scene<'a, D> {
@@ -227,7 +189,8 @@ impl<'a, D: Space> Scene<'a, D> {
         simd: Level,
     ) -> Self {
         let (has_unchanged, has_edits) = (search.has_unchanged, !journal.edited.is_empty());
-        Self { bodies, cutoffs, has_unchanged, has_edits, simd }
+        let has_all_changed = journal.listed.len() == bodies.cores.len() && !journal.lists_unchanged;
+        Self { bodies, cutoffs, has_unchanged, has_edits, has_all_changed, simd }
     }
 
     #[inline(always)]

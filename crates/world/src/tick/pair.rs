@@ -9,6 +9,9 @@ use raak_narrow::internal::{Placed, RawHit, RawManifold, Vector};
 
 type Colliders<'a, 'b, D> = [&'b Collider<'a, D>; 2];
 
+/// A page's contacts of the last step, and a place in them that is not past the pair's.
+type Old<'a, D> = (&'a List<D>, usize);
+
 /// A contact that a test found.
 pub(super) struct Touch<D: Space> {
     marks: Marks,
@@ -18,24 +21,21 @@ pub(super) struct Touch<D: Space> {
 
 impl<D: Space> Scene<'_, D> {
     /// False if the bodies' bounding circles stay apart all along their ways.
-    #[inline]
+    #[inline(always)]
     pub(super) fn may_touch(&self, slots: [u32; 2]) -> bool {
-        if self.either_has(slots, Flags::HOLDS | Flags::BENT) {
-            return true;
-        }
-        let [a, b] = slots.map(|slot| &self.bodies.cores[slot as usize]);
+        let (a, b) = (&self.bodies.cores[slots[0] as usize], &self.bodies.cores[slots[1] as usize]);
         let end = D::position(&b.pose) - D::position(&a.pose);
-        let motions = slots.map(|slot| self.bodies.motion(slot));
+        let motions = [self.bodies.motion(slots[0]), self.bodies.motion(slots[1])];
         let back = motions[0] - motions[1];
         let nearest = end + back * (-end.dot(back) / (back.dot(back) + 1e-37)).clamp(0.0, 1.0);
         // A sweep rounds the positions along its way.
         let scale = (D::position(&a.pose).abs() + end.abs() + motions[0].abs() + motions[1].abs()).max_element();
         let reach = (a.reach + b.reach) * 1.0001 + 2e-6 * scale + 1e-17;
-        nearest.dot(nearest) <= reach * reach
+        (nearest.dot(nearest) <= reach * reach) | self.either_has(slots, Flags::HOLDS | Flags::BENT)
     }
 
     /// Adds the pair's contacts to `found`, in any order.
-    pub(super) fn test_pair(&self, page: usize, pair: Pair, old: &List<D>, found: &mut List<D>) {
+    pub(super) fn test_pair(&self, page: usize, pair: Pair, old: Old<'_, D>, found: &mut List<D>) {
         self.for_each_touch(pair.slots(page), old, |[a, b], touch, is_new| {
             if is_new && (self.is_cut_off(a.slot, b, touch.time) || self.is_cut_off(b.slot, a, touch.time)) {
                 return;
@@ -58,7 +58,7 @@ impl<D: Space> Scene<'_, D> {
     pub(super) fn for_each_touch(
         &self,
         slots: [u32; 2],
-        old: &List<D>,
+        (old, start): Old<'_, D>,
         mut each: impl FnMut(Colliders<'_, '_, D>, Touch<D>, bool),
     ) {
         let [a, b] = slots.map(|slot| self.bodies.flags(slot));
@@ -68,7 +68,7 @@ impl<D: Space> Scene<'_, D> {
         let flags = a | b;
         self.bodies.for_each_meeting(slots[0], slots[1], |a, b| {
             let is_new = flags.has(Flags::SWEPT)
-                && (flags.has(Flags::REPLACED) || old.find(Key::new(slots, [a.zone, b.zone])).is_none());
+                && (flags.has(Flags::REPLACED) || !old.has_from(start, Key::new(slots, [a.zone, b.zone])));
             let margin = self.bodies.margins.get(a.slot) + self.bodies.margins.get(b.slot);
             let swept = if is_new && flags.has(Flags::MOVED) { self.touch_on_the_way([a, b], margin) } else { None };
             if let Some(touch) = swept.or_else(|| self.touch_at_the_end([a, b], margin, flags)) {

@@ -67,9 +67,11 @@ impl<D: Space> Sweeps<D> {
         {
             self.swept_layers = Some(self.swept_layers.map_or(role.layers, |layers| layers.union(role.layers)));
         }
-        let moved =
-            journal.listed.iter().filter(|&&slot| bodies.has(slot, Flags::SWEPT) && bodies.has(slot, Flags::MOVED));
-        self.ways.extend(moved.map(|&slot| [bodies.previous(slot), bodies.pose(slot)].map(|pose| D::position(&pose))));
+        for &slot in &journal.listed {
+            if bodies.has(slot, Flags::SWEPT) && bodies.has(slot, Flags::MOVED) {
+                self.ways.push([D::position(&bodies.previous(slot)), D::position(&bodies.pose(slot))]);
+            }
+        }
     }
 
     pub fn begin_search(&mut self) {
@@ -227,7 +229,7 @@ impl<D: Space> World<D> {
             }
             scene.for_each_touch(
                 slots,
-                &self.frame.pages[slots[0] as usize / PAGE_SLOTS].list,
+                (&self.frame.pages[slots[0] as usize / PAGE_SLOTS].list, 0),
                 |both, touch, is_new| {
                     let cutoff = Cutoff { slot, time: touch.time, solid: other };
                     match cutoffs.last_mut() {
