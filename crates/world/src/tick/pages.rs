@@ -71,12 +71,11 @@ impl<D: Space> Worker<D> {
         others: &[Buckets],
     ) {
         for (turn, &Visit { page: index, .. }) in visits.iter().enumerate() {
-            let page = &mut pages[index - first];
-            if scene.bodies.is_large() {
-                prefetch_list(&page.list.contacts);
-                visits.get(turn + 1).inspect(|next| prefetch_list(&buckets[next.page - first].pairs));
+            if let Some(next) = visits.get(turn + 1).filter(|_| scene.bodies.is_large()) {
+                prefetch_list(&pages[next.page - first].list.contacts);
+                prefetch_list(&buckets[next.page - first].pairs);
             }
-            let bucket = &mut buckets[index - first];
+            let (page, bucket) = (&mut pages[index - first], &mut buckets[index - first]);
             self.sorter.tidy(scene, index, bucket, others);
             self.found.clear();
             self.test(scene, index, &bucket.pairs, page);

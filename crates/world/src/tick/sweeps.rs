@@ -154,7 +154,9 @@ impl<D: Space> Sweeps<D> {
                 }));
             });
             crossings.fresh_pairs(Share::WHOLE, &mut |a, b| {
-                a.iter().zip(b).all(|(&a, &b)| buckets.add(&[fast[a as usize]], &[fast[b as usize]]))
+                let pairs = a.iter().zip(b).map(|(&a, &b)| [fast[a as usize], fast[b as usize]]);
+                let mut changed = pairs.filter(|pair| pair.iter().any(|&slot| bodies.has(slot, Flags::CHANGED)));
+                changed.all(|[a, b]| buckets.add(&[a], &[b]))
             });
         }
     }
