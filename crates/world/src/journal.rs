@@ -144,6 +144,10 @@ impl<D: Space> Journal<D> {
         }
     }
 
+    pub fn has_all_changed(&self, bodies: &Bodies<D>) -> bool {
+        self.listed.len() == bodies.cores.len() && !self.lists_unchanged
+    }
+
     pub fn collect_strays(&self, bodies: &Bodies<D>, strays: &mut Vec<u32>) {
         const BLOCK: usize = 16;
         strays.clear();

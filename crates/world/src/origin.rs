@@ -50,17 +50,17 @@ fn check_origin<D: Space>(given: D::Array) -> Result<D::Vector, Error> {
 }
 
 fn shift_contacts<D: Space>(frame: &mut Frame<D>, bodies: &Bodies<D>, origin: D::Vector) {
+    for list in frame.pages.iter_mut().chain([&mut frame.events.ended]) {
+        list.contacts.iter_mut().for_each(|stored| stored.point.position -= origin);
+        list.details.iter_mut().for_each(|detail| shift(&mut detail.manifold, origin));
+    }
     for (index, page) in frame.pages.iter_mut().enumerate() {
-        for list in [&mut page.list, &mut page.ended] {
-            list.contacts.iter_mut().for_each(|stored| stored.point.position -= origin);
-            list.details.iter_mut().for_each(|detail| shift(&mut detail.manifold, origin));
-        }
-        for stored in &mut page.list.contacts {
+        for stored in &mut page.contacts {
             // A step finds a body's old contacts by their boxes, which rounding may have parted.
             let [a, b] = stored.pair.slots(index).map(|slot| bodies.bounds(slot));
             if !a.touches(&b) {
                 stored.marks |= Marks::HELD;
-                page.list.marks |= Marks::HELD;
+                page.marks |= Marks::HELD;
                 frame.loose.insert(index);
             }
         }

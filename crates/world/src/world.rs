@@ -145,7 +145,7 @@ impl<D: Space> World<D> {
 
 impl<D: Space> fmt::Debug for World<D> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let contacts = self.frame.counts.contacts;
+        let contacts = self.frame.contact_count;
         f.debug_struct("World")
             .field("tick", &self.tick)
             .field("bodies", &self.len())

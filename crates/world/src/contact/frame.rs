@@ -1,7 +1,7 @@
 //! The result of a step. Iterators share it through an `Arc`, so they do not borrow the world.
 
 use super::identity::Identities;
-use super::{Contact, Identity, Key, List, Marks, PAGE_SLOTS, Stored};
+use super::{Contact, Events, Identity, Key, List, Marks, PAGE_SLOTS, Stored};
 use crate::bit_set::BitSet;
 use crate::body::ZoneKey;
 use crate::lazy::Lazy;
@@ -11,91 +11,47 @@ use raak_broad::internal::{make_room, prefetch_list};
 use raak_narrow::internal::RawManifold;
 
 #[derive(Debug, Default)]
-pub(crate) struct Page<D: Space> {
-    pub list: List<D>,
-    /// The places in the list of the new contacts.
-    pub new: Vec<u32>,
-    pub ended: List<D>,
-}
-
-impl<D: Space> Page<D> {
-    /// Turns the last step's new contacts into continuing ones.
-    #[inline]
-    pub fn forget_events(&mut self) {
-        for at in self.new.drain(..) {
-            let marks = &mut self.list.contacts[at as usize].marks;
-            *marks = marks.without(Marks::NEW);
-        }
-        self.ended.clear();
-    }
-}
-
-impl<D: Space> Clone for Page<D> {
-    fn clone(&self) -> Self {
-        Self { list: self.list.clone(), new: self.new.clone(), ended: self.ended.clone() }
-    }
-
-    fn clone_from(&mut self, other: &Self) {
-        self.list.copy_from(&other.list);
-        make_room(&mut self.new, other.new.len());
-        self.new.clone_from(&other.new);
-        self.ended.copy_from(&other.ended);
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Counts {
-    pub contacts: usize,
-    pub began: usize,
-    pub ended: usize,
-}
-
-#[derive(Debug, Default)]
 pub(crate) struct Frame<D: Space> {
-    pub pages: Vec<Page<D>>,
-    pub identities: Identities,
+    pub pages: Vec<List<D>>,
+    pub contact_count: usize,
+    pub events: Events<D>,
     pub strikes: Vec<Contact<D>>,
-    pub counts: Counts,
-    /// The pages with contacts; with new or ended ones; and with ones whose bodies' boxes need not touch.
+    pub identities: Identities,
+    /// The pages with contacts, and those with ones whose bodies' boxes need not touch.
     pub occupied: BitSet,
-    pub eventful: BitSet,
     pub loose: BitSet,
     pub chains: Lazy<Chains>,
 }
 
-crate::reusing_clone!(Frame<D: Space> { pages, identities, strikes, counts, occupied, eventful, loose, chains });
+crate::reusing_clone!(Frame<D: Space> { pages, contact_count, events, strikes, identities, occupied, loose, chains });
 
 impl<D: Space> Frame<D> {
     pub fn admit(&mut self, slots: usize) {
         if slots > self.identities.len() {
             self.identities.lengthen(slots);
-            self.pages.resize_with(slots.div_ceil(PAGE_SLOTS), Page::default);
-            for set in [&mut self.occupied, &mut self.eventful, &mut self.loose] {
+            self.pages.resize_with(slots.div_ceil(PAGE_SLOTS), List::default);
+            for set in [&mut self.occupied, &mut self.loose] {
                 set.admit(self.pages.len());
             }
         }
     }
 
-    /// Forgets the last step's events, but leaves some pages to the caller, who is about to read them anyway.
-    pub fn forget_events(&mut self, except: &BitSet) {
-        self.eventful.iter().filter(|&page| !except.contains(page)).for_each(|page| self.pages[page].forget_events());
+    /// Turns the last step's new contacts into continuing ones, unless all contacts are about to be replaced.
+    pub fn forget_events(&mut self, keeps_contacts: bool) {
+        for place in self.events.new.iter().filter(|_| keeps_contacts) {
+            let marks = &mut self.pages[place.page as usize].contacts[place.at as usize].marks;
+            *marks = marks.without(Marks::NEW);
+        }
+        self.events.clear();
         self.identities.former.clear();
-        self.eventful.clear();
         self.strikes.clear();
-        (self.counts.began, self.counts.ended) = (0, 0);
     }
 
     /// Takes note of a page that was rewritten, and that had `old_len` contacts.
     pub fn account_for(&mut self, index: usize, old_len: usize) {
-        let Page { list, new, ended } = &self.pages[index];
-        self.counts.contacts = self.counts.contacts + list.contacts.len() - old_len;
-        self.counts.ended += ended.contacts.len();
-        self.counts.began += match list.marks.has(Marks::SILENT) {
-            true => new.iter().filter(|&&at| !list.contacts[at as usize].marks.has(Marks::SILENT)).count(),
-            false => new.len(),
-        };
+        let list = &self.pages[index];
+        self.contact_count = self.contact_count + list.contacts.len() - old_len;
         self.occupied.set(index, !list.contacts.is_empty());
-        self.eventful.set(index, !new.is_empty() || !ended.contacts.is_empty());
         self.loose.set(index, list.marks.has(Marks::PASSING | Marks::HELD));
     }
 
@@ -105,12 +61,12 @@ impl<D: Space> Frame<D> {
     }
 
     pub fn find(&self, key: Key) -> Option<&Stored<D>> {
-        self.pages.get(key.page())?.list.find(key)
+        self.pages.get(key.page())?.find(key)
     }
 
     #[inline(always)]
     pub fn contact(&self, page: usize, at: usize) -> Contact<D> {
-        let list = &self.pages[page].list;
+        let list = &self.pages[page];
         self.expand(page, list, &list.contacts[at])
     }
 
@@ -121,9 +77,9 @@ impl<D: Space> Frame<D> {
     }
 
     #[inline]
-    pub fn ended_contact(&self, page: usize, at: usize) -> Contact<D> {
-        let list = &self.pages[page].ended;
-        let slots = list.contacts[at].pair.slots(page);
+    pub fn ended_contact(&self, at: usize) -> Contact<D> {
+        let list = &self.events.ended;
+        let slots = list.contacts[at].pair.slots(self.events.ended_pages[at] as usize);
         expand(slots, slots.map(|slot| self.identities.get_former(slot)), list, &list.contacts[at])
     }
 
@@ -131,8 +87,8 @@ impl<D: Space> Frame<D> {
     #[inline(never)]
     pub fn turn_page(&self, page: usize) -> Option<usize> {
         let next = self.occupied.first_from(page + 1)?;
-        if let Some(after) = self.occupied.first_from(next + 1).filter(|_| self.counts.contacts > 1 << 14) {
-            prefetch_list(&self.pages[after].list.contacts);
+        if let Some(after) = self.occupied.first_from(next + 1).filter(|_| self.contact_count > 1 << 14) {
+            prefetch_list(&self.pages[after].contacts);
         }
         Some(next)
     }
@@ -180,9 +136,9 @@ impl Chains {
         make_room(&mut self.heads, frame.identities.len());
         self.heads.resize(frame.identities.len(), 0);
         self.links.clear();
-        make_room(&mut self.links, frame.counts.contacts);
+        make_room(&mut self.links, frame.contact_count);
         for page in frame.occupied.iter() {
-            let contacts = frame.pages[page].list.contacts.iter().zip(0..);
+            let contacts = frame.pages[page].contacts.iter().zip(0..);
             let link = |(stored, at): (&Stored<D>, u32)| Link {
                 slot: stored.pair.slots(page)[1],
                 next: 0,

@@ -35,7 +35,7 @@ impl<D: Space> Contacts<D> {
             return Self::new(frame, Source::Body(None), 0);
         }
         let (page, chains) = (id.index() / PAGE_SLOTS, frame.chains());
-        let (first, run) = (chains.first(id.slot), frame.pages[page].list.run_of(id.slot));
+        let (first, run) = (chains.first(id.slot), frame.pages[page].run_of(id.slot));
         let left = core::iter::successors(first, |&link| chains.after(link)).count() + run.len();
         Self { page, at: run.start, ..Self::new(frame, Source::Body(first), left) }
     }
@@ -54,41 +54,28 @@ impl<D: Space> Contacts<D> {
         })
     }
 
-    /// Steps to the next of a kind of event that pages hold, and returns its place.
-    #[inline(always)]
-    fn advance(&mut self, len: impl Fn(&super::Page<D>) -> usize) -> Option<usize> {
-        while self.at >= len(self.frame.pages.get(self.page)?) {
-            (self.page, self.at) = (self.frame.eventful.first_from(self.page + 1)?, 0);
-        }
-        self.at += 1;
-        Some(self.at - 1)
-    }
-
     #[inline(always)]
     fn next_of_some(&mut self) -> Option<Contact<D>> {
-        let at = match self.source {
+        match self.source {
             Source::Began => loop {
-                let at = self.advance(|page| page.new.len())?;
-                let page = &self.frame.pages[self.page];
-                if !page.list.contacts[page.new[at] as usize].marks.has(Marks::SILENT) {
-                    break page.new[at] as usize;
+                let place = self.frame.events.new.get(self.at)?;
+                self.at += 1;
+                let contact = self.frame.contact(place.page as usize, place.at as usize);
+                if !contact.marks.has(Marks::SILENT) {
+                    return Some(contact);
                 }
             },
-            Source::Ended => {
-                let at = self.advance(|page| page.ended.contacts.len())?;
-                return Some(self.frame.ended_contact(self.page, at));
-            }
-            Source::Strikes => return Some(self.frame.strikes[self.frame.strikes.len() - 1 - self.left]),
+            Source::Ended => Some(self.frame.ended_contact(self.frame.events.ended_pages.len() - 1 - self.left)),
+            Source::Strikes => Some(self.frame.strikes[self.frame.strikes.len() - 1 - self.left]),
             Source::Body(Some(link)) => {
                 self.source = Source::Body(self.frame.chains().after(link));
-                return Some(self.frame.contact(link.page as usize, link.at as usize).flipped());
+                Some(self.frame.contact(link.page as usize, link.at as usize).flipped())
             }
             Source::Body(None) | Source::All => {
                 self.at += 1;
-                self.at - 1
+                Some(self.frame.contact(self.page, self.at - 1))
             }
-        };
-        Some(self.frame.contact(self.page, at))
+        }
     }
 }
 
@@ -102,7 +89,7 @@ impl<D: Space> Iterator for Contacts<D> {
             return self.next_of_some();
         }
         loop {
-            let list = &self.frame.pages.get(self.page)?.list;
+            let list = &self.frame.pages.get(self.page)?;
             if let Some(stored) = list.contacts.get(self.at) {
                 self.at += 1;
                 return Some(self.frame.expand(self.page, list, stored));

@@ -175,7 +175,21 @@ pub(crate) struct List<D: Space> {
     pub marks: Marks,
 }
 
-crate::reusing_clone!(List<D: Space> { contacts, details, marks });
+impl<D: Space> Clone for List<D> {
+    fn clone(&self) -> Self {
+        Self { contacts: self.contacts.clone(), details: self.details.clone(), marks: self.marks }
+    }
+
+    /// With headroom.
+    fn clone_from(&mut self, other: &Self) {
+        self.clear();
+        make_room(&mut self.contacts, other.contacts.len());
+        make_room(&mut self.details, other.details.len());
+        self.contacts.extend_from_slice(&other.contacts);
+        self.details.extend_from_slice(&other.details);
+        self.marks = other.marks;
+    }
+}
 
 impl<D: Space> List<D> {
     pub fn clear(&mut self) {
@@ -286,7 +300,7 @@ impl<D: Space> List<D> {
         }
         // The details of replaced contacts pile up.
         if self.details.len() > 2 * self.contacts.len() {
-            spare.copy_from(self);
+            spare.clone_from(self);
             self.clear();
             spare.contacts.iter().for_each(|stored| self.push_copy(spare, stored));
         }
@@ -314,12 +328,9 @@ impl<D: Space> List<D> {
         }
     }
 
-    /// Like `clone_from`, with headroom.
-    pub fn copy_from(&mut self, other: &Self) {
-        self.clear();
-        make_room(&mut self.contacts, other.contacts.len());
-        make_room(&mut self.details, other.details.len());
-        self.clone_from(other);
+    pub fn reserve(&mut self, count: usize, has_details: bool) {
+        make_room(&mut self.contacts, count);
+        make_room(&mut self.details, if has_details { count } else { 0 });
     }
 
     pub fn capacities(&self) -> [usize; 2] {

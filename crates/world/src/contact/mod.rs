@@ -1,5 +1,6 @@
 //! What a step found, how it is stored, and how a game reads it.
 
+mod events;
 mod frame;
 mod identity;
 mod iter;
@@ -8,7 +9,8 @@ mod list;
 mod read;
 mod side;
 
-pub(crate) use frame::{Frame, Page};
+pub(crate) use events::{Events, Place};
+pub(crate) use frame::Frame;
 pub(crate) use identity::Identity;
 pub use iter::Contacts;
 pub use last_hit::LastHit;

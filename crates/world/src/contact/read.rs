@@ -15,19 +15,19 @@ impl<D: Space> World<D> {
     /// Every contact, ascending by `a`, its zone, `b` and its zone, with `a` the lower id.
     #[inline]
     pub fn contacts(&self) -> Contacts<D> {
-        Contacts::new(&self.frame, Source::All, self.frame.counts.contacts)
+        Contacts::new(&self.frame, Source::All, self.frame.contact_count)
     }
 
     /// The contacts that the step before did not have.
     #[inline]
     pub fn began(&self) -> Contacts<D> {
-        Contacts::new(&self.frame, Source::Began, self.frame.counts.began)
+        Contacts::new(&self.frame, Source::Began, self.frame.events.new.len() - self.frame.events.silent)
     }
 
     /// The contacts of the step before that are gone, with their last geometry. Each one that began ends once.
     #[inline]
     pub fn ended(&self) -> Contacts<D> {
-        Contacts::new(&self.frame, Source::Ended, self.frame.counts.ended)
+        Contacts::new(&self.frame, Source::Ended, self.frame.events.ended_pages.len())
     }
 
     /// The first contact of each hit-once body or zone with each target, with the attacker as `a`.
@@ -56,7 +56,7 @@ impl<D: Space> World<D> {
             return None;
         }
         let key = Key::new([a.slot, b.slot], [ZoneKey::NONE; 2]);
-        let (page, list) = (key.a as usize / PAGE_SLOTS, &self.frame.pages[key.page()].list);
+        let (page, list) = (key.a as usize / PAGE_SLOTS, &self.frame.pages[key.page()]);
         let stored = match list.marks.has(Marks::ZONED) {
             true => list.contacts[list.run_of(key.a)].iter().find(|stored| stored.pair.slots(page)[1] == key.b),
             false => list.find(key),

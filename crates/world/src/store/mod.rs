@@ -85,12 +85,15 @@ pub(crate) struct Bodies<D: Space> {
     /// The number of slots ever given out. A restore can leave the arrays longer.
     pub used: usize,
     pub census: Census,
+    /// Whether any body has been more than a plain ball, whose contacts are one point each.
+    pub may_have_details: bool,
     pub swept: BitSet,
     pub holders: BitSet,
 }
 
 crate::reusing_clone!(Bodies<D: Space> {
-    cores, shapes, news, previous, layers, user_data, margins, muted, extras, free, used, census, swept, holders
+    cores, shapes, news, previous, layers, user_data, margins, muted, extras, free, used, census, may_have_details,
+    swept, holders
 });
 
 impl<D: Space> Bodies<D> {
@@ -170,6 +173,7 @@ impl<D: Space> Bodies<D> {
         };
         recount(&mut self.census.alive, Flags::ALIVE);
         if (old | new).has(Flags::SPECIAL | Flags::FIRST_SOLID) {
+            self.may_have_details = true;
             recount(&mut self.census.special, Flags::SPECIAL);
             recount(&mut self.census.zoned, Flags::ZONED);
             recount(&mut self.census.swept, Flags::SWEPT);
@@ -205,6 +209,7 @@ impl<D: Space> Bodies<D> {
         self.swept.assign(&other.swept);
         self.holders.assign(&other.holders);
         (self.used, self.census) = (other.used, other.census);
+        self.may_have_details |= other.may_have_details;
     }
 
     /// Takes a vacant slot for a new body.
@@ -325,6 +330,7 @@ impl<D: Space> Bodies<D> {
     pub fn classify(&mut self, slot: u32) {
         let (core, shape) = (&mut self.cores[slot as usize], &self.shapes[slot as usize].0);
         (core.reach, core.class) = (D::as_ball(shape).unwrap_or_else(|| D::reach(shape)), D::class(shape).into());
+        self.may_have_details |= core.class != 0;
         let has_zones = self.extras.get(slot).is_some_and(|extra| !extra.zones.is_empty());
         let (is_zoned, is_slender) = (has_zones || !D::regions(shape).is_empty(), D::spine(shape).is_some());
         if is_zoned || is_slender || self.has(slot, Flags::ZONED | Flags::SLENDER) {

@@ -1,7 +1,7 @@
 //! What follows from a step's contacts: last hits, strikes, and what the next step must look at again.
 
 use super::pages::Visit;
-use crate::contact::{Contact, Frame, HitRecord, Identity, Key, LastHits, Marks};
+use crate::contact::{Contact, Frame, HitRecord, Identity, Key, LastHits, Marks, Place};
 use crate::store::{Bodies, Flags};
 use crate::{Space, World};
 use alloc::sync::Arc;
@@ -18,23 +18,25 @@ impl<D: Space> World<D> {
         frame.chains.outdate();
 
         let capacities = [restless.capacity(), frame.strikes.capacity()];
+        let mut has_passing = false;
         for &Visit { page: index, contacts: old_len } in &self.workspace.visits {
             frame.account_for(index, old_len);
             let page = &frame.pages[index];
-            if page.list.marks.has(Marks::PASSING) {
-                note_early_hits(bodies, frame, index, last_hits, self.tick);
-            }
-            if page.list.marks.has(Marks::PASSING | Marks::ZONED) {
-                let slots = page.list.contacts.iter().filter(|stored| is_fleeting(bodies, index, stored));
+            has_passing |= page.marks.has(Marks::PASSING);
+            if page.marks.has(Marks::PASSING | Marks::ZONED) {
+                let slots = page.contacts.iter().filter(|stored| is_fleeting(bodies, index, stored));
                 restless.extend(slots.map(|stored| stored.pair.slots(index)[0]));
             }
-            if page.list.marks.has(Marks::A_STRIKES | Marks::B_STRIKES) {
+            if page.marks.has(Marks::A_STRIKES | Marks::B_STRIKES) {
                 collect_strikes(bodies, frame, index);
             }
         }
         // What lay beyond a first solid thing may still overlap, and then begins in the next step.
         restless.extend(self.workspace.sweeps.cutoffs.iter().map(|cutoff| cutoff.slot));
-        note_final_hits(bodies, frame, last_hits, self.tick, &self.workspace.visits);
+        if has_passing {
+            note_early_hits(bodies, frame, last_hits, self.tick);
+        }
+        note_final_hits(bodies, frame, last_hits, self.tick);
         if overflowed {
             restless.clear();
             restless.extend(bodies.slots());
@@ -62,8 +64,8 @@ fn renew_identities<D: Space>(bodies: &Bodies<D>, edited: &[u32], Frame { identi
 }
 
 /// The hits before the end of the tick. Contacts come in ascending order, so among equal times the lowest key stays.
-fn note_early_hits<D: Space>(bodies: &Bodies<D>, frame: &Frame<D>, page: usize, hits: &mut LastHits<D>, tick: u64) {
-    let new = frame.pages[page].new.iter().map(|&at| frame.contact(page, at as usize));
+fn note_early_hits<D: Space>(bodies: &Bodies<D>, frame: &Frame<D>, hits: &mut LastHits<D>, tick: u64) {
+    let new = frame.events.new.iter().map(|place| frame.contact(place.page as usize, place.at as usize));
     for contact in new.filter(|contact| contact.time < 1.0).flat_map(|contact| [contact, contact.flipped()]) {
         if hits.get(contact.slots[0]).is_none_or(|last| last.tick < tick || last.time < contact.time) {
             note_hit(bodies, hits, tick, &contact);
@@ -73,30 +75,20 @@ fn note_early_hits<D: Space>(bodies: &Bodies<D>, frame: &Frame<D>, page: usize, 
 
 /// The hits at the end of the tick outrank all others. In descending order each can be written without a look at the
 /// one before it, and so without waiting for memory.
-fn note_final_hits<D: Space>(
-    bodies: &Bodies<D>,
-    frame: &Frame<D>,
-    hits: &mut LastHits<D>,
-    tick: u64,
-    visits: &[Visit],
-) {
-    let new = |turn: usize| {
-        let page = visits.get(turn).map(|visit| &frame.pages[visit.page]);
-        page.into_iter().flat_map(|page| page.new.iter().filter_map(|&at| page.list.contacts.get(at as usize)))
-    };
-    for (turn, &Visit { page: index, .. }) in visits.iter().enumerate().rev() {
-        if bodies.is_large() {
-            new(turn.wrapping_sub(2)).for_each(|stored| prefetch(Some(stored)));
-            for stored in new(turn.wrapping_sub(1)) {
-                stored.pair.slots(visits[turn - 1].page).into_iter().for_each(|slot| hits.prefetch(slot));
-            }
+fn note_final_hits<D: Space>(bodies: &Bodies<D>, frame: &Frame<D>, hits: &mut LastHits<D>, tick: u64) {
+    const AHEAD: usize = 16;
+    let new = &frame.events.new;
+    let stored = |place: &Place| &frame.pages[place.page as usize].contacts[place.at as usize];
+    for (turn, place) in new.iter().enumerate().rev() {
+        if bodies.is_large() && turn >= 2 * AHEAD {
+            prefetch(Some(stored(&new[turn - 2 * AHEAD])));
+            let soon = &new[turn - AHEAD];
+            stored(soon).pair.slots(soon.page as usize).into_iter().for_each(|slot| hits.prefetch(slot));
         }
-        for &at in frame.pages[index].new.iter().rev() {
-            let contact = frame.contact(index, at as usize);
-            if contact.time >= 1.0 {
-                note_hit(bodies, hits, tick, &contact);
-                note_hit(bodies, hits, tick, &contact.flipped());
-            }
+        let contact = frame.contact(place.page as usize, place.at as usize);
+        if contact.time >= 1.0 {
+            note_hit(bodies, hits, tick, &contact);
+            note_hit(bodies, hits, tick, &contact.flipped());
         }
     }
 }
@@ -121,8 +113,8 @@ fn is_fleeting<D: Space>(bodies: &Bodies<D>, page: usize, stored: &crate::contac
 }
 
 fn collect_strikes<D: Space>(bodies: &Bodies<D>, frame: &mut Frame<D>, page: usize) {
-    for at in 0..frame.pages[page].list.contacts.len() {
-        if frame.pages[page].list.contacts[at].marks.has(Marks::A_STRIKES | Marks::B_STRIKES) {
+    for at in 0..frame.pages[page].contacts.len() {
+        if frame.pages[page].contacts[at].marks.has(Marks::A_STRIKES | Marks::B_STRIKES) {
             let contact = frame.contact(page, at);
             let is_unstruck = |strike: &Contact<D>| {
                 let struck = bodies.extras.get(strike.slots[0]).map_or(&[][..], |extra| &extra.struck);

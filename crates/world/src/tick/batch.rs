@@ -5,7 +5,7 @@ use crate::Space;
 use crate::contact::{Detail, List, Marks, PAGE_SLOTS, Pair, Stored};
 use crate::store::Flags;
 use alloc::vec::Vec;
-use raak_broad::internal::{prefetch, scratch};
+use raak_broad::internal::{make_room, prefetch, scratch};
 use raak_narrow::internal::{RawManifold, Vector};
 
 /// A kind is two shape classes of three bits each, or this.
@@ -23,6 +23,13 @@ pub(super) struct Batch<D: Space> {
 }
 
 impl<D: Space> Batch<D> {
+    pub fn reserve(&mut self, candidates: usize, near: usize) {
+        make_room(&mut self.near, candidates);
+        make_room(&mut self.kinds, near);
+        make_room(&mut self.order, near);
+        make_room(&mut self.outcomes, near);
+    }
+
     /// Adds the contacts among a page's sorted candidates to `found`. `old` is the page's list of the last step.
     pub fn test(&mut self, scene: &Scene<'_, D>, page: usize, candidates: &[Pair], old: &List<D>, found: &mut List<D>) {
         let (count, are_balls) = match scene.has_unchanged || scene.bodies.census.special > 0 {

@@ -101,6 +101,14 @@ impl Candidates {
         self.tasks.iter().all(|task| task.count <= task.limit)
     }
 
+    pub fn task_count(&self) -> usize {
+        self.tasks.len()
+    }
+
+    pub fn reserve(&mut self, each: usize) {
+        self.tasks.iter_mut().flat_map(|task| &mut task.pages).for_each(|bucket| make_room(&mut bucket.pairs, each));
+    }
+
     pub fn count(&self) -> usize {
         self.tasks.iter().map(|task| task.count).sum()
     }

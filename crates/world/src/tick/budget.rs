@@ -3,8 +3,7 @@
 use super::pages::Visit;
 use super::search::Search;
 use super::{Scene, Worker, Workspace};
-use crate::bit_set::BitSet;
-use crate::contact::{List, Marks, PAGE_SLOTS, Page, Pair};
+use crate::contact::{List, Marks, PAGE_SLOTS, Pair};
 use crate::{Space, World};
 use alloc::sync::Arc;
 
@@ -13,13 +12,12 @@ impl<D: Space> World<D> {
         // With zones, one candidate can give any number of contacts.
         search.is_abandoned
             || self.bodies.census.zoned > 0
-            || self.workspace.candidates.count() + self.frame.counts.contacts > budget
+            || self.workspace.candidates.count() + self.frame.contact_count > budget
     }
 
     /// Like `test_pages`, but in order, so that it can stop testing at the budget. Returns whether it had to.
     pub(super) fn test_within_budget(&mut self, budget: usize, search: Search) -> bool {
         let frame = Arc::make_mut(&mut self.frame);
-        frame.forget_events(&BitSet::default());
         let Workspace { candidates, sweeps, workers, visits, before_budget, .. } = &mut self.workspace;
         let scene = Scene::new(&self.bodies, &sweeps.cutoffs, search, &self.journal, self.index.simd);
         workers.resize_with(workers.len().max(1), Worker::default);
@@ -27,7 +25,7 @@ impl<D: Space> World<D> {
 
         let (mut left, mut overflowed) = (budget, false);
         for (index, (page, bucket)) in frame.pages.iter_mut().zip(lists).enumerate() {
-            visits.push(Visit { page: index, contacts: page.list.contacts.len() });
+            visits.push(Visit { page: index, contacts: page.contacts.len() });
             worker.found.clear();
             if !search.is_abandoned {
                 worker.sorter.tidy(&scene, index, bucket, others);
@@ -51,21 +49,22 @@ impl<D: Space> World<D> {
             } else {
                 worker.test(&scene, index, &bucket.pairs, page);
             }
-            before_budget.copy_from(&page.list);
+            before_budget.clone_from(page);
             worker.merge(&scene, index, page);
-            if page.list.contacts.len() > left {
+            if page.contacts.len() > left {
                 overflowed = true;
-                truncate(index, page, before_budget, left);
+                truncate(index, page, before_budget, left, worker);
             }
-            left -= page.list.contacts.len();
+            frame.events.add_page(index, page, &worker.new, &worker.ended);
+            left -= page.contacts.len();
         }
         overflowed
     }
 }
 
 /// Drops a page's contacts past `len`, and ends those that had begun.
-fn truncate<D: Space>(index: usize, page: &mut Page<D>, old: &List<D>, len: usize) {
-    let Page { list, new, ended } = page;
+fn truncate<D: Space>(index: usize, list: &mut List<D>, old: &List<D>, len: usize, worker: &mut Worker<D>) {
+    let Worker { new, ended, .. } = worker;
     let announced = list.contacts[len..].iter().filter(|stored| !stored.marks.has(Marks::NEW | Marks::SILENT));
     let as_they_were = announced.filter_map(|stored| old.find(list.key(index, stored)));
     as_they_were.for_each(|stored| ended.push_copy(old, stored));

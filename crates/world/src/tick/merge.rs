@@ -2,7 +2,7 @@
 
 use super::{Scene, Worker};
 use crate::Space;
-use crate::contact::{List, Marks, Page, Pair, Stored, is_diagonal, side_by_motion};
+use crate::contact::{List, Marks, Pair, Stored, is_diagonal, side_by_motion};
 use crate::store::Flags;
 use alloc::vec::Vec;
 use raak_broad::internal::{keep_headroom, make_room, scratch};
@@ -10,13 +10,14 @@ use raak_narrow::internal::Vector;
 
 impl<D: Space> Worker<D> {
     /// Makes `found`, and the old contacts between bodies that did not change, the page's contacts.
-    pub(super) fn merge(&mut self, scene: &Scene<'_, D>, index: usize, page: &mut Page<D>) {
-        let Self { found, stale, stale_places, .. } = self;
-        let Page { list, new, ended } = page;
+    pub(super) fn merge(&mut self, scene: &Scene<'_, D>, index: usize, list: &mut List<D>) {
+        let Self { found, stale, stale_places, new, ended, .. } = self;
+        new.clear();
+        ended.clear();
         let places = (!scene.has_all_changed).then(|| scene.find_stale(index, list, stale_places));
         let Some(places) = places.filter(|places| places.len() < list.contacts.len()) else {
             scene.compare(index, list, found, new, ended);
-            return list.copy_from(found);
+            return list.clone_from(found);
         };
         if places.is_empty() && found.contacts.is_empty() {
             return;

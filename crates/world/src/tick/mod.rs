@@ -9,12 +9,13 @@ mod forecast;
 mod merge;
 mod pages;
 mod pair;
+mod reserve;
 mod search;
 mod sort;
 mod sweeps;
 
 use crate::bit_set::BitSet;
-use crate::contact::{Identity, List, PAGE_SLOTS, Page, Pair};
+use crate::contact::{Events, Identity, List, PAGE_SLOTS, Pair};
 use crate::store::{Bodies, Flags};
 use crate::{Space, World};
 use alloc::sync::Arc;
@@ -76,6 +77,8 @@ pub(crate) struct Workspace<D: Space> {
     /// The pages that this step may rewrite.
     pages: BitSet,
     visits: Vec<pages::Visit>,
+    /// The slots, details, workers and search tasks that room was last reserved for.
+    reserved: (usize, bool, usize, usize),
     /// A page's contacts of the last step, while the budget may yet end some of them.
     before_budget: List<D>,
 }
@@ -97,6 +100,11 @@ struct Worker<D: Space> {
     /// The places in the page's old list of the contacts with a changed body, and copies of them.
     stale_places: Vec<u32>,
     stale: List<D>,
+    /// The places in the page of its new contacts, and those that it lost.
+    new: Vec<u32>,
+    ended: List<D>,
+    /// Those of all its pages. The first worker uses the frame's own.
+    events: Events<D>,
 }
 
 /// What the exact tests read.
@@ -124,7 +132,7 @@ impl<D: Space> World<D> {
         self.take_edits();
 
         let mut report = Report { bodies: self.len(), changed: self.journal.listed.len(), ..Report::default() };
-        let is_over_budget = self.contact_budget.is_some_and(|budget| self.frame.counts.contacts > budget);
+        let is_over_budget = self.contact_budget.is_some_and(|budget| self.frame.contact_count > budget);
         self.workspace.visits.clear();
         self.workspace.sweeps.ways.clear();
         if report.changed > 0 || is_over_budget {
@@ -135,12 +143,11 @@ impl<D: Space> World<D> {
                 Some(budget) => report.overflowed = self.test_within_budget(budget, search),
                 None => self.test_pages(search),
             }
-        } else {
-            Arc::make_mut(&mut self.frame).forget_events(&BitSet::default());
         }
         self.conclude(report.overflowed);
-        self.journal.close(&mut self.bodies, self.frame.counts.contacts);
-        Report { contacts: self.frame.counts.contacts, cell_size: self.index.cell_size(), ..report }
+        self.reserve();
+        self.journal.close(&mut self.bodies, self.frame.contact_count);
+        Report { contacts: self.frame.contact_count, cell_size: self.index.cell_size(), ..report }
     }
 
     /// Makes room for new slots, and passes changes of layers and user data on.
@@ -148,6 +155,11 @@ impl<D: Space> World<D> {
         let slots = self.bodies.cores.len();
         let frame = Arc::make_mut(&mut self.frame);
         frame.admit(slots);
+        frame.forget_events(!self.journal.has_all_changed(&self.bodies));
+        // In the first step every contact was new.
+        if self.tick == 2 && self.bodies.is_large() {
+            frame.events.new = Vec::new();
+        }
         self.index.admit(slots);
         self.workspace.pages.admit(frame.pages.len());
         make_room(&mut self.workspace.visits, frame.pages.len());
@@ -189,7 +201,7 @@ impl<'a, D: Space> Scene<'a, D> {
         simd: Level,
     ) -> Self {
         let (has_unchanged, has_edits) = (search.has_unchanged, !journal.edited.is_empty());
-        let has_all_changed = journal.listed.len() == bodies.cores.len() && !journal.lists_unchanged;
+        let has_all_changed = journal.has_all_changed(bodies);
         Self { bodies, cutoffs, has_unchanged, has_edits, has_all_changed, simd }
     }
 
@@ -201,10 +213,10 @@ impl<'a, D: Space> Scene<'a, D> {
 
 impl<D: Space> Worker<D> {
     /// Adds the contacts among a page's sorted candidates to `found`.
-    fn test(&mut self, scene: &Scene<'_, D>, index: usize, candidates: &[Pair], page: &Page<D>) {
+    fn test(&mut self, scene: &Scene<'_, D>, index: usize, candidates: &[Pair], page: &List<D>) {
         if !candidates.is_empty() {
             let capacities = self.found.capacities();
-            self.batch.test(scene, index, candidates, &page.list, &mut self.found);
+            self.batch.test(scene, index, candidates, page, &mut self.found);
             self.found.keep_headroom(capacities);
         }
     }

@@ -3,7 +3,7 @@
 use super::buckets::{Bucket, Buckets};
 use super::search::Search;
 use super::{Scene, Worker, Workspace};
-use crate::contact::Page;
+use crate::contact::List;
 use crate::{Space, World};
 use alloc::sync::Arc;
 use raak_broad::internal::{for_each_task, prefetch_list, task_count};
@@ -19,7 +19,7 @@ pub(super) struct Visit {
 struct Share<'a, D: Space> {
     visits: &'a [Visit],
     first: usize,
-    pages: &'a mut [Page<D>],
+    pages: &'a mut [List<D>],
     buckets: &'a mut [Bucket],
 }
 
@@ -28,14 +28,14 @@ impl<D: Space> World<D> {
         let Workspace { candidates, sweeps, workers, pages: stale, visits, .. } = &mut self.workspace;
         candidates.note_pages(stale);
         let frame = Arc::make_mut(&mut self.frame);
-        frame.forget_events(stale);
-        visits.extend(stale.iter().map(|page| Visit { page, contacts: frame.pages[page].list.contacts.len() }));
+        visits.extend(stale.iter().map(|page| Visit { page, contacts: frame.pages[page].contacts.len() }));
         let scene = Scene::new(&self.bodies, &sweeps.cutoffs, search, &self.journal, self.index.simd);
 
         let tasks = task_count(candidates.count(), 4096).min(visits.len()).max(1);
         if workers.len() < tasks {
             workers.resize_with(tasks, Worker::default);
         }
+        core::mem::swap(&mut workers[0].events, &mut frame.events);
         // A contact goes in the page of its lower slot, so the early pages hold far more than the late ones.
         let weight = |visit: &Visit| 16 + visit.contacts;
         let (buckets, others) = candidates.split();
@@ -50,6 +50,11 @@ impl<D: Space> World<D> {
             (worker, rest.split_off(count))
         });
         for_each_task(shares, |(worker, share)| worker.rewrite(&scene, share, others));
+        core::mem::swap(&mut workers[0].events, &mut frame.events);
+        for Worker { events, .. } in &mut workers[1..tasks] {
+            frame.events.append(events);
+            events.clear();
+        }
     }
 }
 
@@ -72,15 +77,15 @@ impl<D: Space> Worker<D> {
     ) {
         for (turn, &Visit { page: index, .. }) in visits.iter().enumerate() {
             if let Some(next) = visits.get(turn + 1).filter(|_| scene.bodies.is_large()) {
-                prefetch_list(&pages[next.page - first].list.contacts);
+                prefetch_list(&pages[next.page - first].contacts);
                 prefetch_list(&buckets[next.page - first].pairs);
             }
             let (page, bucket) = (&mut pages[index - first], &mut buckets[index - first]);
             self.sorter.tidy(scene, index, bucket, others);
             self.found.clear();
             self.test(scene, index, &bucket.pairs, page);
-            page.forget_events();
             self.merge(scene, index, page);
+            self.events.add_page(index, page, &self.new, &self.ended);
         }
     }
 }

@@ -83,7 +83,7 @@ impl<D: Space> World<D> {
         index.reserve_amendments(listed.len() / 2);
         make_room(&mut workspace.strays, listed.len() / 2);
 
-        let budget = Forecast::budget(listed.len(), self.frame.counts.contacts);
+        let budget = Forecast::budget(listed.len(), self.frame.contact_count);
         let is_complete = self.collect_pairs(false, limit.min(4 * budget), budget);
         match is_complete {
             true => self.workspace.forecast.measure::<D>(self.workspace.candidates.count(), budget),

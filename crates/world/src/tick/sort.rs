@@ -19,6 +19,11 @@ pub(super) struct Sorter {
 }
 
 impl Sorter {
+    pub fn reserve(&mut self, count: usize) {
+        make_room(&mut self.grouped, count);
+        make_room(&mut self.places, count);
+    }
+
     /// Gathers a page's candidates in its bucket, ascending and distinct.
     #[inline]
     pub fn tidy<D: Space>(&mut self, scene: &Scene<'_, D>, page: usize, bucket: &mut Bucket, others: &[Buckets]) {

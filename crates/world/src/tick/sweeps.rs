@@ -231,7 +231,7 @@ impl<D: Space> World<D> {
             }
             scene.for_each_touch(
                 slots,
-                (&self.frame.pages[slots[0] as usize / PAGE_SLOTS].list, 0),
+                (&self.frame.pages[slots[0] as usize / PAGE_SLOTS], 0),
                 |both, touch, is_new| {
                     let cutoff = Cutoff { slot, time: touch.time, solid: other };
                     match cutoffs.last_mut() {

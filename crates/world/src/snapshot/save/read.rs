@@ -3,7 +3,7 @@
 use super::Saveable;
 use super::format::{self, Given, GivenZone, NOTES, Party, Placed, Saved, Slot, TRAITS};
 use crate::body::ZoneKey;
-use crate::contact::{Contact, Detail, HitRecord, Identity, Marks, Pair};
+use crate::contact::{Contact, Detail, HitRecord, Identity, Marks, Pair, Place};
 use crate::space::{check_number, check_vector};
 use crate::store::{Bodies, Flags, Footing, Hold};
 use crate::{Body, MAX_BODIES, Snapshot, Zone, Zones};
@@ -191,14 +191,16 @@ fn events<D: Saveable>(
             );
             let page = &mut frame.pages[key.page()];
             if has_ended {
+                frame.events.ended_pages.push(key.page() as u32);
                 let is_zoned = contact.marks.has(Marks::ZONED);
                 former.extend([0, 1].map(|i| (contact.slots[i], is_zoned, contact.identities[i])));
             } else if contact.marks.has(Marks::NEW) {
-                page.new.push(page.list.contacts.len() as u32);
+                frame.events.new.push(Place { page: key.page() as u32, at: page.contacts.len() as u32 });
+                frame.events.silent += usize::from(contact.marks.has(Marks::SILENT));
             }
             let member_of = contact.identities.map(|identity| identity.member_of);
             let detail = Detail { manifold: contact.manifold, time: contact.time, zones: contact.zones, member_of };
-            let list = if has_ended { &mut page.ended } else { &mut page.list };
+            let list = if has_ended { &mut frame.events.ended } else { page };
             list.push(Pair::new(a, b), contact.marks, &detail);
         }
     }

@@ -58,10 +58,8 @@ pub(super) fn snapshot<D: Saveable>(snapshot: &Snapshot<D>) -> Saved<D> {
     snapshot.restless.iter().for_each(|&slot| slots[slot as usize].changed = true);
 
     let pages = || frame.pages.iter().enumerate();
-    let contacts =
-        pages().flat_map(|(index, page)| (0..page.list.contacts.len()).map(move |at| frame.contact(index, at)));
-    let ended =
-        pages().flat_map(|(index, page)| (0..page.ended.contacts.len()).map(move |at| frame.ended_contact(index, at)));
+    let contacts = pages().flat_map(|(index, page)| (0..page.contacts.len()).map(move |at| frame.contact(index, at)));
+    let ended = (0..frame.events.ended_pages.len()).map(|at| frame.ended_contact(at));
     Saved {
         format: Header(PhantomData),
         tick: snapshot.tick,
