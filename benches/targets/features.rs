@@ -23,16 +23,21 @@ pub fn sweeps() {
 
 /// 2,000 moves, or 2,000 rays, or both in turn, among 100,000 bodies that all moved in the last step.
 pub fn queries_between_writes() {
-    let lane = |moves: bool, casts: bool| -> Lane<'static> {
+    let lane = |share_of_move: Option<f32>, casts: bool| -> Lane<'static> {
         let mut scene = scene("swarm", 100_000);
         let (mut game, rays) = (Game::new(&scene), scene.rays(2000, 50.0, 1));
         Box::new(move |timings| {
-            scene.advance();
             game.step(&scene);
+            let before = scene.poses.clone();
+            scene.advance();
+            let moves: Vec<_> = (0..rays.len())
+                .map(|round| round * 7919 % 100_000)
+                .map(|i| (game.ids[i], [0, 1].map(|k| scene.poses[i].position[k] - before[i].position[k])))
+                .collect();
             timings.time(|| {
-                for (round, ray) in rays.iter().enumerate() {
-                    if moves {
-                        game.world.translate(game.ids[round * 7919 % 100_000], [0.05, -0.05]).expect("valid move");
+                for (ray, &(id, delta)) in rays.iter().zip(&moves) {
+                    if let Some(share) = share_of_move {
+                        game.world.translate(id, delta.map(|x| x * share)).expect("valid move");
                     }
                     if casts {
                         let delta = ray.direction.map(|x| x * ray.length);
@@ -42,9 +47,11 @@ pub fn queries_between_writes() {
             });
         })
     };
-    let [moves, casts, both] = race(8, [lane(true, false), lane(false, true), lane(true, true)]);
+    let lanes = [lane(Some(1.0), false), lane(None, true), lane(Some(1.0), true), lane(Some(-100.0), true)];
+    let [moves, casts, on_course, jumping] = race(8, lanes);
     show("2,000 moves and 2,000 rays apart", moves + casts, moves + casts);
-    show("in turn", both, moves + casts);
+    show("in turn, with bodies on their course", on_course, moves + casts);
+    show("in turn, with bodies that jump", jumping, moves + casts);
 }
 
 pub fn tile_map() {

@@ -1,22 +1,22 @@
 //! How a tick's cost follows rest, size, threads and layout.
 
 use crate::{plain_ticks, pool, scene, show};
-use raak_benches::game::{Game, to_pose};
-use raak_benches::scenes::{Scene, VARIANTS};
+use raak_benches::game::Game;
+use raak_benches::scenes::{Rng, Scene, VARIANTS};
 use raak_benches::timing::{Lane, race};
 
 /// Writes and steps, with no reading of the contacts that stayed.
 pub fn rest() {
     let lane = |moved: usize, takes_turns: bool| -> Lane<'static> {
-        let mut scene = scene("swarm", 100_000);
-        let (mut game, mut first) = (Game::new(&scene), 0);
-        let stride = 100_000 / moved.max(1);
+        let scene = scene("swarm", 100_000);
+        let (mut game, mut rng) = (Game::new(&scene), Rng(1));
+        let velocities: Vec<_> = game.ids.iter().map(|_| rng.point([-0.1; 2], [0.1; 2])).collect();
+        let (stride, mut first) = (100_000 / moved.max(1), 0);
         Box::new(move |timings| {
-            scene.advance();
             first = (first + usize::from(takes_turns)) % stride;
             timings.time(|| {
                 for i in (first..).step_by(stride).take(moved) {
-                    game.world.set_pose(game.ids[i], to_pose(&scene.poses[i])).expect("valid pose");
+                    game.world.translate(game.ids[i], velocities[i]).expect("valid move");
                 }
                 game.world.step()
             });

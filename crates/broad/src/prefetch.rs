@@ -1,27 +1,43 @@
 //! Hints that memory will soon be read. Large worlds wait on memory more than they compute.
 
-/// Starts to load the cache line at which an item begins. Does nothing where no safe instruction exists.
+const LINE: usize = 64;
+
+/// Starts to load the cache line at which an item begins.
 #[inline(always)]
 pub fn prefetch<T>(item: Option<&T>) {
-    #[cfg(target_arch = "x86_64")]
-    if let Some((item, sse2)) = item.zip(fearless_simd::Level::baseline().as_sse2()) {
-        use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        fearless_simd::kernel!(
-            #[inline(always)]
-            fn hint(_sse2: Sse2, address: *const i8) {
-                _mm_prefetch::<_MM_HINT_T0>(address);
-            }
-        );
-        hint(sse2, core::ptr::from_ref(item).cast());
+    if let Some(item) = item {
+        prefetch_line(core::ptr::from_ref(item).cast());
     }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = item;
 }
 
 /// Starts to load the beginning of a list. The processor follows a longer one by itself.
 #[inline]
 pub fn prefetch_list<T>(items: &[T]) {
-    const LINE: usize = 64;
-    const MOST_LINES: usize = 128;
-    items.iter().step_by((LINE / size_of::<T>()).max(1)).take(MOST_LINES).for_each(|item| prefetch(Some(item)));
+    prefetch_bytes(items.as_ptr().cast(), size_of_val(items).min(128 * LINE));
 }
+
+/// Any address will do, since a hint reads nothing.
+#[inline]
+pub fn prefetch_bytes(start: *const u8, len: usize) {
+    (0..len).step_by(LINE).for_each(|offset| prefetch_line(start.wrapping_add(offset)));
+}
+
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn prefetch_line(address: *const u8) {
+    use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+    fearless_simd::kernel!(
+        #[inline(always)]
+        fn hint(_sse2: Sse2, address: *const i8) {
+            _mm_prefetch::<_MM_HINT_T0>(address);
+        }
+    );
+    if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
+        hint(sse2, address.cast());
+    }
+}
+
+/// Other targets have no safe instruction for it.
+#[cfg(not(target_arch = "x86_64"))]
+#[inline(always)]
+fn prefetch_line(_: *const u8) {}

@@ -140,6 +140,8 @@ pub trait Geometry: Dimension {
     fn one_way(shape: &Self::Shape, part: u32) -> Option<Self::Vector>;
     /// Whether two shapes are equal without a look at their data: small and alike, or sharing storage.
     fn is_same(a: &Self::Shape, b: &Self::Shape) -> bool;
+    /// The address and size of what a contact reads besides the shape itself, for loading ahead.
+    fn shared_data(shape: &Self::Shape) -> Option<(*const u8, usize)>;
     /// A hash of what the game gave, alike on every target and after saving and loading. Cheap for large shapes.
     fn fingerprint(shape: &Self::Shape) -> u64;
     /// Gives the outline (3D: a wire frame) as lines in world space.

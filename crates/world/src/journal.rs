@@ -173,10 +173,6 @@ impl<D: Space> Journal<D> {
             self.listed.iter().chain(&self.edited).for_each(|&slot| bodies.news[slot as usize] = News::default());
         }
         self.listed.clear();
-        // The list that filled a new world would stay as long as the world is large.
-        if self.epoch == 0 {
-            self.edited = Vec::new();
-        }
         self.edited.clear();
         self.rewritten.clear();
         self.old_bounds.clear();

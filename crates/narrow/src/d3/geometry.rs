@@ -121,6 +121,12 @@ impl Geometry for D3 {
     }
 
     #[inline]
+    fn shared_data(shape: &Shape) -> Option<(*const u8, usize)> {
+        let Kind::Shared(data) = &shape.0 else { return None };
+        Some((Arc::as_ptr(data).cast(), size_of_val(&**data)))
+    }
+
+    #[inline]
     fn is_same(a: &Shape, b: &Shape) -> bool {
         match (&a.0, &b.0) {
             (Kind::Shared(a), Kind::Shared(b)) => Arc::ptr_eq(a, b),

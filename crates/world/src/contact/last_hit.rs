@@ -15,23 +15,30 @@ pub(crate) struct HitRecord<D: Space> {
     pub normal: D::Vector,
 }
 
-/// The part that every hit has: half a cache line in 2D. Tick 0 means that there has been none.
+/// The part that every hit has. Tick 0 means that there has been none.
 #[derive(Clone, Copy, Debug, Default)]
 struct Common<D: Space> {
-    tick: u64,
-    other: u64,
+    tick_low: u32,
+    other: [u32; 2],
     point: D::Vector,
     normal: D::Vector,
 }
 
-/// The time and the zones of a hit that was not swept and has no zone.
-const PLAIN: (f32, [ZoneKey; 2]) = (1.0, [ZoneKey::NONE; 2]);
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Rare {
+    tick_high: u32,
+    time: f32,
+    zones: [ZoneKey; 2],
+}
+
+/// Of a hit that was not swept and has no zone.
+const PLAIN: Rare = Rare { tick_high: 0, time: 1.0, zones: [ZoneKey::NONE; 2] };
 
 #[derive(Debug, Default)]
 pub(crate) struct LastHits<D: Space> {
     common: Vec<Common<D>>,
     /// Empty until a hit is not [`PLAIN`].
-    rare: Vec<(f32, [ZoneKey; 2])>,
+    rare: Vec<Rare>,
 }
 
 crate::reusing_clone!(LastHits<D: Space> { common, rare });
@@ -44,29 +51,31 @@ impl<D: Space> LastHits<D> {
 
     #[inline]
     pub fn get(&self, slot: u32) -> Option<HitRecord<D>> {
-        let Common { tick, other, point, normal } = *self.common.get(slot as usize).filter(|hit| hit.tick > 0)?;
-        let (time, zones) = self.rare.get(slot as usize).copied().unwrap_or(PLAIN);
-        Some(HitRecord { tick, time, other: BodyId::from_bits(other), zones, point, normal })
+        let Common { tick_low, other: [other, generation], point, normal } = *self.common.get(slot as usize)?;
+        let Rare { tick_high, time, zones } = self.rare.get(slot as usize).copied().unwrap_or(PLAIN);
+        let tick = u64::from(tick_high) << 32 | u64::from(tick_low);
+        (tick > 0).then_some(HitRecord { tick, time, other: BodyId { slot: other, generation }, zones, point, normal })
     }
 
     #[inline(always)]
     pub fn set(&mut self, slot: u32, HitRecord { tick, time, other, zones, point, normal }: HitRecord<D>) {
-        self.common[slot as usize] = Common { tick, other: other.to_bits(), point, normal };
+        self.common[slot as usize] =
+            Common { tick_low: tick as u32, other: [other.slot, other.generation], point, normal };
+        let rare = Rare { tick_high: (tick >> 32) as u32, time, zones };
         if slot as usize >= self.rare.len() {
-            if (time, zones) == PLAIN {
+            if rare == PLAIN {
                 return;
             }
             make_room(&mut self.rare, self.common.len());
             self.rare.resize(self.common.len(), PLAIN);
         }
-        self.rare[slot as usize] = (time, zones);
+        self.rare[slot as usize] = rare;
     }
 
     #[inline]
     pub fn forget(&mut self, slot: u32) {
-        if let Some(hit) = self.common.get_mut(slot as usize) {
-            hit.tick = 0;
-        }
+        self.common.get_mut(slot as usize).into_iter().for_each(|hit| hit.tick_low = 0);
+        self.rare.get_mut(slot as usize).into_iter().for_each(|hit| *hit = PLAIN);
     }
 
     #[inline(always)]

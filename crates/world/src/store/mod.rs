@@ -199,6 +199,16 @@ impl<D: Space> Bodies<D> {
         self.holders.admit(count);
     }
 
+    /// Gives back most of the room that the arrays took by doubling.
+    pub fn trim(&mut self) {
+        let room = self.cores.len() + self.cores.len() / 32;
+        self.cores.shrink_to(room);
+        self.shapes.shrink_to(room);
+        self.previous.shrink_to(room);
+        self.layers.shrink_to(room);
+        self.user_data.shrink_to(room);
+    }
+
     /// Takes everything but the cores, shapes, news, previous poses and layers from bodies with no more slots than these.
     pub fn copy_side_tables(&mut self, other: &Self) {
         self.user_data[..other.user_data.len()].copy_from_slice(&other.user_data);

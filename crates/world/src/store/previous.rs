@@ -22,6 +22,11 @@ impl<D: Space> Previous<D> {
         }
     }
 
+    pub fn shrink_to(&mut self, slots: usize) {
+        self.positions.shrink_to(slots);
+        self.poses.shrink_to(slots);
+    }
+
     #[inline(always)]
     pub fn get(&self, slot: u32, present: &D::Pose) -> D::Pose {
         match self.positions.get(slot as usize) {

@@ -3,9 +3,9 @@
 use super::Scene;
 use crate::Space;
 use crate::contact::{Detail, List, Marks, PAGE_SLOTS, Pair, Stored};
-use crate::store::Flags;
+use crate::store::{Core, Flags};
 use alloc::vec::Vec;
-use raak_broad::internal::{make_room, prefetch, scratch};
+use raak_broad::internal::{make_room, prefetch, prefetch_bytes, scratch};
 use raak_narrow::internal::{RawManifold, Vector};
 
 /// A kind is two shape classes of three bits each, or this.
@@ -93,7 +93,8 @@ impl<D: Space> Batch<D> {
         for (kind, pair) in scratch(&mut self.kinds, count).iter_mut().zip(&self.near) {
             let [a, b] = pair.slots(page).map(|slot| &scene.bodies.cores[slot as usize]);
             if scene.bodies.is_large() {
-                prefetch(scene.bodies.shapes.get(pair.slots(page)[1] as usize));
+                let slot = if a.class | b.class == 0 { 0 } else { pair.slots(page)[1] };
+                prefetch(scene.bodies.shapes.get(slot as usize));
             }
             *kind = if (a.flags | b.flags).has(Flags::SPECIAL) { SPECIAL } else { (a.class << 3 | b.class) as u8 };
         }
@@ -115,7 +116,18 @@ impl<D: Space> Batch<D> {
     fn test_shapes(&mut self, scene: &Scene<'_, D>, page: usize, plain: usize, count: usize, found: &mut List<D>) {
         let outcomes = scratch(&mut self.outcomes, count);
         outcomes.fill(None);
-        for &at in &self.order[..plain] {
+        let balls = self.order[..plain].partition_point(|&at| self.kinds[at as usize] == 0);
+        for &at in &self.order[..balls] {
+            let stored = meet_balls(&scene.bodies.cores, page, self.near[at as usize]);
+            outcomes[at as usize] = (stored.point.depth > 0.0).then_some(stored);
+        }
+        let (others, is_large) = (&self.order[balls..plain], scene.bodies.is_large());
+        for (turn, &at) in others.iter().enumerate() {
+            if let Some(&soon) = others.get(turn + 6).filter(|_| is_large) {
+                for slot in self.near[soon as usize].slots(page) {
+                    D::shared_data(scene.bodies.form(slot).shape).inspect(|&(start, len)| prefetch_bytes(start, len));
+                }
+            }
             let pair = self.near[at as usize];
             let [a, b] = pair.slots(page).map(|slot| scene.bodies.form(slot));
             if let Some(manifold) = D::contact(a, b, 0.0) {
@@ -135,16 +147,20 @@ impl<D: Space> Batch<D> {
 
 /// Nearly all of these touch, so each is written without asking, and the rare miss is taken out afterwards.
 fn test_balls<D: Space>(scene: &Scene<'_, D>, page: usize, near: &[Pair], found: &mut List<D>) {
-    let (cores, own) = (&scene.bodies.cores[..], &scene.bodies.cores[page * PAGE_SLOTS..]);
-    let mut all_touch = true;
-    let first = found.contacts.len();
+    let (cores, first, mut all_touch) = (&scene.bodies.cores[..], found.contacts.len(), true);
     found.contacts.extend(near.iter().map(|&pair| {
-        let (a, b) = (&own[pair.place_in_page()], &cores[pair.slots(page)[1] as usize]);
-        let manifold = RawManifold::<D>::of_balls(D::position(&a.pose), a.reach, D::position(&b.pose), b.reach);
-        all_touch &= manifold.depth() > 0.0;
-        Stored::plain(pair, &manifold)
+        let stored = meet_balls(cores, page, pair);
+        all_touch &= stored.point.depth > 0.0;
+        stored
     }));
     if !all_touch {
         found.contacts.extract_if(first.., |stored| stored.point.depth <= 0.0).for_each(drop);
     }
+}
+
+/// The contact of two plain balls, from their records alone. Its depth tells whether it is one.
+#[inline(always)]
+fn meet_balls<D: Space>(cores: &[Core<D>], page: usize, pair: Pair) -> Stored<D> {
+    let (a, b) = (&cores[page * PAGE_SLOTS + pair.place_in_page()], &cores[pair.slots(page)[1] as usize]);
+    Stored::plain(pair, &RawManifold::of_balls(D::position(&a.pose), a.reach, D::position(&b.pose), b.reach))
 }

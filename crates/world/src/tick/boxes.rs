@@ -40,7 +40,9 @@ impl<'a, D: Space> Stage<'a, D> {
         let bodies = self.bodies;
         for &slot in slots {
             let is_plain = is_plain(bodies, slot) && bodies.census.swept == 0;
-            if !(is_plain && fence(bodies, slot, leeway, fences).map(|bounds| self.push(bounds, slot)).is_some()) {
+            if let Some(fenced) = is_plain.then(|| fence(bodies, slot, leeway, fences)).flatten() {
+                self.push(fenced.bounds(), slot);
+            } else {
                 fences.remove(slot);
                 self.add(slot, |slot| fence(bodies, slot, leeway, fences));
             }
@@ -48,7 +50,7 @@ impl<'a, D: Space> Stage<'a, D> {
     }
 
     #[inline(never)]
-    fn add(&mut self, slot: u32, fenced_box: impl FnOnce(u32) -> Option<Aabb<D::Vector>>) {
+    fn add(&mut self, slot: u32, fence: impl FnOnce(u32) -> Option<Fenced<D::Vector>>) {
         let bodies = self.bodies;
         if !bodies.flags(slot).is_active() {
             return;
@@ -56,13 +58,16 @@ impl<'a, D: Space> Stage<'a, D> {
         let position = D::position(&bodies.pose(slot));
         match self.sweeps.way(bodies, slot) {
             Way::Short(trail) if bodies.has(slot, Flags::SLENDER) => self.push(trail, slot),
-            Way::Short(trail) => self.push(fenced_box(slot).map_or(trail, |bounds| bounds.union(&trail)), slot),
-            _ if bodies.has(slot, Flags::SLENDER) && !bodies.has(slot, Flags::ZONED) => {
+            Way::Short(trail) => self.push(fence(slot).map_or(trail, |fenced| fenced.bounds().union(&trail)), slot),
+            way if bodies.has(slot, Flags::SLENDER) && !bodies.has(slot, Flags::ZONED) => {
                 let piece = 4.0 * *self.typical_size.get_or_insert_with(|| typical_size(bodies));
-                slices(bodies, slot, piece, |extent| self.push(extent.moved(position), slot));
+                let may_be_fenced = matches!(way, Way::Ignored) && !is_turning(bodies, slot);
+                let fenced = may_be_fenced.then(|| fence(slot)).flatten();
+                let region = fenced.map_or(Aabb { min: position, max: position }, |fenced| fenced.region);
+                slices(bodies, slot, piece, |extent| self.push(Fenced { region, extent }.bounds(), slot));
             }
             Way::Long => self.push(bodies.bounds(slot), slot),
-            Way::Ignored => self.push(fenced_box(slot).unwrap_or_else(|| bodies.bounds(slot)), slot),
+            Way::Ignored => self.push(fence(slot).map_or_else(|| bodies.bounds(slot), Fenced::bounds), slot),
         }
     }
 
@@ -78,18 +83,37 @@ fn is_plain<D: Space>(bodies: &Bodies<D>, slot: u32) -> bool {
     bodies.cores[slot as usize].flags & telling == Flags::ALIVE
 }
 
-/// Fences a body in, and returns the box that holds it there.
+/// Where a body's position may go, and its box around that position.
+#[derive(Clone, Copy)]
+struct Fenced<V> {
+    region: Aabb<V>,
+    extent: Aabb<V>,
+}
+
+impl<V: Vector> Fenced<V> {
+    #[inline(always)]
+    fn bounds(self) -> Aabb<V> {
+        Aabb { min: self.region.min + self.extent.min, max: self.region.max + self.extent.max }
+    }
+}
+
 #[inline(always)]
-fn fence<D: Space>(bodies: &Bodies<D>, slot: u32, leeway: Leeway, fences: &mut Fences<D>) -> Option<Aabb<D::Vector>> {
+fn is_turning<D: Space>(bodies: &Bodies<D>, slot: u32) -> bool {
+    !is_same_rotation::<D>(&bodies.previous(slot), &bodies.pose(slot))
+}
+
+/// Fences a body in, if it can have a fence.
+#[inline(always)]
+fn fence<D: Space>(bodies: &Bodies<D>, slot: u32, leeway: Leeway, fences: &mut Fences<D>) -> Option<Fenced<D::Vector>> {
     let (core, region) = (&bodies.cores[slot as usize], leeway.region(bodies, slot)?);
-    let may_turn = core.class == 0 || !is_same_rotation::<D>(&bodies.previous(slot), &core.pose);
+    let may_turn = core.class == 0 || is_turning(bodies, slot);
     let extent = if may_turn { Aabb::default().grown(core.reach * (1.0 + 2e-4)) } else { bodies.extent(slot) };
     // A door or a sword fills too little of the circle that it turns in.
     if core.class != 0 && may_turn && core.reach > 1.25 * bodies.extent(slot).size().max_element() {
         return None;
     }
     fences.set(slot, region, may_turn);
-    Some(Aabb { min: region.min + extent.min, max: region.max + extent.max })
+    Some(Fenced { region, extent })
 }
 
 /// Covers a long slanted body with a row of boxes, so that it costs by its length and not by its area.

@@ -93,8 +93,8 @@ impl Candidates {
         for Buckets { pages, grown, .. } in &mut self.tasks {
             for page in grown.iter() {
                 let pairs = &mut pages[page].pairs;
-                let room = (1.25 * growth * pairs.len() as f32) as usize + 32;
-                pairs.reserve_exact(room - pairs.len());
+                let expected = (growth * pairs.len() as f32) as usize;
+                pairs.reserve_exact(expected + expected / 4 + 6 * expected.isqrt() + 32 - pairs.len());
             }
             grown.clear();
         }

@@ -86,7 +86,7 @@ impl Forecast {
         round.age += 1;
         let pays = cost * round.age <= round.spent
             && 2 * listed >= fenced
-            && 2 * (amended + strays) <= fenced
+            && amended + strays <= Self::most_amended(fenced)
             && candidates <= round.candidate_limit
             && !journal.needs_full_search;
         round.spent += cost;
@@ -115,6 +115,11 @@ impl Forecast {
             libm::floorf(if self.steps > 0.0 { self.steps } else { first_guess }).clamp(LEAST_STEPS, MOST_STEPS);
         self.round = Some(Round { steps, sample, age: 0, spent: SEARCH_COST * listed, candidate_limit: 0 });
         Some(sample.leeway(steps, wobble))
+    }
+
+    /// Past this many strays in a round, a new search is cheaper.
+    pub fn most_amended(fenced: usize) -> usize {
+        fenced / 3
     }
 
     /// About as many candidates as are worth sifting in every step.

@@ -129,6 +129,7 @@ impl<D: Space> World<D> {
         for slot in self.restless.drain(..) {
             self.journal.change(&mut self.bodies, slot);
         }
+        self.trim();
         self.take_edits();
 
         let mut report = Report { bodies: self.len(), changed: self.journal.listed.len(), ..Report::default() };
@@ -156,10 +157,6 @@ impl<D: Space> World<D> {
         let frame = Arc::make_mut(&mut self.frame);
         frame.admit(slots);
         frame.forget_events(!self.journal.has_all_changed(&self.bodies));
-        // In the first step every contact was new.
-        if self.tick == 2 && self.bodies.is_large() {
-            frame.events.new = Vec::new();
-        }
         self.index.admit(slots);
         self.workspace.pages.admit(frame.pages.len());
         make_room(&mut self.workspace.visits, frame.pages.len());

@@ -6,12 +6,28 @@ use super::{Worker, Workspace};
 use crate::contact::{Frame, PAGE_SLOTS};
 use crate::{Space, World};
 use alloc::sync::Arc;
+use alloc::vec::Vec;
 
 /// For each slot of a page in a small world.
 const CONTACTS: usize = 3;
 const CANDIDATES: usize = 10;
 
 impl<D: Space> World<D> {
+    /// Gives back what only the filling of a large world needed. Call as a step begins.
+    pub(super) fn trim(&mut self) {
+        match self.tick {
+            1 if self.bodies.is_large() => self.bodies.trim(),
+            2 if self.bodies.is_large() => {
+                // In the first step every body was edited and every contact was new.
+                self.journal.edited.shrink_to(2 * self.journal.edited.len() + 256);
+                let frame = Arc::make_mut(&mut self.frame);
+                frame.forget_events(true);
+                frame.events.new = Vec::new();
+            }
+            _ => {}
+        }
+    }
+
     /// Call after the slots or the contacts have changed in number.
     pub(super) fn reserve(&mut self) {
         let (slots, is_large) = (self.bodies.cores.len(), self.bodies.is_large());

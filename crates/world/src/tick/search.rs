@@ -80,8 +80,8 @@ impl<D: Space> World<D> {
         fences.admit(bodies.cores.len());
         sweeps.begin_search();
         index.update(listed, |staged| Stage::new(bodies, sweeps, staged).fenced(listed, leeway, fences));
-        index.reserve_amendments(listed.len() / 2);
-        make_room(&mut workspace.strays, listed.len() / 2);
+        index.reserve_amendments(Forecast::most_amended(listed.len()));
+        make_room(&mut workspace.strays, Forecast::most_amended(listed.len()));
 
         let budget = Forecast::budget(listed.len(), self.frame.contact_count);
         let is_complete = self.collect_pairs(false, limit.min(4 * budget), budget);
