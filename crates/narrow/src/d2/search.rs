@@ -74,6 +74,15 @@ impl Search {
         most(apart.x, apart.y)
     }
 
+    /// Whether the box stays outside one edge of a convex polygon all the way.
+    pub fn passes(&self, corners: &[Vec2]) -> bool {
+        corners.iter().zip(corners.iter().cycle().skip(1)).any(|(from, to)| {
+            let inward = (to.as_dvec2() - from.as_dvec2()).perp();
+            inward.dot(self.centre - from.as_dvec2()) + inward.abs().dot(self.half) + most(inward.dot(self.delta), 0.0)
+                < 0.0
+        })
+    }
+
     /// Gives the items of a tree that the box meets, and perhaps a few more.
     pub fn visit(&self, tree: &Bvh<Vec2>, mut each: impl FnMut(u32) -> f64) {
         let Some(bounds) = tree.bounds() else { return };

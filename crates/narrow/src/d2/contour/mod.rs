@@ -6,8 +6,8 @@ mod triangles;
 
 use super::convex::{Convex, Frame};
 use super::hull::{Envelope, hull_of};
-use super::math::{box_around, holds, length, orientation, outward};
-use super::search::{GO_ON, Search};
+use super::math::{box_around, length, nearest_on_segment, orientation, outward};
+use super::search::Search;
 use super::shape::{Kind, Shape, checked_points};
 use super::surface::{Facet, Piece, Side, Surface};
 use crate::bvh::Bvh;
@@ -243,9 +243,13 @@ impl Surface for Contour {
                 each(&Piece { shape: facet.shape, front, part: facet.part })
             });
         }
+        let (mut limit, around) = (search.limit, search.grown(self.grain()));
         search.visit(&self.piece_tree, |index| {
             let (corners, part) = &self.pieces[index as usize];
-            each(&Piece { shape: Convex::new(corners, 0.0, Frame::IDENTITY), front: None, part: *part })
+            if !around.passes(corners) {
+                limit = each(&Piece { shape: Convex::new(corners, 0.0, Frame::IDENTITY), front: None, part: *part });
+            }
+            limit
         });
     }
 
@@ -265,11 +269,28 @@ impl Surface for Contour {
         })
     }
 
+    /// Asks the first edge above the point. Pieces can be as long as the outline, so many of their boxes may hold it.
     fn solid_at(&self, point: DVec2) -> Option<bool> {
-        let mut is_inside = false;
-        Search::new(point, DVec2::ZERO).visit(&self.piece_tree, |index| {
-            is_inside = is_inside || holds(&self.pieces[index as usize].0, point, 1e-3 * self.grain());
-            GO_ON
+        let (bounds, grain) = (self.bounds(), 1e-3 * self.grain());
+        let around = Search::new(point, DVec2::splat(grain));
+        if self.form != Form::Outline || around.gap_to(&bounds) > 0.0 {
+            return None;
+        }
+        let (height, mut first, mut is_inside) = (4.0 * bounds.half.y, (f64::INFINITY, 0.0), false);
+        around.along(DVec2::Y * height, 1.0).visit(&self.link_tree, |index| {
+            let [from, to] = self.links[index as usize].ends.map(|end| end.as_dvec2() - point);
+            let (left, right) = if from.x < to.x { (from, to) } else { (to, from) };
+            if nearest_on_segment(from, to, DVec2::ZERO).length_squared() <= grain * grain {
+                (first, is_inside) = ((f64::NEG_INFINITY, 0.0), true);
+            } else if left.x <= 0.0 && right.x > 0.0 {
+                // Of two edges from a corner right above the point, the one that rises less comes first.
+                let slope = (right.y - left.y) / (right.x - left.x);
+                let crossing = (left.y - slope * left.x, slope);
+                if crossing.0 >= 0.0 && crossing < first {
+                    (first, is_inside) = (crossing, to.x < from.x);
+                }
+            }
+            first.0 / height
         });
         is_inside.then_some(false)
     }
