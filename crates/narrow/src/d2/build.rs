@@ -41,15 +41,22 @@ impl Boundary<'_> {
     }
 }
 
-/// Whether to test a pair as `b` against `a`. A compound comes second, then a one-sided chain, then the larger surface.
+/// Whether it is a chain that blocks from both sides.
+pub(super) fn is_plain_chain(shape: &Placed<'_>) -> bool {
+    matches!(&shape.shape.0, Kind::Contour(contour) if shape.shape.is_thin() && !contour.is_one_sided())
+}
+
+/// Whether to test a pair as `b` against `a`. A compound comes second, then a one-sided chain, then a solid, whose
+/// seams a chain could slip through were it first, then the larger surface.
 pub(super) fn is_backward(a: &Placed<'_>, b: &Placed<'_>) -> bool {
     let rank = |shape: &Placed<'_>| match &shape.shape.0 {
-        Kind::Compound(_) => (3, 0.0),
-        Kind::Contour(contour) if contour.is_one_sided() => (2, 0.0),
-        Kind::Contour(_) | Kind::Tiles(_) => (1, shape.shape.reach()),
+        Kind::Compound(_) => (4, 0.0),
+        Kind::Contour(contour) if contour.is_one_sided() => (3, 0.0),
+        _ if is_plain_chain(shape) => (1, shape.shape.reach()),
+        Kind::Contour(_) | Kind::Tiles(_) => (2, shape.shape.reach()),
         _ => (0, 0.0),
     };
     // Alike surfaces are put in an order too, so that neither swapping nor shifting both can change the answer.
     let tie = |shape: &Placed<'_>| (shape.pose.position(), shape.pose.cos_sin(), shape.shape.fingerprint());
-    rank(a) > rank(b) || (rank(a) == rank(b) && matches!(rank(a).0, 1 | 2) && tie(a) > tie(b))
+    rank(a) > rank(b) || (rank(a) == rank(b) && matches!(rank(a).0, 1..=3) && tie(a) > tie(b))
 }

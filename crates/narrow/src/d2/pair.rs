@@ -1,6 +1,6 @@
 //! The manifolds of any two shapes.
 
-use super::build::{Boundary, Build, is_backward};
+use super::build::{Boundary, Build, is_backward, is_plain_chain};
 use super::convex::{Convex, Frame};
 use super::gap::Gap;
 use super::quick;
@@ -84,18 +84,11 @@ type Side<'a> = (&'a Placed<'a>, &'a dyn Surface);
 
 /// Convex pieces tell whether two surfaces meet. Facets then give normals that are true for both, if there are any.
 fn of_surfaces(a: Side<'_>, b: Side<'_>, margin: f32, each: &mut dyn FnMut(RawManifold)) {
-    let (frame_a, frame_b, mut rough) = (Frame::of(&a.0.pose), Frame::of(&b.0.pose), None::<RawManifold>);
-    let (seen, reach) = (frame_b.localise(&frame_a), super::math::most(margin, 0.0));
-    a.1.pieces(&Search::seen_from(&frame_a, b.0).grown(reach.into()), &mut |piece| {
-        surface::contacts(&piece.shape.within(&seen), b.1, &frame_b, reach, &mut |manifold| {
-            let is_in_front =
-                piece.front.is_none_or(|front| front.dot(frame_a.unrotate(manifold.normal.as_dvec2())) >= 0.0);
-            if is_in_front && rough.is_none_or(|rough| manifold.depth() > rough.depth()) {
-                rough = Some(RawManifold { parts: [piece.part, manifold.parts[1]], ..manifold });
-            }
-        });
-        GO_ON
-    });
+    let reach = super::math::most(margin, 0.0);
+    let mut rough = of_pieces(a, b, reach);
+    if rough.is_none_or(|rough| rough.depth() <= 0.0) && is_plain_chain(a.0) && is_plain_chain(b.0) {
+        rough = of_joints(a, b).or(rough);
+    }
     let Some(rough) = rough else { return };
     let mut is_found = false;
     for (first, second, is_flipped) in [(a, b, false), (b, a, true)] {
@@ -112,6 +105,35 @@ fn of_surfaces(a: Side<'_>, b: Side<'_>, margin: f32, each: &mut dyn FnMut(RawMa
     if rough.depth() > -margin {
         each(rough);
     }
+}
+
+/// The deepest manifold of a piece of `a` with all of `b`.
+fn of_pieces(a: Side<'_>, b: Side<'_>, margin: f32) -> Option<RawManifold> {
+    let (frame_a, frame_b, mut deepest) = (Frame::of(&a.0.pose), Frame::of(&b.0.pose), None::<RawManifold>);
+    let seen = frame_b.localise(&frame_a);
+    a.1.pieces(&Search::seen_from(&frame_a, b.0).grown(margin.into()), &mut |piece| {
+        surface::contacts(&piece.shape.within(&seen), b.1, &frame_b, margin, &mut |manifold| {
+            let is_in_front =
+                piece.front.is_none_or(|front| front.dot(frame_a.unrotate(manifold.normal.as_dvec2())) >= 0.0);
+            if is_in_front && deepest.is_none_or(|deepest| manifold.depth() > deepest.depth()) {
+                deepest = Some(RawManifold { parts: [piece.part, manifold.parts[1]], ..manifold });
+            }
+        });
+        GO_ON
+    });
+    deepest
+}
+
+fn of_joints(a: Side<'_>, b: Side<'_>) -> Option<RawManifold> {
+    let (frame_a, frame_b, mut found) = (Frame::of(&a.0.pose), Frame::of(&b.0.pose), None);
+    let seen = frame_b.localise(&frame_a);
+    a.1.facets(&Search::seen_from(&frame_a, b.0), &mut |facet| {
+        if let Some((gap, part)) = surface::crossing(a.1, facet.shape.corner(0), &seen, b.1) {
+            found = Some(RawManifold { parts: [facet.part, part], ..gap.manifold(None, 0.0, &frame_b) });
+        }
+        GO_ON
+    });
+    found
 }
 
 fn of_facets(a: Side<'_>, b: Side<'_>, margin: f32, each: &mut dyn FnMut(RawManifold)) {

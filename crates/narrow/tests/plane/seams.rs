@@ -180,6 +180,20 @@ fn every_normal_of_a_floor_is_vertical() {
 }
 
 #[test]
+fn a_chain_overlaps_what_it_crosses_at_a_joint_or_along_an_inner_edge() {
+    let map = Shape::tile_map([2, 2], [1.0; 2], &[TileKind::full()], &[Tile::new(0); 4]).unwrap();
+    for length in [1.5, 50.0] {
+        let chain = Shape::chain(&[[1.0, -length], [1.0, 1.0], [1.0, length]]).unwrap();
+        let bent = |end: [f32; 2]| Shape::chain(&[[-4.0, 3.0], [1.0, 1.0], end]).unwrap();
+        assert!(!overlaps(&chain, [0.0; 2], &bent([-2.0, 0.0]), [0.0; 2]));
+        for other in [map.clone(), Shape::chain(&[[-4.0, 1.0], [5.0, 1.0]]).unwrap(), bent([2.0, 3.0])] {
+            assert!(overlaps(&chain, [0.0; 2], &other, [0.0; 2]), "{length} {other:?}");
+        }
+        assert!(!overlaps(&chain, [1.0, 0.0], &map, [0.0; 2]));
+    }
+}
+
+#[test]
 fn a_tilted_floor_of_tiles_of_any_size_is_one_slab() {
     for_seeds(1_500, |dice| {
         let size = dice.rng.choice([0.1, 0.16, 1.0 / 3.0, 1.7, 17.7]).unwrap();

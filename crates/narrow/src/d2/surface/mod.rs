@@ -5,9 +5,11 @@
 
 mod contacts;
 mod exit;
+mod joints;
 mod strikes;
 
 pub(super) use contacts::contacts;
+pub(super) use joints::crossing;
 pub(super) use strikes::strikes;
 
 use super::convex::Convex;
