@@ -14,9 +14,9 @@ pub struct Dice {
     pub lattice: bool,
 }
 
-/// Runs a check on both kinds of numbers.
+/// Runs a check on both kinds of numbers. `RAAK_SOAK=100` runs it a hundred times as often.
 pub fn for_seeds(rounds: u64, mut check: impl FnMut(&mut Dice)) {
-    let rounds = std::env::var("RAAK_ROUNDS").map_or(rounds, |factor| rounds * factor.parse::<u64>().unwrap());
+    let rounds = std::env::var("RAAK_SOAK").map_or(rounds, |factor| rounds * factor.parse::<u64>().unwrap());
     (0..rounds).for_each(|seed| check(&mut Dice { rng: Rng::with_seed(seed), lattice: seed % 2 == 0 }));
 }
 
