@@ -5,7 +5,7 @@ use super::ease::Fit;
 use super::planes::without;
 use super::scene::{Scene, Touches};
 use crate::Space;
-use raak_narrow::internal::Vector;
+use raak_narrow::internal::{Aabb, Vector};
 
 /// A way up onto a ledge.
 pub(super) struct Step<D: Space> {
@@ -17,34 +17,12 @@ pub(super) struct Step<D: Space> {
 
 impl<D: Space> Scene<'_, D> {
     /// As far along `motion` as the body goes, right up to what is in the way.
-    fn reach(&mut self, from: D::Vector, motion: D::Vector) -> D::Vector {
+    pub fn reach(&mut self, from: D::Vector, motion: D::Vector) -> D::Vector {
         if motion == D::Vector::ZERO {
             return from;
         }
         self.cast(from, motion)
             .map_or(from + motion, |obstacle| if obstacle.time > 0.0 { obstacle.position } else { from })
-    }
-
-    /// Where the body is past a face that sticks into its way by no more than `allowance`, and the face beyond that.
-    ///
-    /// This is what makes separate boxes one smooth floor, and lets a body into a gap as wide as itself.
-    pub fn sidestep(
-        &mut self,
-        position: D::Vector,
-        hit: &MoveHit<D>,
-        allowance: f32,
-    ) -> Option<(D::Vector, MoveHit<D>)> {
-        if self.figure.is_thin(position) {
-            return None;
-        }
-        let skin = self.figure.skin(position);
-        let push = hit.normal * -(allowance + 3.0 * skin);
-        let face = self.lip(&self.collider(hit), None, position, push).filter(|face| face.depth <= allowance)?;
-        let shift = face.depth.max(0.0) + self.figure.clearance(position, face.normal);
-        let aside = self.reach(position, face.normal * shift);
-        let ahead = self.cast(aside, hit.normal * (-4.0 * skin));
-        let is_past = ahead.is_none_or(|obstacle| obstacle.hit.normal.dot(hit.normal) < 0.99);
-        is_past.then_some((aside, MoveHit { normal: face.normal, is_floor: face.is_floor, ..*hit }))
     }
 
     /// Where a round body is a little further into a passage that its skin is too wide for, and the share of `wish`
@@ -88,8 +66,15 @@ impl<D: Space> Scene<'_, D> {
         let height = self.slopes.rise(hit.point - position) + self.figure.feet(up);
         let Some(outward) = self.slopes.level(hit.normal).direction() else { return false };
         let above = hit.point + up * (8.0 * skin) - outward * (4.0 * skin);
-        let tread = || D::cast_ray(above, up * (-14.0 * skin), self.collider(hit).placed, 1.0);
-        (8.0 * skin..=self.mover.step_height + 2.0 * skin).contains(&height)
-            && tread().is_some_and(|tread| !tread.started_inside && self.slopes.is_floor(tread.normal))
+        let mut has_tread = false;
+        if (8.0 * skin..=self.mover.step_height + 2.0 * skin).contains(&height) {
+            // The tread and the riser may be different bodies.
+            self.neighbours.within(Aabb { min: hit.point, max: hit.point }.grown(8.0 * skin), &mut |collider| {
+                let tread = D::cast_ray(above, up * (-14.0 * skin), collider.placed, 1.0);
+                has_tread |= self.blocks(collider)
+                    && tread.is_some_and(|tread| !tread.started_inside && self.slopes.is_floor(tread.normal));
+            });
+        }
+        has_tread
     }
 }

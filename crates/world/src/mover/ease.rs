@@ -30,7 +30,10 @@ impl<D: Space> Scene<'_, D> {
         let mut is_blocked = false;
         for _ in 0..8 {
             self.touches(*position, touches);
-            let Some(&deepest) = touches.first().filter(|touch| touch.depth > 0.0) else { return Fit::Clear };
+            let Some(&deepest) = touches.first().filter(|touch| touch.depth > 0.0) else {
+                self.lift_if_thin(position, touches);
+                return Fit::Clear;
+            };
             if deepest.depth <= self.figure.skin(*position) {
                 let is_clear = self.polish(position, touches) || deepest.depth <= self.rounding(&deepest, *position);
                 return if is_clear { Fit::Clear } else { Fit::Inside };
@@ -40,7 +43,14 @@ impl<D: Space> Scene<'_, D> {
             *budget = if deepest.is_shove { *budget } else { allowance };
             pushed(&deepest, freed);
             is_blocked = was_blocked && !deepest.is_one_way && deepest.depth > self.rounding(&deepest, *position);
-            if core::mem::replace(position, freed) == freed {
+            let is_stuck = core::mem::replace(position, freed) == freed;
+            if is_blocked
+                && !deepest.is_shove
+                && let Some(freed) = self.escape(*position, touches, budget)
+            {
+                pushed(&deepest, freed);
+                (*position, is_blocked) = (freed, false);
+            } else if is_stuck {
                 break;
             }
         }
@@ -50,6 +60,17 @@ impl<D: Space> Scene<'_, D> {
                 [Fit::Inside, Fit::Crushed][usize::from(is_blocked)]
             }
             _ => Fit::Clear,
+        }
+    }
+
+    /// The skin grows with the position, so a body of no width must widen its clearance as it goes.
+    fn lift_if_thin(&mut self, position: &mut D::Vector, touches: &mut Touches<D>) {
+        let Some(nearest) = touches.first().filter(|_| self.figure.is_thin(*position)) else { return };
+        let skin = self.figure.skin_towards(&self.collider(nearest).placed, *position);
+        let lift = if nearest.is_floor { self.slopes.up } else { nearest.normal } * (0.5 * skin);
+        if nearest.depth > -0.25 * skin && self.cast(*position, lift * 2.0).is_none() {
+            *position += lift;
+            self.touches(*position, touches);
         }
     }
 

@@ -15,16 +15,21 @@ pub(super) struct Figure<'a, D: Space> {
     reach: f32,
     /// The skin where rounding is no concern.
     least_skin: f32,
+    /// The share of a coordinate that may be rounding.
+    precision: f32,
 }
 
 impl<'a, D: Space> Figure<'a, D> {
-    pub fn new(form: Placed<'a, D>, skin: Option<f32>) -> Self {
+    pub fn new(form: Placed<'a, D>, skin: Option<f32>, delta: D::Vector) -> Self {
         let extent = D::extent(form.shape, &form.pose);
         let sides = D::extent(form.shape, &D::Pose::default()).size();
         let width = D::spine(form.shape).map_or(-(-sides).max_element(), |spine| 2.0 * spine.radius);
         let size = width.max(sides.max_element() / 16.0);
         let least_skin = skin.map_or(size / 8192.0, |skin| skin.min(size / 16.0));
-        Self { form, extent, width, size, reach: extent.max.max(-extent.min).max_element(), least_skin }
+        let reach = extent.max.max(-extent.min).max_element();
+        // A shape of no width has nothing but its clearance to keep it out of seams, so that must outlast the move.
+        let (reach, steps) = if width > 0.0 { (reach, 4.0) } else { (reach + delta.abs().max_element(), 16.0) };
+        Self { form, extent, width, size, reach, least_skin, precision: steps * f32::EPSILON }
     }
 
     pub fn start(&self) -> D::Vector {
@@ -47,11 +52,16 @@ impl<'a, D: Space> Figure<'a, D> {
 
     /// A few steps between neighbouring floats: a gap or a depth below this is rounding.
     pub fn grain(&self, position: D::Vector) -> f32 {
-        4.0 * f32::EPSILON * (position.abs().max_element() + self.reach) + 1e-18
+        self.precision * (position.abs().max_element() + self.reach) + 1e-18
     }
 
     pub fn skin(&self, position: D::Vector) -> f32 {
         self.least_skin.max(self.grain(position))
+    }
+
+    /// The skin towards one shape. A wide floor whose middle is far away is only known as finely as that middle.
+    pub fn skin_towards(&self, other: &Placed<'_, D>, position: D::Vector) -> f32 {
+        self.skin(position).max(self.grain(D::position(&other.pose)))
     }
 
     /// Whether it is too thin to be pressed a few skins into something and still come out on the same side.

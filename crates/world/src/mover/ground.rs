@@ -11,8 +11,8 @@ impl<D: Space> Scene<'_, D> {
     /// Whether the body still stands where its last move left it; the game may have put it elsewhere.
     pub fn stands_on(&self, footing: &Footing<D>) -> bool {
         let (start, floor) = (self.figure.start(), self.bodies.form(footing.floor.slot).shape);
-        D::contact(self.figure.at(start), Placed::whole(floor, footing.floor_pose), 4.0 * self.figure.skin(start))
-            .is_some()
+        let floor = Placed::whole(floor, footing.floor_pose);
+        D::contact(self.figure.at(start), floor, 4.0 * self.figure.skin_towards(&floor, start)).is_some()
     }
 
     /// How far a floor has taken the point under the body's feet since it had the pose `from`.
@@ -48,37 +48,18 @@ impl<D: Space> Scene<'_, D> {
         let (from, fall) = (trail.position, self.slopes.up * -distance);
         let Some(below) = self.cast(from, fall) else { return false };
         let (end, _) = self.stop(from, fall, &below);
-        let bears = self.bears(&below.hit, end);
-        if bears {
-            trail.go(end);
-            trail.note(MoveHit { is_floor: true, ..below.hit });
-        }
-        bears
-    }
-
-    /// Keeps the touches that the body would feel, and marks the floors among them.
-    ///
-    /// Where separate bodies make one surface, each has an end or a corner that is flush with its neighbour's face.
-    pub fn keep_true(&self, touches: &mut Touches<D>, position: D::Vector, delta: D::Vector) {
-        let skin = self.figure.skin(position);
-        let mut at = 0;
-        while let Some(&touch) = touches.get(at) {
-            let is_rival = |other: &MoveHit<D>| other.target != touch.target && other.normal != touch.normal;
-            let is_outdone =
-                touches[..at].iter().any(|nearer| is_rival(nearer) && nearer.normal.dot(touch.normal) > 0.999);
-            let is_lip = || {
-                let face = self.lip(&self.collider(&touch), None, position, touch.normal * (-6.0 * skin));
-                face.is_some_and(|face| face.depth <= skin)
-            };
-            let is_leaving = touch.is_one_way && self.slopes.rise(delta) > 0.0 && delta.dot(touch.normal) > 0.0;
-            if is_outdone || is_leaving || (touches.iter().any(is_rival) && !self.figure.is_thin(position) && is_lip())
-            {
-                touches.remove(at);
-            } else {
-                touches[at].is_floor = self.bears(&touch, position);
-                at += 1;
-            }
-        }
+        let floor = if self.bears(&below.hit, end) {
+            Some(MoveHit { is_floor: true, ..below.hit })
+        } else {
+            // At a seam it may meet the corner of one piece a hair before the face of the next.
+            let mut touches = Touches::new();
+            self.touches(end, &mut touches);
+            touches.into_iter().find(|touch| touch.is_floor)
+        };
+        let Some(floor) = floor else { return false };
+        trail.go(end);
+        trail.note(floor);
+        true
     }
 
     /// What the body stands on. Of several floors it takes one that has risen, then the nearest.

@@ -6,6 +6,7 @@
 mod commit;
 mod detour;
 mod ease;
+mod escape;
 mod figure;
 mod ground;
 mod hit;
@@ -15,6 +16,7 @@ mod one_way;
 mod plan;
 mod planes;
 mod scene;
+mod seams;
 mod settings;
 mod slide;
 mod trail;
@@ -102,7 +104,7 @@ impl<D: Space> World<D> {
         let footing = self.bodies.extras.get(slot).and_then(|extra| extra.footing);
         let footing = footing.filter(|footing| self.can_bear(slot, footing.floor) && slopes.has_up());
         let choose = choose.map(|choose| choose as Choose<'_, D>);
-        let plan = Plan::new(&mut Scene::new(self, slot, mover, slopes, choose), delta, footing);
+        let plan = Plan::new(&mut Scene::new(self, slot, delta, mover, slopes, choose), footing);
         D::check_pose(&D::with_position(&form.pose, plan.moved.position))?;
         Ok(plan)
     }

@@ -81,6 +81,12 @@ impl<'a, D: Space> Neighbours<'a, D> {
         });
     }
 
+    /// Whether a contact with this body began in the last step.
+    pub fn has_just_met(&self, other: u32) -> bool {
+        let bodies = &self.world.bodies;
+        self.world.began_of(bodies.id(self.slot)).any(|contact| contact.b() == bodies.id(other))
+    }
+
     fn covers(&self, area: &Aabb<D::Vector>) -> bool {
         let holds =
             |region: Aabb<D::Vector>| region.min.min(area.min) == region.min && region.max.max(area.max) == region.max;

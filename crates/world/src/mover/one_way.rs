@@ -3,7 +3,7 @@
 use super::MoveHit;
 use super::scene::Scene;
 use crate::Space;
-use crate::store::Collider;
+use crate::store::{Collider, Flags};
 use raak_narrow::internal::{RawHit, Vector};
 
 impl<D: Space> Scene<'_, D> {
@@ -31,13 +31,20 @@ impl<D: Space> Scene<'_, D> {
         if self.is_passed(collider, touch.part) {
             return None;
         }
-        let is_shallow = touch.depth <= 2.0 * self.figure.skin(position);
+        let is_shallow = touch.depth <= 2.0 * self.figure.skin_towards(&collider.placed, position);
         let shoved = if is_shallow { None } else { self.shove_by(collider, position) };
         let Some(side) = self.open_side(collider, touch.part) else { return Some(shoved.unwrap_or(touch)) };
+        let is_leaving = self.slopes.rise(self.delta) > 0.0 && self.delta.dot(touch.normal) > 0.0;
         // A platform that tilts digs into its rider.
-        let is_underfoot = is_shallow || (self.carrier == Some(collider.slot) && touch.depth < self.figure.size / 8.0);
-        let touch = shoved.or(is_underfoot.then_some(touch))?;
+        let is_tilting = self.carrier == Some(collider.slot) && touch.depth < self.figure.size / 8.0;
+        let is_underfoot = || !is_leaving && (is_shallow || is_tilting || self.has_just_risen(collider));
+        let touch = shoved.or_else(|| is_underfoot().then_some(touch))?;
         self.bars(side, touch.normal).then_some(MoveHit { is_one_way: true, ..touch })
+    }
+
+    /// Whether a platform that can move reached the body in the last step, as when the game moves it after the body.
+    fn has_just_risen(&self, collider: &Collider<'_, D>) -> bool {
+        !self.bodies.has(collider.slot, Flags::FIXED) && self.neighbours.has_just_met(collider.slot)
     }
 
     /// The hit, if it blocks.

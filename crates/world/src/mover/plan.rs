@@ -1,10 +1,11 @@
 //! The stages of a move, in order.
 
-use super::Moved;
 use super::ease::Fit;
+use super::planes::without;
 use super::scene::{Scene, Touches};
 use super::slide::{Ending, Slide};
 use super::trail::Trail;
+use super::{MoveHit, Moved};
 use crate::Space;
 use crate::store::Footing;
 use raak_narrow::internal::Vector;
@@ -27,12 +28,11 @@ struct Stages<'s, 'a, D: Space> {
     touches: Touches<D>,
     /// How much further the body may be eased.
     budget: f32,
-    delta: D::Vector,
 }
 
 impl<D: Space> Plan<D> {
-    pub fn new(scene: &mut Scene<'_, D>, delta: D::Vector, footing: Option<Footing<D>>) -> Self {
-        let (start, size, mover) = (scene.figure.start(), scene.figure.size, scene.mover);
+    pub fn new(scene: &mut Scene<'_, D>, footing: Option<Footing<D>>) -> Self {
+        let (start, size, mover, delta) = (scene.figure.start(), scene.figure.size, scene.mover, scene.delta);
         let carry = footing.map_or(D::Vector::ZERO, |it| scene.floor_motion(it.floor.slot, &it.floor_pose, start));
         let footing = footing.filter(|footing| carry == D::Vector::ZERO || scene.stands_on(footing));
         let carry = if footing.is_some() { carry } else { D::Vector::ZERO };
@@ -40,7 +40,7 @@ impl<D: Space> Plan<D> {
         scene.neighbours.gather(scene.figure.bounds(start).grown(room));
 
         let budget = mover.max_ease.unwrap_or(if size > 0.0 { 0.5 * size } else { delta.length() });
-        let mut stages = Stages { scene, trail: Trail::new(start), touches: Touches::new(), budget, delta };
+        let mut stages = Stages { scene, trail: Trail::new(start), touches: Touches::new(), budget };
         if let Some(footing) = footing.filter(|_| carry != D::Vector::ZERO) {
             stages.scene.carrier = Some(footing.floor.slot);
             Slide::ride(stages.scene, &mut stages.trail, carry, footing.floor.slot).run();
@@ -58,7 +58,7 @@ impl<D: Space> Stages<'_, '_, D> {
             trail.go(to);
         });
         self.trail.go(position);
-        self.scene.keep_true(&mut self.touches, position, self.delta);
+        self.scene.keep_true(&mut self.touches, position);
         fit
     }
 
@@ -70,12 +70,20 @@ impl<D: Space> Stages<'_, '_, D> {
         let first_fit = self.ease();
         let (from, legs, was_grounded) = (self.trail.position, self.trail.corners.len(), self.is_grounded());
         let was_carried = self.scene.carrier.take().is_some();
-        let ending = Slide::walk(self.scene, &mut self.trail, self.delta, was_grounded).run();
+        // Gravity must not undo what has been done for a buried body.
+        let way_out = self.scene.way_out.filter(|&way| first_fit != Fit::Clear && way.dot(self.scene.delta) < 0.0);
+        let delta = way_out.map_or(self.scene.delta, |way| without(self.scene.delta, way));
+        let ending = Slide::walk(self.scene, &mut self.trail, delta, was_grounded).run();
+        // A body in a corner would otherwise shuffle about within its skin for ever.
+        let way = (self.trail.position - from).abs().max_element();
+        if ending == Ending::Cornered && !self.touches.is_empty() && way <= self.scene.figure.skin(from) {
+            self.trail.retreat(legs);
+        }
         let mut fit = if self.trail.position == from { first_fit } else { self.ease() };
 
         let has_walked = was_grounded || was_carried || self.trail.hits.iter().any(|hit| hit.is_floor);
-        if has_walked && ending == Ending::Spent && !self.is_grounded() {
-            let distance = self.scene.snap_distance(self.delta, self.trail.position - from, self.trail.position);
+        if has_walked && matches!(ending, Ending::Spent | Ending::Cornered) && !self.is_grounded() {
+            let distance = self.scene.snap_distance(delta, self.trail.position - from, self.trail.position);
             if distance > 0.0 && self.scene.snap(&mut self.trail, distance) {
                 fit = self.ease();
             }
@@ -90,6 +98,11 @@ impl<D: Space> Stages<'_, '_, D> {
 
     fn finish(mut self, fit: Fit, ending: Ending, carry: D::Vector) -> Plan<D> {
         let (scene, position) = (&*self.scene, self.trail.position);
+        for at in 0..self.trail.hits.len() {
+            let mut hit = self.trail.hits[at];
+            scene.straighten(&mut hit, self.touches.iter().chain(&self.trail.hits).copied(), position);
+            self.trail.hits[at].normal = hit.normal;
+        }
         self.trail.note_passes(scene);
         let (floor, slopes) = (scene.floor_among(&self.touches), scene.slopes);
         // After a step the floor's last pose is its present one, but the body has only now been carried.
@@ -97,18 +110,23 @@ impl<D: Space> Stages<'_, '_, D> {
             let since_step = scene.floor_motion(floor.slot(), &scene.bodies.previous(floor.slot()), position);
             if since_step == D::Vector::ZERO { carry } else { since_step }
         });
-        let mut others = self.touches.iter().filter(|touch| !touch.is_floor).map(|touch| touch.normal);
+        // A corner can be stopped by the foot of a slope that is not the nearest thing to it.
+        let others = self.touches.iter().chain(self.trail.last_hits()).filter(|it| !it.is_floor).map(|it| it.normal);
+        let is_under_ceiling = others.clone().any(|normal| slopes.is_ceiling(normal));
+        let wall = { others }.find(|&normal| !slopes.is_ceiling(normal));
         let moved = Moved {
             position,
             hits: self.trail.hits,
             floor,
             floor_motion,
-            is_under_ceiling: others.clone().any(|normal| slopes.is_ceiling(normal)),
-            wall: others.find(|&normal| !slopes.is_ceiling(normal)),
+            is_under_ceiling,
+            wall,
             is_crushed: fit == Fit::Crushed,
             is_cut_short: ending == Ending::CutShort,
             slopes,
         };
-        Plan { moved, corners: self.trail.corners, touches: self.touches, reach: 2.0 * scene.figure.skin(position) }
+        let skin_towards = |touch| scene.figure.skin_towards(&scene.bodies.form(MoveHit::slot(touch)), position);
+        let reach = 2.0 * self.touches.iter().map(skin_towards).fold(0.0, f32::max);
+        Plan { moved, corners: self.trail.corners, touches: self.touches, reach }
     }
 }

@@ -38,6 +38,10 @@ impl<V: Vector> Planes<V> {
         &self.planes[..self.count]
     }
 
+    pub fn are_along_axes(&self) -> bool {
+        self.all().iter().all(|plane| is_along_axis(plane.normal))
+    }
+
     /// Returns whether the plane is new. If not, it takes the place of its like.
     pub fn add(&mut self, plane: Plane<V>) -> bool {
         let like = self.all().iter().position(|known| is_same_way(known.normal, plane.normal));
@@ -72,7 +76,7 @@ impl<V: Vector> Planes<V> {
         let along_two = pairs.filter_map(|pair| self.along_crease(pair.map(|i| self.planes[i]), wish));
         let is_noise = |motion: &V| motion.abs().max_element() <= 0.25 * NOISE * wish.abs().max_element();
         // Only a plane along an axis leaves an exact remainder, however small.
-        let is_exact = self.all().iter().all(|plane| is_along_axis(plane.normal));
+        let is_exact = self.are_along_axes();
         along_one.chain(along_two).find(is_free).filter(|motion| is_exact || !is_noise(motion)).unwrap_or(V::ZERO)
     }
 

@@ -17,12 +17,16 @@ pub(super) type Touches<D> = SmallVec<[MoveHit<D>; 12]>;
 
 pub(super) struct Scene<'a, D: Space> {
     pub bodies: &'a Bodies<D>,
+    /// The move that was asked for.
+    pub delta: D::Vector,
     pub mover: &'a Mover<D>,
     pub slopes: Slopes<D::Vector>,
     pub figure: Figure<'a, D>,
     pub neighbours: Neighbours<'a, D>,
     /// The floor that has just carried the body.
     pub carrier: Option<u32>,
+    /// The way that the body is leaving several things that it is buried in.
+    pub way_out: Option<D::Vector>,
     choose: Option<Choose<'a, D>>,
     /// What the game chose for each body, zone and part, so that it is asked once.
     choices: SmallVec<[(((u32, ZoneKey), u32), Response); 16]>,
@@ -41,13 +45,15 @@ impl<'a, D: Space> Scene<'a, D> {
     pub fn new(
         world: &'a World<D>,
         slot: u32,
+        delta: D::Vector,
         mover: &'a Mover<D>,
         slopes: Slopes<D::Vector>,
         choose: Option<Choose<'a, D>>,
     ) -> Self {
         let (bodies, neighbours) = (&world.bodies, Neighbours::new(world, slot));
-        let figure = Figure::new(bodies.form(slot), mover.skin);
-        Self { bodies, mover, slopes, figure, neighbours, carrier: None, choose, choices: SmallVec::new() }
+        let figure = Figure::new(bodies.form(slot), mover.skin, delta);
+        let choices = SmallVec::new();
+        Self { bodies, delta, mover, slopes, figure, neighbours, carrier: None, way_out: None, choose, choices }
     }
 
     pub fn collider(&self, hit: &MoveHit<D>) -> Collider<'a, D> {
@@ -124,12 +130,13 @@ impl<'a, D: Space> Scene<'a, D> {
     }
 
     fn find_touches(&self, position: D::Vector, touches: &mut Touches<D>) {
-        let (body, reach) = (self.figure.at(position), 2.0 * self.figure.skin(position));
+        let (body, area) = (self.figure.at(position), self.figure.bounds(position));
         touches.clear();
-        self.neighbours.within(self.figure.bounds(position).grown(1.5 * reach), &mut |collider| {
+        self.neighbours.within(area.grown(3.0 * self.figure.skin(position)), &mut |collider| {
             if !self.blocks(collider) {
                 return;
             }
+            let reach = 2.0 * self.figure.skin_towards(&collider.placed, position);
             D::manifolds(body, collider.placed, reach, &mut |manifold| {
                 let touch = self.touch_of(collider, &manifold);
                 let Some(touch) = self.unless_let_in(collider, touch, position) else { return };
@@ -206,30 +213,5 @@ impl<'a, D: Space> Scene<'a, D> {
         let back = clearance / approach;
         let along = |k: usize| if motion[k] == 0.0 { from[k] } else { obstacle.position[k] - motion[k] * back };
         (D::Vector::from_fn(along), obstacle.time - back)
-    }
-
-    /// How the body would come out of a collider (or one part of it) if it were pressed `push` into a face of it.
-    ///
-    /// `None` if it would come out by that face. Otherwise the face is a mere lip, and the touch has the normal of the
-    /// face beyond it and the depth that the body has behind that.
-    pub fn lip(
-        &self,
-        collider: &Collider<'_, D>,
-        part: Option<u32>,
-        position: D::Vector,
-        push: D::Vector,
-    ) -> Option<MoveHit<D>> {
-        let (pressed, mut deepest) = (position + push, None::<MoveHit<D>>);
-        D::manifolds(self.figure.at(pressed), collider.placed, 2.0 * self.figure.skin(position), &mut |manifold| {
-            let touch = self.touch_of(collider, &manifold);
-            if part.is_none_or(|part| part == touch.part)
-                && deepest.is_none_or(|known| touch.order_by_depth(&known).is_lt())
-            {
-                deepest = Some(touch);
-            }
-        });
-        let face = -push.direction()?;
-        let beyond = deepest.filter(|touch| (-0.1..0.99).contains(&touch.normal.dot(face)))?;
-        Some(MoveHit { depth: beyond.depth + (pressed - position).dot(beyond.normal), ..beyond })
     }
 }

@@ -172,7 +172,7 @@ impl<V: Vector> Slopes<V> {
         let (cosine, rises) = (a.dot(b), [self.rise(a), self.rise(b)]);
         // How hard each face pushes on a body that rests on both, times the square of the sine between them.
         let loads = [rises[0] - cosine * rises[1], rises[1] - cosine * rises[0]];
-        let bears = cosine.abs() < 0.9999 && loads[0] > 0.0 && loads[1] > 0.0;
+        let bears = (-0.999..0.9999).contains(&cosine) && loads[0] > 0.0 && loads[1] > 0.0;
         bears.then(|| (a * loads[0] + b * loads[1]).direction()).flatten().filter(|&normal| self.is_floor(normal))
     }
 }

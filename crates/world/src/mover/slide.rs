@@ -16,6 +16,8 @@ const MAX_STALLS: usize = 10;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Ending {
     Spent,
+    /// What the body touches, not all of it along an axis, lets it go no further.
+    Cornered,
     /// The game chose to stop or to bounce, so the body is not to be kept on the ground.
     Chosen,
     CutShort,
@@ -54,6 +56,7 @@ impl<'s, 'a, D: Space> Slide<'s, 'a, D> {
             if self.stalls >= MAX_STALLS || allowed == D::Vector::ZERO {
                 match self.squeeze() {
                     Some(()) => continue,
+                    None if ending == Ending::Spent && !self.planes.are_along_axes() => return Ending::Cornered,
                     None => return ending,
                 }
             }

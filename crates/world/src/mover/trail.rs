@@ -42,6 +42,13 @@ impl<D: Space> Trail<D> {
         }
     }
 
+    /// What blocked the body where it now is.
+    pub fn last_hits(&self) -> impl Iterator<Item = &MoveHit<D>> + Clone {
+        let is_last =
+            |&(hit, &time): &(&MoveHit<D>, &f32)| hit.response != Response::Pass && time >= self.corners.len() as f32;
+        self.hits.iter().zip(&self.times).filter(is_last).map(|(hit, _)| hit)
+    }
+
     /// Adds the first touch of each thing that the body went through, in its place among the hits.
     pub fn note_passes(&mut self, scene: &Scene<'_, D>) {
         let has_chosen = scene.has_passed_any();

@@ -86,7 +86,13 @@ impl<D: Space> Scene<'_, D> {
                 time: 1.0,
             });
         };
-        match D::contact(a.placed, b.placed, margin.max(hold.reach)) {
+        // Where two corners meet, the normal depends on the order. The mover's is the one that it found to be true.
+        let reach = margin.max(hold.reach);
+        let manifold = match self.bodies.has(a.slot, Flags::HOLDS) {
+            true => D::contact(a.placed, b.placed, reach),
+            false => D::contact(b.placed, a.placed, reach).map(RawManifold::flipped),
+        };
+        match manifold {
             Some(manifold) => Some(Touch { marks: Marks::HELD, manifold, time: 1.0 }),
             None => hold.touch.map(|manifold| Touch { marks: Marks::PASSING, manifold, time: 1.0 }),
         }
