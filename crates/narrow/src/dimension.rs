@@ -1,4 +1,5 @@
 use crate::Error;
+use crate::block::Block;
 use crate::bounds::Aabb;
 use crate::closest::RawClosest;
 use crate::hit::RawHit;
@@ -121,6 +122,20 @@ pub trait Geometry: Dimension {
     fn block(half: Self::Vector) -> Self::Shape;
     /// The radius, if the shape is a circle or sphere around its origin.
     fn as_ball(shape: &Self::Shape) -> Option<f32>;
+    /// The shape as a block, if it is one and is not turned.
+    fn as_block(shape: Placed<'_, Self>) -> Option<Block<Self::Vector>>;
+    /// Gives where each full tile that touches `region` keeps `mover` out, and its part.
+    ///
+    /// False, perhaps after giving some, unless the shape is an unturned map that has only a few such tiles there.
+    #[inline]
+    fn full_tiles(
+        _map: Placed<'_, Self>,
+        _region: &Aabb<Self::Vector>,
+        _mover: &Block<Self::Vector>,
+        _each: impl FnMut(Aabb<Self::Vector>, u32),
+    ) -> bool {
+        false
+    }
     /// A number below 8 that is equal for shapes that take the same path through `contact`; 0 for a ball.
     fn class(shape: &Self::Shape) -> u8;
     fn is_convex(shape: &Self::Shape) -> bool;

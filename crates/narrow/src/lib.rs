@@ -9,6 +9,7 @@ pub mod d2;
 pub mod d3;
 
 mod advance;
+mod block;
 mod bounds;
 mod bvh;
 mod check;
@@ -36,6 +37,7 @@ pub const MAX_COORDINATE: f32 = 1e9;
 /// What `raak-world` builds on. Not part of the stable API.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::block::Block;
     pub use crate::bounds::Aabb;
     pub use crate::closest::RawClosest;
     pub use crate::digest::Digest;

@@ -31,6 +31,9 @@ pub(crate) struct Journal<D: Space> {
     pub needs_full_search: bool,
     /// Counts the times that the lists were emptied.
     pub epoch: u64,
+    /// Holds every layer that the first `layers_read` of the listed bodies are members of.
+    pub listed_layers: u32,
+    pub layers_read: usize,
     pub overlay: Lazy<Overlay<D>>,
 }
 
@@ -66,8 +69,19 @@ impl<D: Space> Journal<D> {
     /// Call before changing more than a body's pose.
     #[inline]
     pub fn edit(&mut self, bodies: &mut Bodies<D>, slot: u32) {
+        if self.layers_read > 0 && bodies.has(slot, Flags::LISTED) {
+            self.listed_layers = u32::MAX;
+        }
         self.change(bodies, slot);
         self.note_edit(bodies, slot);
+    }
+
+    /// Lets a search for layers that no listed body is on do without the overlay, until another body is listed.
+    #[inline]
+    pub fn read_layers(&mut self, bodies: &Bodies<D>) {
+        for &slot in &self.listed[core::mem::replace(&mut self.layers_read, self.listed.len())..] {
+            self.listed_layers |= bodies.role(slot).map_or(0, |role| role.layers.member_of());
+        }
     }
 
     /// Has the next step read the body's layers and user data again.
@@ -83,6 +97,7 @@ impl<D: Space> Journal<D> {
     #[inline]
     pub fn relist(&mut self, bodies: &mut Bodies<D>, slot: u32) {
         self.list(bodies, slot, Flags::NONE);
+        self.listed_layers = u32::MAX;
         self.force_stray(bodies, slot);
         (self.lists_unchanged, self.needs_full_search, self.old_bounds_limit) = (true, true, 0);
     }
@@ -180,6 +195,7 @@ impl<D: Space> Journal<D> {
         (self.lists_unchanged, self.needs_full_search, self.old_bounds_limit) = (false, false, contacts / 256);
         (self.strays, self.forced_strays) = (0, 0);
         raak_broad::internal::make_room(&mut self.old_bounds, self.old_bounds_limit);
+        (self.listed_layers, self.layers_read) = (0, 0);
         self.epoch += 1;
     }
 }

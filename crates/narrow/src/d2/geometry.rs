@@ -3,8 +3,10 @@ use super::convex::Frame;
 use super::math::unrotate;
 use super::search::GO_ON;
 use super::shape::Kind;
+use super::tiles::View;
 use super::{Aabb, Manifold, Placed, Pose, RawClosest, RawHit, RawManifold, Shape, cast, nearest, pair, quick, sweep};
 use crate::Error;
+use crate::block::Block;
 use crate::dimension::{Dimension, Geometry, Region, Spine, sealed};
 use crate::manifold::RawPoint;
 use crate::vector::sqrt;
@@ -79,6 +81,23 @@ impl Geometry for D2 {
     #[inline]
     fn as_ball(shape: &Shape) -> Option<f32> {
         if let Kind::Ball { radius } = shape.0 { Some(radius) } else { None }
+    }
+
+    #[inline]
+    fn as_block(shape: Placed<'_>) -> Option<Block<Vec2>> {
+        match shape.shape.0 {
+            _ if shape.pose.rotation != Vec2::X => None,
+            Kind::Ball { radius } => Some(Block { half: Vec2::ZERO, radius }),
+            Kind::Rect { half } => Some(Block { half, radius: 0.0 }),
+            Kind::Rod { half, radius } if half.x == 0.0 || half.y == 0.0 => Some(Block { half: half.abs(), radius }),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn full_tiles(map: Placed<'_>, region: &Aabb, mover: &Block<Vec2>, each: impl FnMut(Aabb, u32)) -> bool {
+        let Kind::Tiles(tiles) = &map.shape.0 else { return false };
+        map.pose.rotation == Vec2::X && View::new(tiles, map.select).full_tiles(map.pose.position, region, mover, each)
     }
 
     #[inline]

@@ -3,6 +3,7 @@ use super::shape::Kind;
 use super::solid::Solid;
 use super::{Aabb, Placed, Pose, RawClosest, RawHit, RawManifold, Shape, cast, pair, sweep, trace};
 use crate::Error;
+use crate::block::Block;
 use crate::dimension::{Dimension, Geometry, Region, Spine, sealed};
 use crate::manifold::RawPoint;
 use alloc::sync::Arc;
@@ -75,6 +76,17 @@ impl Geometry for D3 {
     #[inline]
     fn as_ball(shape: &Shape) -> Option<f32> {
         if let Kind::Sphere { radius } = shape.0 { Some(radius) } else { None }
+    }
+
+    #[inline]
+    fn as_block(shape: Placed<'_>) -> Option<Block<Vec3>> {
+        match shape.shape.0 {
+            _ if shape.pose.rotation != Pose::IDENTITY.rotation => None,
+            Kind::Sphere { radius } => Some(Block { half: Vec3::ZERO, radius }),
+            Kind::Cuboid { half } => Some(Block { half, radius: 0.0 }),
+            Kind::Upright { radius, half } => Some(Block { half: Vec3::new(0.0, half.abs(), 0.0), radius }),
+            _ => None,
+        }
     }
 
     #[inline]

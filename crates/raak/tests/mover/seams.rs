@@ -71,6 +71,17 @@ fn a_body_as_wide_as_a_shaft_falls_down_it() {
 }
 
 #[test]
+fn a_body_right_above_a_hole_as_wide_as_itself_does_not_stick() {
+    on(&[Ground::Blocks, Ground::Outline, Ground::Compound], |stage| {
+        stage.lay(&[[-16.0, 32.0], [0.0, 32.0], [0.0, -32.0], [12.0, -32.0], [12.0, 0.0], [92.0, 0.0]]);
+        stage.spawn([6.0, 0.0]);
+        stage.ticks(20, [2.3, -1.2], &Mover::default());
+        let [x, y] = stage.feet();
+        assert!(x > 40.0 || y < -20.0, "stuck at {x}, {y}");
+    });
+}
+
+#[test]
 fn a_body_as_high_as_a_tunnel_walks_through_it_and_a_higher_one_does_not() {
     on(ANY_GROUND, |stage| {
         stage.lay(&[[0.0, 0.0], [256.0, 0.0]]);

@@ -4,7 +4,7 @@ use super::trail::is_straight;
 use super::{MoveHit, Plan, Response};
 use crate::body::ZoneKey;
 use crate::store::{Flags, Footing, Hold};
-use crate::{Space, World};
+use crate::{BodyId, Space, World};
 use alloc::vec::Vec;
 use raak_narrow::Error;
 use raak_narrow::internal::{RawManifold, Vector};
@@ -31,7 +31,9 @@ impl<D: Space> World<D> {
 
     fn bend(&mut self, slot: u32, corners: &[D::Vector], end: D::Vector) {
         let (origin, was_bent) = (D::position(&self.bodies.previous(slot)), self.bodies.has(slot, Flags::BENT));
-        if corners.is_empty() || (!was_bent && corners.iter().all(|&corner| is_straight(origin, corner, end))) {
+        if corners.is_empty()
+            || (!was_bent && corners.iter().all(|&corner| corner == origin || is_straight(origin, corner, end)))
+        {
             return;
         }
         self.journal.change(&mut self.bodies, slot);
@@ -45,16 +47,15 @@ impl<D: Space> World<D> {
     }
 
     fn hold_hits(&mut self, slot: u32, plan: &Plan<D>) {
-        let reach_to = |other, zone| {
-            let is_touched = plan.touches.iter().any(|touch| touch.body() == other && touch.target.key().1 == zone);
-            if is_touched { plan.reach } else { 0.0 }
-        };
+        let reach_to = |other: BodyId, zone| if plan.touched.contains(&(other.slot, zone)) { plan.reach } else { 0.0 };
         if self.bodies.holds(slot).iter().any(|hold| hold.reach != reach_to(hold.other, hold.zones[1])) {
             self.journal.change(&mut self.bodies, slot);
             let holds = &mut self.bodies.extras.get_or_add(slot).holds;
             holds.iter_mut().for_each(|hold| hold.reach = reach_to(hold.other, hold.zones[1]));
         }
-        for hit in plan.moved.hits.iter().chain(&plan.moved.floor) {
+        let hits = &plan.moved.hits;
+        let floor = plan.moved.floor.iter().filter(|floor| !hits.iter().any(|hit| hit.target == floor.target));
+        for hit in hits.iter().chain(floor) {
             // A graze that negative margins forgive stays forgiven.
             if hit.response == Response::Pass
                 && self.bodies.margins.get(slot) + self.bodies.margins.get(hit.slot()) < 0.0

@@ -25,6 +25,15 @@ impl<D: Space> Scene<'_, D> {
             .map_or(from + motion, |obstacle| if obstacle.time > 0.0 { obstacle.position } else { from })
     }
 
+    /// Where the body is a little way along `motion`, if nothing is really there, and the share of it that this takes.
+    pub fn glide(&mut self, position: D::Vector, motion: D::Vector) -> Option<(D::Vector, f32)> {
+        let (stride, skin) = (0.125 * self.figure.width, self.figure.skin(position));
+        let share = (stride / motion.length()).min(1.0);
+        let is_open =
+            share * motion.length() > 4.0 * skin && self.cast(position, motion.direction()? * stride).is_none();
+        is_open.then_some((position + motion * share, share))
+    }
+
     /// Where a round body is a little further into a passage that its skin is too wide for, and the share of `wish`
     /// that this takes. `across` points from one side to the other.
     pub fn squeeze(&mut self, position: D::Vector, wish: D::Vector, across: D::Vector) -> Option<(D::Vector, f32)> {

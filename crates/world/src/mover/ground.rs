@@ -5,7 +5,7 @@ use super::scene::{Scene, Touches};
 use super::trail::Trail;
 use crate::Space;
 use crate::store::{Footing, is_same_rotation};
-use raak_narrow::internal::{Placed, Vector, sqrt};
+use raak_narrow::internal::Placed;
 
 impl<D: Space> Scene<'_, D> {
     /// Whether the body still stands where its last move left it; the game may have put it elsewhere.
@@ -24,23 +24,6 @@ impl<D: Space> Scene<'_, D> {
         }
         let arm = position - self.slopes.up * self.figure.feet(self.slopes.up) - D::position(from);
         shift + (D::rotate(to, D::unrotate(from, arm)) - arm)
-    }
-
-    /// How far down a body that has left the ground looks for it, having asked for `delta` and made `made`.
-    pub fn snap_distance(&self, delta: D::Vector, made: D::Vector, position: D::Vector) -> f32 {
-        let (slopes, rounding) = (&self.slopes, 4.0 * self.figure.skin(position));
-        // A body that follows a slope up overshoots its crest.
-        let overshoot = slopes.rise(made).max(0.0);
-        match self.mover.snap {
-            _ if slopes.rise(delta) > 0.0 => 0.0,
-            Some(0.0) => 0.0,
-            Some(distance) => distance + overshoot + rounding,
-            None if slopes.rise(delta) == 0.0 => rounding,
-            None => {
-                let steepness = sqrt(1.0 - slopes.least_level * slopes.least_level) / slopes.least_level;
-                slopes.level(made).length() * steepness.min(4.0) + self.mover.step_height + overshoot + rounding
-            }
-        }
     }
 
     /// Puts the body on a floor within `distance` below it, and returns whether there was one.

@@ -38,6 +38,12 @@ pub struct MoveHit<D: Space> {
 names_its_target!(MoveHit);
 
 impl<D: Space> MoveHit<D> {
+    #[inline]
+    pub(super) fn new(target: Candidate, part: u32, point: D::Vector, normal: D::Vector, is_floor: bool) -> Self {
+        let response = Response::Slide;
+        Self { target, part, point, normal, depth: 0.0, response, is_one_way: false, is_shove: false, is_floor }
+    }
+
     /// The layers of the body or zone.
     pub fn layers(&self) -> Layers {
         self.target.layers()

@@ -19,6 +19,7 @@ mod scene;
 mod seams;
 mod settings;
 mod slide;
+mod square;
 mod trail;
 
 pub use hit::{MoveHit, Response};
@@ -26,11 +27,14 @@ pub use moved::Moved;
 pub use settings::Mover;
 
 use crate::space::check_vector;
+use crate::store::Footing;
 use crate::{BodyId, Space, World};
+use figure::Figure;
 use plan::Plan;
 use raak_narrow::internal::error;
 use raak_narrow::{Error, ErrorKind};
 use scene::{Choose, Scene};
+use square::Square;
 
 /// # Moving characters
 ///
@@ -61,7 +65,7 @@ impl<D: Space> World<D> {
 
     /// What [`move_and_slide`](Self::move_and_slide) would return. Nothing moves.
     pub fn preview_move(&self, id: BodyId, delta: impl Into<D::Array>, mover: &Mover<D>) -> Result<Moved<D>, Error> {
-        self.plan_move(id, delta.into(), mover, None).map(|plan| plan.moved)
+        self.preview(id, delta.into(), mover, None)
     }
 
     /// What [`move_and_slide_with`](Self::move_and_slide_with) would return. Nothing moves.
@@ -72,7 +76,7 @@ impl<D: Space> World<D> {
         mover: &Mover<D>,
         mut choose: impl FnMut(MoveHit<D>) -> Response,
     ) -> Result<Moved<D>, Error> {
-        self.plan_move(id, delta.into(), mover, Some(&mut choose)).map(|plan| plan.moved)
+        self.preview(id, delta.into(), mover, Some(&mut choose))
     }
 
     fn make_move(
@@ -82,31 +86,50 @@ impl<D: Space> World<D> {
         mover: &Mover<D>,
         choose: Option<Choose<'_, D>>,
     ) -> Result<Moved<D>, Error> {
-        let plan = self.plan_move(id, delta, mover, choose)?;
+        self.journal.read_layers(&self.bodies);
+        let mut plan = Plan::blank(mover.check()?);
+        self.plan_move(id, delta, mover, choose, &mut plan)?;
         self.commit(id.slot, &plan)?;
         Ok(plan.moved)
     }
 
+    fn preview(
+        &self,
+        id: BodyId,
+        delta: D::Array,
+        mover: &Mover<D>,
+        choose: Option<Choose<'_, D>>,
+    ) -> Result<Moved<D>, Error> {
+        let mut plan = Plan::blank(mover.check()?);
+        self.plan_move(id, delta, mover, choose, &mut plan)?;
+        Ok(plan.moved)
+    }
+
+    /// Fills in a blank plan, which is too large to hand back cheaply.
     fn plan_move(
         &self,
         id: BodyId,
         delta: D::Array,
         mover: &Mover<D>,
         choose: Option<Choose<'_, D>>,
-    ) -> Result<Plan<D>, Error> {
+        plan: &mut Plan<D>,
+    ) -> Result<(), Error> {
         let (slot, delta) = (self.bodies.slot_of(id)?, D::Vector::from(delta));
         check_vector("delta", delta)?;
-        let (slopes, form) = (mover.check()?, self.bodies.form(slot));
-        if !D::is_convex(&form.shape) {
+        let (slopes, form) = (plan.moved.slopes, self.bodies.form(slot));
+        if !D::is_convex(form.shape) {
             let message = format_args!("the shape of {id:?} is not convex; move a box, a ball, a capsule or a hull");
             return Err(error(ErrorKind::NotConvex, message));
         }
-        let footing = self.bodies.extras.get(slot).and_then(|extra| extra.footing);
-        let footing = footing.filter(|footing| self.can_bear(slot, footing.floor) && slopes.has_up());
-        let choose = choose.map(|choose| choose as Choose<'_, D>);
-        let plan = Plan::new(&mut Scene::new(self, slot, delta, mover, slopes, choose), footing);
-        D::check_pose(&D::with_position(&form.pose, plan.moved.position))?;
-        Ok(plan)
+        let has_moved = |it: &Footing<D>| self.pose(it.floor).is_some_and(|pose| pose != it.floor_pose);
+        let footing = self.bodies.extras.get(slot).and_then(|extra| extra.footing).filter(has_moved);
+        let footing = footing.filter(|footing| slopes.has_up() && self.can_bear(slot, footing.floor));
+        let figure = Figure::new(form, mover.skin, delta);
+        if choose.is_some() || footing.is_some() || Square::plan(self, slot, delta, mover, &figure, plan).is_none() {
+            let choose = choose.map(|choose| choose as Choose<'_, D>);
+            *plan = Plan::new(&mut Scene::new(self, slot, delta, mover, slopes, figure, choose), footing);
+        }
+        D::check_pose(&D::with_position(&form.pose, plan.moved.position))
     }
 
     /// Whether a floor that the body stood on is still there for it.

@@ -7,6 +7,13 @@ use smallvec::SmallVec;
 
 const CAPACITY: usize = 24;
 
+/// Admits all that the body may collide with.
+#[inline]
+pub(super) fn filter_for<D: Space>(world: &World<D>, slot: u32) -> Filter {
+    let layers = world.bodies.layers[slot as usize].collides_with();
+    Filter::default().layers(layers).with_sensors().excluding(world.bodies.id(slot))
+}
+
 pub(super) struct Neighbours<'a, D: Space> {
     world: &'a World<D>,
     slot: u32,
@@ -18,8 +25,7 @@ pub(super) struct Neighbours<'a, D: Space> {
 
 impl<'a, D: Space> Neighbours<'a, D> {
     pub fn new(world: &'a World<D>, slot: u32) -> Self {
-        let layers = world.bodies.layers[slot as usize].collides_with();
-        let filter = Filter::default().layers(layers).with_sensors().excluding(world.bodies.id(slot));
+        let filter = filter_for(world, slot);
         Self { world, slot, filter, region: None, list: SmallVec::new() }
     }
 

@@ -1,12 +1,14 @@
 //! The stages of a move, in order.
 
 use super::ease::Fit;
-use super::planes::without;
+use super::planes::{is_along_axis, without};
 use super::scene::{Scene, Touches};
+use super::settings::Slopes;
 use super::slide::{Ending, Slide};
 use super::trail::Trail;
 use super::{MoveHit, Moved};
 use crate::Space;
+use crate::body::ZoneKey;
 use crate::store::Footing;
 use raak_narrow::internal::Vector;
 use smallvec::SmallVec;
@@ -16,8 +18,8 @@ pub(super) struct Plan<D: Space> {
     pub moved: Moved<D>,
     /// Where each straight leg begins.
     pub corners: SmallVec<[D::Vector; 16]>,
-    /// What the body ends up touching, and the gap within which that counts.
-    pub touches: Touches<D>,
+    /// The bodies and zones that the body ends up touching, and the gap within which that counts.
+    pub touched: SmallVec<[(u32, ZoneKey); 12]>,
     pub reach: f32,
 }
 
@@ -31,6 +33,23 @@ struct Stages<'s, 'a, D: Space> {
 }
 
 impl<D: Space> Plan<D> {
+    #[inline]
+    pub fn blank(slopes: Slopes<D::Vector>) -> Self {
+        let moved = Moved {
+            position: D::Vector::ZERO,
+            hits: SmallVec::new(),
+            floor: None,
+            floor_motion: D::Vector::ZERO,
+            wall: None,
+            is_under_ceiling: false,
+            is_crushed: false,
+            is_cut_short: false,
+            slopes,
+        };
+        Self { moved, corners: SmallVec::new(), touched: SmallVec::new(), reach: 0.0 }
+    }
+
+    #[inline(never)]
     pub fn new(scene: &mut Scene<'_, D>, footing: Option<Footing<D>>) -> Self {
         let (start, size, mover, delta) = (scene.figure.start(), scene.figure.size, scene.mover, scene.delta);
         let carry = footing.map_or(D::Vector::ZERO, |it| scene.floor_motion(it.floor.slot, &it.floor_pose, start));
@@ -75,15 +94,18 @@ impl<D: Space> Stages<'_, '_, D> {
         let delta = way_out.map_or(self.scene.delta, |way| without(self.scene.delta, way));
         let ending = Slide::walk(self.scene, &mut self.trail, delta, was_grounded).run();
         // A body in a corner would otherwise shuffle about within its skin for ever.
-        let way = (self.trail.position - from).abs().max_element();
-        if ending == Ending::Cornered && !self.touches.is_empty() && way <= self.scene.figure.skin(from) {
+        let (way, hits) = ((self.trail.position - from).abs().max_element(), &self.trail.hits);
+        let is_cornered = hits.len() > 1 && hits.iter().any(|hit| !is_along_axis(hit.normal));
+        let shuffle = (2.0 * self.scene.figure.skin(from)).min(0.125 * delta.abs().max_element());
+        if is_cornered && !self.touches.is_empty() && way <= shuffle {
             self.trail.retreat(legs);
         }
         let mut fit = if self.trail.position == from { first_fit } else { self.ease() };
 
         let has_walked = was_grounded || was_carried || self.trail.hits.iter().any(|hit| hit.is_floor);
-        if has_walked && matches!(ending, Ending::Spent | Ending::Cornered) && !self.is_grounded() {
-            let distance = self.scene.snap_distance(delta, self.trail.position - from, self.trail.position);
+        if has_walked && ending == Ending::Spent && !self.is_grounded() {
+            let skin = self.scene.figure.skin(self.trail.position);
+            let distance = self.scene.mover.snap_distance(&self.scene.slopes, delta, self.trail.position - from, skin);
             if distance > 0.0 && self.scene.snap(&mut self.trail, distance) {
                 fit = self.ease();
             }
@@ -127,6 +149,7 @@ impl<D: Space> Stages<'_, '_, D> {
         };
         let skin_towards = |touch| scene.figure.skin_towards(&scene.bodies.form(MoveHit::slot(touch)), position);
         let reach = 2.0 * self.touches.iter().map(skin_towards).fold(0.0, f32::max);
-        Plan { moved, corners: self.trail.corners, touches: self.touches, reach }
+        let touched = self.touches.iter().map(|touch| touch.target.key()).collect();
+        Plan { moved, corners: self.trail.corners, touched, reach }
     }
 }

@@ -53,11 +53,14 @@ impl<V: Vector> Planes<V> {
         like.is_none()
     }
 
-    /// The unit vector across a passage whose sides are the newest plane and one that all but faces it.
+    pub fn normals(&self) -> impl Iterator<Item = V> {
+        self.all().iter().map(|plane| plane.normal)
+    }
+
+    /// The unit vector across a passage, if two of the planes all but face each other.
     pub fn passage(&self) -> Option<V> {
-        let (newest, others) = self.all().split_first()?;
-        let facing = others.iter().find(|other| other.normal.dot(newest.normal) < -0.995)?;
-        (newest.normal - facing.normal).direction()
+        let across = |side: V| (side - self.normals().find(|other| other.dot(side) < -0.995)?).direction();
+        self.normals().find_map(across)
     }
 
     /// The motion that goes into no plane: `wish` itself, or else along one plane, or else along the crease of two.

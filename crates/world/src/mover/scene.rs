@@ -32,6 +32,11 @@ pub(super) struct Scene<'a, D: Space> {
     choices: SmallVec<[(((u32, ZoneKey), u32), Response); 16]>,
 }
 
+#[inline]
+pub(super) fn blocks<D: Space>(mover: &Mover<D>, collider: &Collider<'_, D>) -> bool {
+    collider.is_solid() && (mover.blocked_by == u32::MAX || collider.layers.member_of() & mover.blocked_by != 0)
+}
+
 /// The first thing in the way of a straight move.
 #[derive(Clone, Copy)]
 pub(super) struct Obstacle<D: Space> {
@@ -48,10 +53,10 @@ impl<'a, D: Space> Scene<'a, D> {
         delta: D::Vector,
         mover: &'a Mover<D>,
         slopes: Slopes<D::Vector>,
+        figure: Figure<'a, D>,
         choose: Option<Choose<'a, D>>,
     ) -> Self {
         let (bodies, neighbours) = (&world.bodies, Neighbours::new(world, slot));
-        let figure = Figure::new(bodies.form(slot), mover.skin, delta);
         let choices = SmallVec::new();
         Self { bodies, delta, mover, slopes, figure, neighbours, carrier: None, way_out: None, choose, choices }
     }
@@ -62,8 +67,7 @@ impl<'a, D: Space> Scene<'a, D> {
     }
 
     pub fn blocks(&self, collider: &Collider<'_, D>) -> bool {
-        let mask = self.mover.blocked_by;
-        collider.is_solid() && (mask == u32::MAX || collider.layers.member_of() & mask != 0)
+        blocks(self.mover, collider)
     }
 
     fn choice(&self, key: (u32, ZoneKey), part: u32) -> Option<Response> {
@@ -87,34 +91,15 @@ impl<'a, D: Space> Scene<'a, D> {
     }
 
     pub fn hit_on(&self, collider: &Collider<'_, D>, hit: &RawHit<D::Vector>) -> MoveHit<D> {
-        self.describe(collider, hit.parts[1], hit.point, hit.normal, 0.0)
+        let target = Candidate::new(self.bodies, collider);
+        MoveHit::new(target, hit.parts[1], hit.point, hit.normal, self.slopes.is_floor(hit.normal))
     }
 
     pub fn touch_of(&self, collider: &Collider<'_, D>, manifold: &RawManifold<D>) -> MoveHit<D> {
         let (normal, depth) = (D::Vector::ZERO - manifold.normal, manifold.depth() + 0.0);
-        self.describe(collider, manifold.parts[1], manifold.deepest().position + normal * (0.5 * depth), normal, depth)
-    }
-
-    fn describe(
-        &self,
-        collider: &Collider<'_, D>,
-        part: u32,
-        point: D::Vector,
-        normal: D::Vector,
-        depth: f32,
-    ) -> MoveHit<D> {
-        let (target, is_floor) = (Candidate::new(self.bodies, collider), self.slopes.is_floor(normal));
-        MoveHit {
-            target,
-            part,
-            point,
-            normal,
-            depth,
-            response: Response::Slide,
-            is_one_way: false,
-            is_shove: false,
-            is_floor,
-        }
+        let (target, point) =
+            (Candidate::new(self.bodies, collider), manifold.deepest().position + normal * (0.5 * depth));
+        MoveHit { depth, ..MoveHit::new(target, manifold.parts[1], point, normal, self.slopes.is_floor(normal)) }
     }
 
     /// Everything that blocks within twice the skin, with one touch for each face of each body.

@@ -1,7 +1,7 @@
 use crate::Space;
 use crate::space::{check_direction, check_number};
 use core::f32::consts::{FRAC_PI_2, FRAC_PI_4};
-use raak_narrow::internal::{Vector, error};
+use raak_narrow::internal::{Vector, error, sqrt};
 use raak_narrow::{Error, ErrorKind};
 
 /// How a body moves in [`World::move_and_slide`](crate::World::move_and_slide).
@@ -16,7 +16,7 @@ pub struct Mover<D: Space> {
     least_level: f32,
     pub(super) blocked_by: u32,
     pub(super) skin: Option<f32>,
-    pub(super) snap: Option<f32>,
+    snap: Option<f32>,
     pub(super) max_ease: Option<f32>,
     pub(super) step_height: f32,
     pub(super) corner_nudge: f32,
@@ -106,7 +106,31 @@ impl<D: Space> Mover<D> {
         Self { drops_through, ..self }
     }
 
+    /// How far down a body that has left the ground looks for it, having asked for `delta` and made `made`.
+    pub(super) fn snap_distance(
+        &self,
+        slopes: &Slopes<D::Vector>,
+        delta: D::Vector,
+        made: D::Vector,
+        skin: f32,
+    ) -> f32 {
+        let rounding = 4.0 * skin;
+        // A body that follows a slope up overshoots its crest.
+        let overshoot = slopes.rise(made).max(0.0);
+        match self.snap {
+            _ if slopes.rise(delta) > 0.0 => 0.0,
+            Some(0.0) => 0.0,
+            Some(distance) => distance + overshoot + rounding,
+            None if slopes.rise(delta) == 0.0 => rounding,
+            None => {
+                let steepness = sqrt(1.0 - slopes.least_level * slopes.least_level) / slopes.least_level;
+                slopes.level(made).length() * steepness.min(4.0) + self.step_height + overshoot + rounding
+            }
+        }
+    }
+
     /// Refuses bad settings.
+    #[inline]
     pub(super) fn check(&self) -> Result<Slopes<D::Vector>, Error> {
         check_length("skin", self.skin.unwrap_or(0.0))?;
         check_length("snap distance", self.snap.unwrap_or(0.0))?;

@@ -1,7 +1,7 @@
 //! The move itself: cast, stop at the hit, and go on with what the surfaces allow.
 
 use super::moved::reflected;
-use super::planes::{NOISE, Plane, Planes};
+use super::planes::{NOISE, Plane, Planes, is_along_axis, without};
 use super::scene::Scene;
 use super::trail::Trail;
 use super::{MoveHit, Response};
@@ -16,8 +16,6 @@ const MAX_STALLS: usize = 10;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Ending {
     Spent,
-    /// What the body touches, not all of it along an axis, lets it go no further.
-    Cornered,
     /// The game chose to stop or to bounce, so the body is not to be kept on the ground.
     Chosen,
     CutShort,
@@ -56,7 +54,6 @@ impl<'s, 'a, D: Space> Slide<'s, 'a, D> {
             if self.stalls >= MAX_STALLS || allowed == D::Vector::ZERO {
                 match self.squeeze() {
                     Some(()) => continue,
-                    None if ending == Ending::Spent && !self.planes.are_along_axes() => return Ending::Cornered,
                     None => return ending,
                 }
             }
@@ -103,12 +100,15 @@ impl<'s, 'a, D: Space> Slide<'s, 'a, D> {
         let (position, slopes) = (self.trail.position, self.scene.slopes);
         let (skin, is_free_to) =
             (self.scene.figure.skin(position), self.carrier.is_none() && hit.response == Response::Slide);
-        if let Some((aside, face)) = self.scene.sidestep(position, &hit, skin) {
+        // Detours that keep leading back to a hit show that it is real.
+        let may_dodge = self.stalls < MAX_STALLS / 2;
+        if may_dodge && let Some((aside, face)) = self.scene.sidestep(position, &hit, skin) {
             self.trail.go(aside);
             return (self.planes.allow(self.wish).dot(face.normal) < 0.0).then_some(face);
         }
         let nudge = self.scene.mover.corner_nudge;
         if is_free_to
+            && may_dodge
             && nudge > 0.0
             && (slopes.is_ceiling(hit.normal) || !slopes.has_up())
             && let Some((aside, face)) = self.scene.sidestep(position, &hit, nudge + skin)
@@ -135,8 +135,14 @@ impl<'s, 'a, D: Space> Slide<'s, 'a, D> {
         Some(hit)
     }
 
+    /// The last ways out of a corner, for a body that is held back only by the clearance that it keeps.
     fn squeeze(&mut self) -> Option<()> {
-        let (there, share) = self.scene.squeeze(self.trail.position, self.wish, self.planes.passage()?)?;
+        (!self.planes.are_along_axes()).then_some(())?;
+        let (position, wish) = (self.trail.position, self.wish);
+        let mut along_axes = self.planes.normals().filter(|&normal| is_along_axis(normal));
+        let glided = along_axes.find_map(|normal| self.scene.glide(position, without(wish, normal)));
+        drop(along_axes);
+        let (there, share) = glided.or_else(|| self.scene.squeeze(position, wish, self.planes.passage()?))?;
         self.advance(there, share);
         Some(())
     }

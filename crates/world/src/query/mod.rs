@@ -36,7 +36,10 @@ impl<D: Space> World<D> {
             }
         };
         self.index.query(min, max, layers, &mut |slot| offer(slot, !self.is_astray(slot)));
-        if let Some(overlay) = self.overlay() {
+        let journal = &self.journal;
+        let may_be_listed =
+            journal.layers_read != journal.listed.len() || layers(Layers::new(journal.listed_layers, 0));
+        if may_be_listed && let Some(overlay) = self.overlay() {
             let mut offer = |slot: u32| offer(slot, self.bodies.flags(slot).is_active());
             overlay.index.query(min, max, layers, &mut offer);
             overlay.latest.iter().filter(|entry| entry.touches(&min, &max)).for_each(|entry| offer(entry.id));

@@ -3,10 +3,12 @@
 use super::Tiles;
 use super::cells::{Cell, Chunk, SIDE};
 use super::palette::Variant;
+use crate::block::Block;
+use crate::d2::Aabb;
 use crate::d2::math::{clamp, least, most};
 use crate::d2::search::Search;
 use crate::dimension::Select;
-use glam::{DVec2, IVec2, UVec2};
+use glam::{DVec2, IVec2, UVec2, Vec2};
 
 /// The tiles of a map that count.
 #[derive(Clone, Copy)]
@@ -101,6 +103,36 @@ impl<'a> View<'a> {
             let range = across.map(|k| if major == 0 { IVec2::new(line, k) } else { IVec2::new(k, line) });
             self.scan(range, rim_only, &mut |at, variant| limit = least(limit, each(at, variant)));
         }
+    }
+
+    /// See `Geometry::full_tiles`. The map is at `position`.
+    #[inline]
+    pub fn full_tiles(
+        &self,
+        position: Vec2,
+        region: &Aabb,
+        mover: &Block<Vec2>,
+        mut each: impl FnMut(Aabb, u32),
+    ) -> bool {
+        const MOST_CELLS: i32 = 8;
+        let (search, step) = (Search::of_box(region), self.step());
+        let [low, high] = self.range(&Search { centre: search.centre - position.as_dvec2(), ..search });
+        if (high - low).max_element() >= MOST_CELLS || self.tiles.palette.overhang != DVec2::ZERO {
+            return false;
+        }
+        let corner = self.tiles.origin.as_dvec2() + position.as_dvec2();
+        for y in low.y..high.y + 1 {
+            for x in low.x..high.x + 1 {
+                let at = IVec2::new(x, y);
+                let Some(variant) = self.get(at) else { continue };
+                if !variant.is_block {
+                    return false;
+                }
+                let [from, to] = [at, at + 1].map(|line| corner + line.as_dvec2() * step);
+                each(mover.kept_out_of(|k| [least(from[k], to[k]), most(from[k], to[k])]), self.part(at));
+            }
+        }
+        true
     }
 
     /// Gives the tiles of a range, chunk by chunk.

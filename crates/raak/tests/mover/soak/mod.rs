@@ -4,7 +4,7 @@ mod plane;
 mod space;
 
 use fastrand::Rng;
-use raak_world::{Body, BodyId, Mover, Space, World};
+use raak_world::{Body, BodyId, Mover, Response, Space, World};
 
 /// A closed room, in the world's units.
 struct Level<D: Space> {
@@ -72,6 +72,8 @@ impl<D: Dimension> Run<D> {
     /// Returns how far the hero went.
     fn tick(&mut self, delta: D::Array) -> f32 {
         let before = self.position();
+        // A closure takes the general way, where a plain move may take the quick one.
+        let general = self.world.preview_move_with(self.hero, delta, &self.mover, |_| Response::Slide).unwrap();
         let moved = self.world.move_and_slide(self.hero, delta, &self.mover).unwrap();
         self.world.step();
         self.moves += 1;
@@ -81,6 +83,10 @@ impl<D: Dimension> Run<D> {
         let story = || format!("move {} from {before:?} by {delta:?}: {moved:?}", self.moves);
         assert!(depth <= self.rounding(), "{depth} deep in a wall after {}", story());
         assert!((self.level.holds)(moved.position()), "left the level in {}", story());
+        let apart = distance(general.position().as_ref(), moved.position().as_ref());
+        let is_alike =
+            apart <= self.rounding() + 1e-3 * self.level.size && general.is_grounded() == moved.is_grounded();
+        assert!(is_alike, "a closure gave {general:?} in {}", story());
         assert!(!moved.is_crushed() && !moved.is_cut_short(), "gave up in {}", story());
         distance(before.as_ref(), moved.position().as_ref())
     }
