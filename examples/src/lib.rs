@@ -12,6 +12,7 @@ pages! {
     coming_from: "coming-from.md",
     getting_started: "getting-started.md",
     levels: "levels.md",
+    mover: "mover.md",
     limits: "limits.md",
     networking: "networking.md",
     shapes: "shapes.md",
