@@ -130,7 +130,7 @@ fn bad_input_is_refused_by_name_and_changes_nothing() {
         (bent, step, mover, ErrorKind::NotConvex, "not convex"),
         (hero, [f32::NAN, 0.0], mover, ErrorKind::NotFinite, "delta is NaN"),
         (hero, [0.0, f32::INFINITY], mover, ErrorKind::NotFinite, "delta is inf"),
-        (hero, [2e9, 0.0], mover, ErrorKind::LimitExceeded, "delta is 2000000000"),
+        (hero, [2e9, 0.0], mover, ErrorKind::LimitExceeded, "delta is 2e9"),
         (hero, [9e8, 0.0], mover, ErrorKind::LimitExceeded, "position is (1.8e9, 0)"),
         (hero, step, mover.up([0.0, 0.0]), ErrorKind::InvalidValue, "up is zero"),
         (hero, step, mover.up([f32::NAN, 1.0]), ErrorKind::NotFinite, "up is NaN"),

@@ -35,7 +35,8 @@ impl<D: Space> Scene<'_, D> {
                 return Fit::Clear;
             };
             if deepest.depth <= self.figure.skin(*position) {
-                let is_clear = self.polish(position, touches) || deepest.depth <= self.rounding(&deepest, *position);
+                self.polish(position, touches);
+                let is_clear = touches.first().is_none_or(|touch| touch.depth <= self.rounding(touch, *position));
                 return if is_clear { Fit::Clear } else { Fit::Inside };
             }
             let mut allowance = if deepest.is_shove { 8.0 * deepest.depth } else { *budget };
@@ -107,7 +108,9 @@ impl<D: Space> Scene<'_, D> {
     }
 
     /// Looks nearby for a position that overlaps nothing, for a body that is no deeper than its skin.
-    fn polish(&mut self, position: &mut D::Vector, touches: &mut Touches<D>) -> bool {
+    ///
+    /// A gap as wide as the body may have none. Then it takes one that overlaps only by rounding, unless it has one.
+    fn polish(&mut self, position: &mut D::Vector, touches: &mut Touches<D>) {
         let (deepest, skin, grain) = (touches[0], self.figure.skin(*position), self.figure.grain(*position));
         let clearance = self.figure.clearance(*position, deepest.normal);
         let is_first_of_its_way = |&(at, touch): &(usize, &MoveHit<D>)| {
@@ -123,6 +126,7 @@ impl<D: Space> Scene<'_, D> {
         let first_way = if deepest.is_floor { self.slopes.up } else { deepest.normal };
         let (ways, mut there) =
             ([Some(first_way), away_from(0.0), away_from(-skin), away_from(f32::MIN)], Touches::new());
+        let (is_snug, mut snug) = (deepest.depth <= self.rounding(&deepest, *position), None);
         for (at, way) in ways.iter().enumerate() {
             let Some(way) = way.filter(|way| way.dot(deepest.normal) > 0.05 && !ways[..at].contains(&Some(*way)))
             else {
@@ -133,10 +137,16 @@ impl<D: Space> Scene<'_, D> {
                 self.touches(spot, &mut there);
                 if there.first().is_none_or(|touch| touch.depth <= 0.0) {
                     (*position, *touches) = (spot, there);
-                    return true;
+                    return;
+                }
+                if !is_snug && snug.is_none() && there[0].depth <= self.rounding(&there[0], spot) {
+                    snug = Some(spot);
                 }
             }
         }
-        false
+        if let Some(spot) = snug {
+            *position = spot;
+            self.touches(spot, touches);
+        }
     }
 }

@@ -88,34 +88,50 @@ impl<D: Space> Stages<'_, '_, D> {
     fn walk(&mut self) -> (Fit, Ending) {
         let first_fit = self.ease();
         let (from, legs, was_grounded) = (self.trail.position, self.trail.corners.len(), self.is_grounded());
-        let was_carried = self.scene.carrier.take().is_some();
+        let (was_carried, was_touching) = (self.scene.carrier.take().is_some(), !self.touches.is_empty());
         // Gravity must not undo what has been done for a buried body.
         let way_out = self.scene.way_out.filter(|&way| first_fit != Fit::Clear && way.dot(self.scene.delta) < 0.0);
         let delta = way_out.map_or(self.scene.delta, |way| without(self.scene.delta, way));
         let ending = Slide::walk(self.scene, &mut self.trail, delta, was_grounded).run();
-        // A body in a corner would otherwise shuffle about within its skin for ever.
-        let (way, hits) = ((self.trail.position - from).abs().max_element(), &self.trail.hits);
-        let is_cornered = hits.len() > 1 && hits.iter().any(|hit| !is_along_axis(hit.normal));
-        let shuffle = (2.0 * self.scene.figure.skin(from)).min(0.125 * delta.abs().max_element());
-        if is_cornered && !self.touches.is_empty() && way <= shuffle {
-            self.trail.retreat(legs);
-        }
         let mut fit = if self.trail.position == from { first_fit } else { self.ease() };
 
         let has_walked = was_grounded || was_carried || self.trail.hits.iter().any(|hit| hit.is_floor);
-        if has_walked && ending == Ending::Spent && !self.is_grounded() {
-            let skin = self.scene.figure.skin(self.trail.position);
-            let distance = self.scene.mover.snap_distance(&self.scene.slopes, delta, self.trail.position - from, skin);
-            if distance > 0.0 && self.scene.snap(&mut self.trail, distance) {
-                fit = self.ease();
-            }
+        if has_walked && ending == Ending::Spent && !self.is_grounded() && self.regain_floor(from, delta) {
+            fit = self.ease();
         }
         // Rounding can wedge a body into a crack with no way out nearby. It is better not to have gone there.
-        if first_fit == Fit::Clear && fit != Fit::Clear {
+        if (first_fit == Fit::Clear && fit != Fit::Clear) || (was_touching && self.is_shuffling(from, delta)) {
             self.trail.retreat(legs);
             fit = self.ease();
         }
         (if first_fit == Fit::Crushed && fit != Fit::Clear { first_fit } else { fit }, ending)
+    }
+
+    /// Puts a walker that has left the ground back on it, and returns whether that moved it.
+    fn regain_floor(&mut self, from: D::Vector, delta: D::Vector) -> bool {
+        let (slopes, position) = (self.scene.slopes, self.trail.position);
+        let distance =
+            self.scene.mover.snap_distance(&slopes, delta, position - from, self.scene.figure.skin(position));
+        if distance > 0.0 && self.scene.snap(&mut self.trail, distance) {
+            return true;
+        }
+        // In a corner, a floor that ends can lead it up a slope that is too steep, only to slide back and start again.
+        let is_steep = |it: &MoveHit<D>| !it.is_floor && slopes.rise(it.normal) > 0.01;
+        let has_climbed = slopes.rise(delta) < 0.0
+            && self.trail.corners.last().is_some_and(|&corner| slopes.rise(position - corner) > 0.0)
+            && self.touches.iter().any(is_steep)
+            && self.trail.hits.iter().filter(|hit| !hit.is_floor).count() > 1;
+        if has_climbed {
+            self.trail.retreat(self.trail.corners.len() - 1);
+        }
+        has_climbed
+    }
+
+    /// Whether the body is in a corner and has only shifted within its skin, as it could go on doing for ever.
+    fn is_shuffling(&self, from: D::Vector, delta: D::Vector) -> bool {
+        let (way, hits) = ((self.trail.position - from).abs().max_element(), &self.trail.hits);
+        let is_cornered = hits.len() > 1 && hits.iter().any(|hit| !is_along_axis(hit.normal));
+        is_cornered && way > 0.0 && way <= (2.0 * self.scene.figure.skin(from)).min(0.125 * delta.abs().max_element())
     }
 
     fn finish(mut self, fit: Fit, ending: Ending, carry: D::Vector) -> Plan<D> {

@@ -94,7 +94,7 @@ impl<D: Space> Scene<'_, D> {
         let (body, mut is_felt) = (self.figure.at(position + face.normal * skin), false);
         D::cast_parts(body, onward * (distance / sine_squared), collider.placed, &mut |hit| {
             // The tip of a ramp is no wall.
-            is_felt |= hit.normal.dot(touch.normal) > hit.normal.dot(face.normal)
+            is_felt |= hit.normal.dot(touch.normal) > hit.normal.dot(face.normal).max(0.1)
                 && (touch.is_floor || !self.slopes.is_floor(hit.normal));
             1.0
         });

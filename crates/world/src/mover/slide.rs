@@ -118,19 +118,21 @@ impl<'s, 'a, D: Space> Slide<'s, 'a, D> {
             return None;
         }
         let hit = MoveHit { is_floor: self.scene.bears(&hit, position), ..hit };
-        let forward = slopes.level(self.wish);
-        if is_free_to
-            && self.scene.mover.step_height > 0.0
-            && self.is_grounded
-            && !hit.is_floor
-            && slopes.rise(self.wish) <= 0.0
-            && forward.dot(hit.normal) < 0.0
-            && let Some(step) = self.scene.step_up(position, forward, &hit)
-        {
-            step.corners[..2].iter().for_each(|&corner| self.trail.go(corner));
-            self.advance(step.corners[2], step.share);
-            self.planes.clear();
-            return Some(step.landing);
+        let (forward, is_edge) = (slopes.level(self.wish), hit.is_floor && !slopes.is_floor(hit.normal));
+        let is_ledge = is_edge || (!hit.is_floor && self.scene.mover.step_height > 0.0);
+        if is_free_to && is_ledge && slopes.rise(self.wish) <= 0.0 && forward.dot(hit.normal) < 0.0 {
+            if self.is_grounded
+                && let Some(step) = self.scene.step_up(position, forward, &hit)
+            {
+                step.corners[..2].iter().for_each(|&corner| self.trail.go(corner));
+                self.advance(step.corners[2], step.share);
+                self.planes.clear();
+                return Some(step.landing);
+            }
+            // To slide up an edge as up a ramp would throw a round body into the air.
+            if is_edge && let Some(outward) = slopes.level(hit.normal).direction() {
+                self.wish = without(self.wish, outward);
+            }
         }
         Some(hit)
     }

@@ -19,6 +19,7 @@ struct Level<D: Space> {
 
 trait Dimension: Space {
     fn level(rng: &mut Rng) -> Level<Self>;
+    fn convex(rng: &mut Rng, size: f32) -> Self::Shape;
     fn depth(a: &Body<Self>, b: &Body<Self>) -> f32;
     fn hits(a: &Body<Self>, delta: Self::Array, b: &Body<Self>) -> bool;
 }
@@ -37,6 +38,8 @@ struct Run<D: Space> {
     hero: BodyId,
     mover: Mover<D>,
     has_up: bool,
+    /// A body that keeps running into the hero, in some levels.
+    piston: Option<BodyId>,
     moves: usize,
 }
 
@@ -56,7 +59,7 @@ impl<D: Dimension> Run<D> {
             3 => Mover::default().up(down),
             _ => Mover::default(),
         };
-        Self { level, world, hero, mover, has_up: kind > 1, moves: 0 }
+        Self { level, world, hero, mover, has_up: kind > 1, piston: None, moves: 0 }
     }
 
     fn position(&self) -> D::Array {
@@ -86,8 +89,8 @@ impl<D: Dimension> Run<D> {
         let apart = distance(general.position().as_ref(), moved.position().as_ref());
         let is_alike =
             apart <= self.rounding() + 1e-3 * self.level.size && general.is_grounded() == moved.is_grounded();
-        assert!(is_alike, "a closure gave {general:?} in {}", story());
-        assert!(!moved.is_crushed() && !moved.is_cut_short(), "gave up in {}", story());
+        assert!(is_alike || self.piston.is_some(), "a closure gave {general:?} in {}", story());
+        assert!((self.piston.is_some() || !moved.is_crushed()) && !moved.is_cut_short(), "gave up in {}", story());
         distance(before.as_ref(), moved.position().as_ref())
     }
 
@@ -132,6 +135,26 @@ impl<D: Dimension> Run<D> {
         }
     }
 
+    /// Drives a body through the hero, which may be pushed, carried or crushed, but not put into a wall.
+    fn ram(&mut self, rng: &mut Rng, delta: D::Array) {
+        let (mut at, mut stride) = (self.position(), D::Array::default());
+        let (speed, is_digital) = (self.level.size * between(rng, 0.1, 0.6), rng.bool());
+        for (at, stride) in at.as_mut().iter_mut().zip(stride.as_mut()) {
+            *stride = speed * if is_digital { rng.i8(-1..=1).into() } else { between(rng, -1.0, 1.0) };
+            *at -= 6.0 * *stride;
+        }
+        let piston = self.world.insert(Body::new(D::convex(rng, 2.0 * self.level.size)).at(at)).unwrap();
+        self.piston = Some(piston);
+        for tick in 0..20 {
+            if tick < 16 {
+                self.world.translate(piston, stride).unwrap();
+            }
+            self.tick(if tick % 4 == 0 { delta } else { D::Array::default() });
+        }
+        self.world.remove(piston);
+        self.piston = None;
+    }
+
     fn play(&mut self, rng: &mut Rng) {
         while self.moves < 400 {
             let (mut delta, speed) = (D::Array::default(), self.level.size * 10f32.powf(between(rng, -1.5, 1.0)));
@@ -142,6 +165,7 @@ impl<D: Dimension> Run<D> {
                 .fill_with(|| speed * if is_digital { rng.i8(-1..=1).into() } else { between(rng, -1.0, 1.0) });
             match rng.u8(..4) {
                 0 => self.hold(delta),
+                1 if self.moves > 300 => self.ram(rng, delta),
                 _ => (0..rng.u8(1..10)).for_each(|_| _ = self.tick(delta)),
             }
         }

@@ -99,6 +99,10 @@ impl Dimension for D2 {
         Level { walls, hero, size, holds: Box::new(move |at| is_in(&ring, [at[0] - origin[0], at[1] - origin[1]])) }
     }
 
+    fn convex(rng: &mut Rng, size: f32) -> Shape {
+        convex(rng, size)
+    }
+
     fn hits(a: &Body, delta: Point, b: &Body) -> bool {
         raak::cast_shape(a.get_shape(), a.get_pose(), delta, b.get_shape(), b.get_pose()).is_some()
     }

@@ -56,6 +56,10 @@ impl Dimension for D3 {
         Level { walls: walls.into_iter().map(|wall| (wall, false)).collect(), hero, size, holds }
     }
 
+    fn convex(rng: &mut Rng, size: f32) -> Shape {
+        convex(rng, size)
+    }
+
     fn hits(a: &Body, delta: [f32; 3], b: &Body) -> bool {
         cast_shape(a.get_shape(), a.get_pose(), delta, b.get_shape(), b.get_pose()).is_some()
     }
