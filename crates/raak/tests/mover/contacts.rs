@@ -1,7 +1,7 @@
 //! What a move leaves for the next step.
 
 use crate::stage::*;
-use raak::{Mover, World};
+use raak::{Layers, Mover, World};
 
 fn events(world: &World) -> [usize; 3] {
     [world.began().count(), world.contacts().count(), world.ended().count()]
@@ -106,6 +106,30 @@ fn two_characters_block_each_other_and_share_one_contact() {
             assert_eq!(stage.depth(), 0.0);
         }
         assert_eq!((began, events(&stage.world)), (1, [0, 1, 0]));
+    });
+}
+
+#[test]
+fn a_move_sees_layers_that_changed_since_the_step() {
+    everywhere(|stage| {
+        let wall = stage.add(stage.block([200.0, -50.0], [210.0, 50.0]).layers(Layers::new(2, u32::MAX)));
+        stage.cast(stage.figure([0.0, 0.0]).layers(Layers::new(4, 1)));
+        stage.world.step();
+        let start = stage.world.snapshot();
+        stage.shift(wall, [-190.0, 0.0]);
+        stage.go([1.0, 0.0], &Mover::default());
+        stage.world.set_layers(wall, Layers::new(1, u32::MAX)).unwrap();
+        let solid = stage.world.snapshot();
+        stage.go([9.0, 0.0], &Mover::default());
+        stage.assert_feet([4.0, 0.0]);
+
+        stage.world.restore(&start);
+        stage.world.step();
+        stage.shift(wall, [-190.0, 0.0]);
+        stage.go([1.0, 0.0], &Mover::default());
+        stage.world.restore(&solid);
+        stage.go([9.0, 0.0], &Mover::default());
+        stage.assert_feet([4.0, 0.0]);
     });
 }
 

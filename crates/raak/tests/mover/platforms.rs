@@ -177,6 +177,26 @@ fn a_squeezed_body_is_crushed_and_stays_out_of_the_wall() {
 }
 
 #[test]
+fn platforms_carry_push_and_crush_as_well_when_the_step_comes_before_the_move() {
+    everywhere(|stage| {
+        stage.add_block([-50.0, -9.0], [90.0, 0.0]);
+        stage.add_block([30.0, 0.0], [31.0, 50.0]);
+        let shape = Shape::rect(30.0 * stage.unit, 30.0 * stage.unit).unwrap();
+        let press = stage.add(Body::new(shape).at(stage.place([-21.0, 15.0])));
+        let (rider, hero) = (stage.add(stage.figure([-21.0, 30.0])), stage.spawn([0.0, 0.0]));
+        for tick in 0..15 {
+            let moved = stage.world.move_and_slide(rider, stage.scaled(FALL), &Mover::default()).unwrap();
+            assert_near([stage.in_pixels(moved.position())[0]], [2.0 * tick as f32 - 21.0], 0.05);
+            let moved = stage.world.move_and_slide(hero, stage.scaled(FALL), &Mover::default()).unwrap();
+            assert_near(stage.feet(), [(2.0 * tick as f32).min(24.0), 0.0], 0.05);
+            assert!(tick == 12 || moved.is_crushed() == (tick > 12), "{tick}");
+            stage.shift(press, [2.0, 0.0]);
+            stage.world.step();
+        }
+    });
+}
+
+#[test]
 fn a_lift_crushes_its_rider_against_a_ceiling() {
     everywhere(|stage| {
         let lift = stage.add_block([-40.0, -30.0], [40.0, 0.0]);

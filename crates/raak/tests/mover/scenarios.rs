@@ -148,6 +148,48 @@ fn a_flat_floor_takes_no_speed_and_always_grounds() {
 }
 
 #[test]
+fn far_from_the_origin_a_walk_loses_only_the_rounding_of_its_position() {
+    in_every_way(FROM_METRES, |scene| {
+        for far in [1e4, -1e5] {
+            scene.world.clear();
+            (0..40).for_each(|n| _ = scene.add(Body::fixed(scene.rect(1.0, 1.0)), [far + n as f32, far - 0.5]));
+            let hero = scene.add_hero([1.0, 2.0], [far + 1.0, far + 1.5]);
+            (0..10).for_each(|_| _ = scene.tick(hero, [0.0, -0.1]));
+            for _ in 0..300 {
+                let before = scene.world.position(hero).unwrap();
+                let (moved, gain) = scene.tick(hero, [0.11, -0.1]);
+                assert_eq!(moved.position()[0], before[0] + 0.11 * scene.scale[0], "{far} {moved:?}");
+                assert!(moved.is_grounded() && gain[1].abs() < 5e-7 * far.abs(), "{far} {gain:?} {moved:?}");
+            }
+        }
+    });
+}
+
+#[test]
+fn a_body_sunk_into_a_floor_of_boxes_rises_against_its_gravity() {
+    in_every_way(FROM_PIXELS, |scene| {
+        for [x, y] in (0..30).map(|n| [n % 10, n / 10].map(|k| 8.0 + 16.0 * k as f32)) {
+            scene.add(Body::fixed(scene.rect(16.0, 16.0)), [x, -y]);
+        }
+        for (size, x, depth) in [[16.0, 16.0], [12.0, 24.0], [6.0, 8.0]].into_iter().flat_map(|size| {
+            [72.0, 75.0, 79.0, 80.0]
+                .into_iter()
+                .flat_map(move |x| [0.5, 4.0, 7.0, 11.0, 16.0].map(|depth| (size, x, depth)))
+        }) {
+            let hero = scene.add_hero(size, [x, 0.5 * size[1] - depth]);
+            let rest = scene.position(hero)[1] + depth;
+            for _ in 0..20 {
+                let (_, [x, y]) = scene.tick(hero, [0.0, -0.5]);
+                assert!(x.hypot(y) <= 0.5 * size[0] + 0.51, "{size:?} {depth} went {x}, {y}");
+            }
+            let end = scene.position(hero);
+            assert!((end[1] - rest).abs() < 0.01 && (end[0] - x).abs() < 8.0, "{size:?} {x} {depth} ends at {end:?}");
+            scene.world.remove(hero);
+        }
+    });
+}
+
+#[test]
 fn a_fall_onto_the_end_of_a_one_way_platform_always_lands() {
     in_every_way(FROM_PIXELS, |scene| {
         let up = scene.scaled([0.0, 1.0]);

@@ -2,6 +2,7 @@
 
 use super::scene::{Scene, Touches};
 use crate::Space;
+use crate::store::Flags;
 use raak_narrow::internal::Vector;
 
 impl<D: Space> Scene<'_, D> {
@@ -10,7 +11,8 @@ impl<D: Space> Scene<'_, D> {
         self.touches(position, touches);
         let skin = self.figure.skin(position);
         touches.retain(|touch| touch.depth > skin);
-        if touches.len() < 2 || touches.iter().any(|touch| touch.is_shove) {
+        // What moves is a press, and crushes.
+        if touches.iter().any(|touch| touch.is_shove || !self.bodies.has(touch.slot(), Flags::FIXED)) {
             return None;
         }
         let is_left_behind = |slot, is_inside| is_inside && touches.iter().any(|touch| touch.slot() == slot);
@@ -33,7 +35,7 @@ impl<D: Space> Scene<'_, D> {
     /// How far the body must go to be out of all that it is in; `None` if that is far, or through a wall.
     fn distance_out(&self, position: D::Vector, way: D::Vector, touches: &Touches<D>) -> Option<f32> {
         let bounds = self.figure.bounds(position);
-        let (middle, far) = ((bounds.min + bounds.max) * 0.5, way * (2.0 * bounds.size().max_element()));
+        let (middle, far) = ((bounds.min + bounds.max) * 0.5, way * (4.0 * bounds.size().max_element()));
         let (mut distance, mut is_buried, mut enters) = (0f32, false, false);
         for touch in touches {
             let other = self.collider(touch).placed;
@@ -46,6 +48,6 @@ impl<D: Space> Scene<'_, D> {
                 (is_buried, enters) = (is_buried || ray.time == 0.0, true);
             }
         }
-        (is_buried || !enters).then_some(distance)
+        (is_buried || (!enters && touches.len() > 1)).then_some(distance)
     }
 }

@@ -104,10 +104,19 @@ impl<V: Vector> Planes<V> {
     fn along_crease(&self, [a, b]: [Plane<V>; 2], wish: V) -> Option<V> {
         let across = without(b.normal, a.normal);
         let across = (across.dot(across) > NOISE * NOISE).then(|| across / across.length())?;
-        let is_floor = a.is_floor || b.is_floor || self.slopes.cradle(a.normal, b.normal).is_some();
-        let project = |vector: V| without(without(vector, a.normal), across);
-        let motion = project(project(if is_floor { self.unweighted(wish) } else { wish }));
-        Some(if !is_floor && self.is_forbidden_climb(motion, wish) { V::ZERO } else { motion })
+        let project_once = |vector: V| without(without(vector, a.normal), across);
+        let project = |vector: V| project_once(project_once(vector));
+        let (falling, walking) = (project(wish), project(self.unweighted(wish)));
+        Some(if a.is_floor || b.is_floor {
+            walking
+        } else if self.slopes.cradle(a.normal, b.normal).is_some() {
+            // A groove bears the body, but must not lift it against its weight to where it would slide back.
+            if self.slopes.rise(walking) > 0.0 && walking.dot(falling) <= 0.0 { V::ZERO } else { walking }
+        } else if self.is_forbidden_climb(falling, wish) {
+            V::ZERO
+        } else {
+            falling
+        })
     }
 
     /// The wish without its fall.

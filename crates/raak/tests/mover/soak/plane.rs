@@ -67,7 +67,7 @@ fn is_in(ring: &[Point], [x, y]: Point) -> bool {
 impl Dimension for D2 {
     fn level(rng: &mut Rng) -> Level<Self> {
         let size = [16.0, 1.0, 0.6, between(rng, 0.05, 50.0)][rng.usize(..4)];
-        let far = size * [0.0, 0.0, 30.0, 1000.0][rng.usize(..4)];
+        let far = size * [0.0, 0.0, 30.0, 1000.0, 10_000.0][rng.usize(..5)];
         let origin = [(); 2].map(|()| far * between(rng, -1.0, 1.0));
         let (ring, mut walls): (Vec<Point>, _) = if rng.bool() {
             let ring =
