@@ -21,7 +21,7 @@ pub fn keep_headroom<T>(buffer: &mut Vec<T>, before: usize) {
 #[cold]
 fn grow<T>(buffer: &mut Vec<T>, len: usize) {
     // A count of chance events wavers by its square root.
-    buffer.reserve_exact(len + len / 8 + 6 * len.isqrt() + 16 - buffer.len());
+    buffer.reserve_exact(len + (len / 8).max(6 * len.isqrt()) + 12 - buffer.len());
 }
 
 /// The first `len` items of a buffer that never shrinks, with whatever they last held.

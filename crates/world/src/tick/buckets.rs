@@ -94,7 +94,7 @@ impl Candidates {
             for page in grown.iter() {
                 let pairs = &mut pages[page].pairs;
                 let expected = (growth * pairs.len() as f32) as usize;
-                pairs.reserve_exact(expected + expected / 4 + 6 * expected.isqrt() + 32 - pairs.len());
+                pairs.reserve_exact(expected + (expected / 4).max(8 * expected.isqrt()) + 32 - pairs.len());
             }
             grown.clear();
         }
