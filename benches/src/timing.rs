@@ -38,7 +38,7 @@ pub type Lane<'a> = Box<dyn FnMut(&mut Timings) + 'a>;
 
 /// The mean milliseconds of each lane's rounds, as the median over blocks that the lanes take in turn.
 pub fn race<const N: usize>(block: usize, mut lanes: [Lane<'_>; N]) -> [f64; N] {
-    const BLOCKS: usize = 7; if let Ok(l) = std::env::var("LANE") { let (l, t0) = (l.parse::<usize>().unwrap(), Instant::now()); let mut t = Timings::default(); while t0.elapsed().as_secs() < 3 { lanes[l](&mut t) } return [t.mean(); N]; }
+    const BLOCKS: usize = 7;
     let mut means = [(); N].map(|()| Vec::new());
     // The first block warms up.
     for _ in 0..=BLOCKS {

@@ -193,8 +193,9 @@ impl<S: Simd, P: Point> Stretch<'_, S, P> {
 
 impl<S: Simd, P: Point> Runs for Stretch<'_, S, P> {
     #[inline(always)]
-    fn run(&mut self, mut at: usize, end: usize) {
-        let simd = self.simd;
+    fn run(&mut self, start: usize, end: usize) {
+        // An empty run reads the first boxes, which are in the cache, rather than branch.
+        let (simd, (mut at, end)) = (self.simd, core::hint::select_unpredictable(start < end, (start, end), (0, 0)));
         loop {
             prefetch(self.boxes.ids.get(at));
             let (mut enter, mut leave) = (f32x8::splat(simd, self.span[0]), f32x8::splat(simd, self.span[1]));

@@ -14,7 +14,7 @@ fn thread_count() -> usize {
     return 1;
 }
 
-/// Runs every task: the first on this thread, and the others wherever the caller's pool has room.
+/// Runs every task, wherever the caller's pool has room. A single one runs on this thread.
 pub fn for_each_task<T: Send>(tasks: impl Iterator<Item = T> + Send, run: impl Fn(T) + Sync) {
     #[cfg(feature = "parallel")]
     {

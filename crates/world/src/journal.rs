@@ -121,6 +121,8 @@ impl<D: Space> Journal<D> {
     /// Moves a body, unless the pose is invalid. Writing the pose that it has costs no more than the comparison.
     #[inline(always)]
     pub fn write_pose(&mut self, bodies: &mut Bodies<D>, slot: u32, pose: D::Pose) -> Result<(), Error> {
+        // The rare branches get a pose of their own, so that this one can stay in registers.
+        let copy = |pose: &D::Pose| D::with_position(pose, D::position(pose));
         let previous = bodies.pose(slot);
         let has_turned = !has_rotation_bits::<D>(&previous, &pose);
         if D::position(&previous) == D::position(&pose) && (!has_turned || previous == pose) {
@@ -129,11 +131,11 @@ impl<D: Space> Journal<D> {
         // A fence lies within the limits, and the old rotation is valid.
         let is_fenced_in = self.fences.allows(slot, D::position(&pose), has_turned);
         if has_turned || !is_fenced_in {
-            D::check_pose(&pose)?;
+            D::check_pose(&copy(&pose))?;
         }
         let news = &mut bodies.news[slot as usize];
         if *news != News::default() || self.listed.len() < self.old_bounds_limit || self.overlay.is_ready() {
-            self.write_pose_with_care(bodies, slot, pose, is_fenced_in);
+            self.write_pose_with_care(bodies, slot, copy(&pose), is_fenced_in);
             return Ok(());
         }
         *news = News::of(Flags::LISTED | Flags::CHANGED | Flags::MOVED);

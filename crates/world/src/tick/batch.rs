@@ -93,8 +93,9 @@ impl<D: Space> Batch<D> {
         for (kind, pair) in scratch(&mut self.kinds, count).iter_mut().zip(&self.near) {
             let [a, b] = pair.slots(page).map(|slot| &scene.bodies.cores[slot as usize]);
             if scene.bodies.is_large() {
-                let slot = if a.class | b.class == 0 { 0 } else { pair.slots(page)[1] };
-                prefetch(scene.bodies.shapes.get(slot as usize));
+                for slot in if a.class | b.class == 0 { [0; 2] } else { pair.slots(page) } {
+                    prefetch(scene.bodies.shapes.get(slot as usize));
+                }
             }
             *kind = if (a.flags | b.flags).has(Flags::SPECIAL) { SPECIAL } else { (a.class << 3 | b.class) as u8 };
         }

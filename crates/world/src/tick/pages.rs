@@ -31,7 +31,9 @@ impl<D: Space> World<D> {
         visits.extend(stale.iter().map(|page| Visit { page, contacts: frame.pages[page].contacts.len() }));
         let scene = Scene::new(&self.bodies, &sweeps.cutoffs, search, &self.journal, self.index.simd);
 
-        let tasks = task_count(candidates.count(), 4096).min(visits.len()).max(1);
+        // More tasks than threads, so that one that starts late does less.
+        let threads = task_count(candidates.count(), 4096);
+        let tasks = (if threads > 1 { 4 * threads } else { 1 }).min(visits.len()).max(1);
         if workers.len() < tasks {
             workers.resize_with(tasks, Worker::default);
         }

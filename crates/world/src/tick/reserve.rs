@@ -36,7 +36,8 @@ impl<D: Space> World<D> {
         let has_details = self.bodies.may_have_details;
         let event_count = if is_large { *contact_count / 4 } else { *contact_count } + slots.min(1024);
         events.reserve(event_count, has_details);
-        workers.iter_mut().skip(1).for_each(|worker| worker.events.reserve(event_count / 2, has_details));
+        let tasks = workers.len();
+        workers.iter_mut().skip(1).for_each(|worker| worker.events.reserve(2 * event_count / tasks, has_details));
 
         let wanted = (slots, has_details, workers.len(), candidates.task_count());
         if core::mem::replace(reserved, wanted) != wanted {
