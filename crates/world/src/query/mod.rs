@@ -62,12 +62,12 @@ impl<D: Space> World<D> {
             if let Some(course) = &course {
                 touched.delay(|slot| {
                     prefetch(self.bodies.shapes.get(slot as usize));
+                    prefetch(self.bodies.user_data.get(slot as usize));
+                    prefetch(self.bodies.layers.get(slot as usize));
                     course.earliest(&self.bodies.cores[slot as usize])
                 });
             }
             touched.visit(limit, |slot| {
-                prefetch(self.bodies.user_data.get(slot as usize));
-                prefetch(self.bodies.layers.get(slot as usize));
                 if if is_overlay { self.bodies.flags(slot).is_active() } else { !self.is_astray(slot) } {
                     self.for_each_admitted(slot, filter, |collider| each(collider, &mut limit));
                 }
