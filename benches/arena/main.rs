@@ -1,6 +1,7 @@
 //! Times 2D collision engines on the same scenes. docs/performance.md has the method.
 #![allow(unsafe_code, reason = "Box2D is a C library")]
 
+mod chart;
 mod engines;
 mod glue;
 mod manifolds;
@@ -48,6 +49,7 @@ fn main() -> ExitCode {
                 "error: {message}\n\
                  usage: arena SCENE N [ENGINE...]\n       \
                         arena versus [SCENE N]\n       \
+                        arena chart FILE\n       \
                         arena all [ENGINE...]\n       \
                         arena memory SCENE N [ENGINE...]\n       \
                         arena manifolds\n\
@@ -75,8 +77,9 @@ fn run(args: &[&str]) -> Result<bool, String> {
             manifolds::run();
             Ok(agreed)
         }
-        ["versus"] => versus(SUITE),
-        ["versus", scene, n] => versus(&[(scene, parse_count(n)?)]),
+        ["versus"] => versus(SUITE, None),
+        ["chart", file] => versus(SUITE, Some(file)),
+        ["versus", scene, n] => versus(&[(scene, parse_count(n)?)], None),
         ["manifolds"] => {
             manifolds::run();
             Ok(true)
@@ -88,17 +91,22 @@ fn run(args: &[&str]) -> Result<bool, String> {
     }
 }
 
-fn versus(suite: &[(&str, usize)]) -> Result<bool, String> {
+fn versus(suite: &[(&str, usize)], chart_file: Option<&str>) -> Result<bool, String> {
     let entries = select(CONTENDERS)?;
     let (mut agreed, mut leads) = (true, Vec::new());
     for (scene, n) in suite {
         let race = bench(scene, *n, &entries)?;
         agreed &= race.agreed;
-        leads.extend(race.lead);
+        let count = format!("{n};").replace("000000;", "M").replace("000;", "k").replace(';', "");
+        leads.extend(race.lead.map(|(ratio, peer)| chart::Lead { scene: format!("{scene} {count}"), peer, ratio }));
     }
-    let mean = (leads.iter().map(|lead| lead.ln()).sum::<f64>() / leads.len() as f64).exp();
-    let worst = leads.iter().copied().fold(f64::INFINITY, f64::min);
+    let mean = (leads.iter().map(|lead| lead.ratio.ln()).sum::<f64>() / leads.len() as f64).exp();
+    let worst = leads.iter().map(|lead| lead.ratio).fold(f64::INFINITY, f64::min);
     println!("\nlead: geometric mean {mean:.2} worst {worst:.2} over {} of {} scenes", leads.len(), suite.len());
+    if let Some(file) = chart_file {
+        let svg = chart::draw(&leads).map_err(|e| e.to_string())?;
+        std::fs::write(file, svg).map_err(|e| format!("cannot write {file}: {e}"))?;
+    }
     Ok(agreed)
 }
 
@@ -130,8 +138,8 @@ struct Runner {
 
 struct Race {
     agreed: bool,
-    /// How many times faster raak was than the fastest peer, if both ran.
-    lead: Option<f64>,
+    /// How many times faster raak was than the fastest peer, and which that was, if both ran.
+    lead: Option<(f64, &'static str)>,
 }
 
 /// Compares whole blocks of ticks, round by round, so that work done only now and then still counts.
@@ -190,7 +198,7 @@ fn bench(name: &str, n: usize, entries: &[&'static Entry]) -> Result<Race, Strin
     println!("\n{name} {n}: {} samples after {warm_up} warm-up ticks", rounds * block);
     let agreed = report(&runners, if rays.is_some() { ["hits", "distance sum"] } else { ["contacts", "depth sum"] });
     let lead = lead(&runners, block).inspect(|(lead, peer)| println!("raak: {lead:.2} times the speed of {peer}"));
-    Ok(Race { agreed, lead: lead.map(|(lead, _)| lead) })
+    Ok(Race { agreed, lead })
 }
 
 /// Prints the last tick's tally and `off`: the furthest that an engine's count was from the

@@ -158,6 +158,11 @@ impl<D: Space> Bodies<D> {
         self.cores.len() > 1 << 14
     }
 
+    /// The bodies with [`Flags::HOLDS`]. Where there are none, it reads nothing.
+    pub fn holders(&self) -> impl Iterator<Item = u32> {
+        (self.census.holders > 0).then(|| self.holders.iter()).into_iter().flatten().map(|slot| slot as u32)
+    }
+
     pub fn slots(&self) -> impl Iterator<Item = u32> {
         (0..self.used as u32).filter(|&slot| self.has(slot, Flags::ALIVE))
     }

@@ -141,7 +141,7 @@ fn remember_strikes<D: Space>(bodies: &mut Bodies<D>, frame: &mut Frame<D>) {
 
 /// Lets go of the mover's contacts whose bodies have parted.
 fn release_holds<D: Space>(bodies: &mut Bodies<D>, frame: &Frame<D>) {
-    let mut next = bodies.holders.first_from(0);
+    let mut next = bodies.holders().next().map(|slot| slot as usize);
     while let Some(slot) = next.map(|slot| slot as u32) {
         next = bodies.holders.first_from(slot as usize + 1);
         let holds = &mut bodies.extras.get_or_add(slot).holds;

@@ -109,7 +109,7 @@ impl<D: Space> World<D> {
             sweeps.walk(bodies, index, share, buckets);
         });
         sweeps.cross(bodies, &mut tasks[0]);
-        for slot in bodies.holders.iter().map(|slot| slot as u32) {
+        for slot in bodies.holders() {
             for other in bodies.holds(slot).iter().filter_map(|hold| bodies.find(hold.other)) {
                 let meet = || bodies.role(slot).zip(bodies.role(other)).is_some_and(|(a, b)| a.meets(b));
                 if (bodies.flags(slot) | bodies.flags(other)).has(Flags::CHANGED) && meet() {

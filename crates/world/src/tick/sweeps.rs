@@ -179,7 +179,7 @@ impl<D: Space> Sweeps<D> {
         let own = covered(slot);
         self.fast.iter().filter(|&&other| own.touches(&covered(other))).for_each(|&other| _ = offer(other));
         bodies.holds(slot).iter().filter_map(|hold| bodies.find(hold.other)).for_each(|other| _ = offer(other));
-        for holder in bodies.holders.iter().map(|holder| holder as u32) {
+        for holder in bodies.holders() {
             if bodies.holds(holder).iter().any(|hold| hold.other == bodies.id(slot)) {
                 offer(holder);
             }
