@@ -50,7 +50,9 @@ pub mod generic {
     pub use crate::collider::Collider;
     pub use crate::events::{Began, Ended, Strike};
     pub use crate::plugin::RaakPlugin;
-    pub use crate::results::{BodyHit, Contact, Contacts, LastHit, MoveHit, Moved, Nearby, Overlap};
+    pub use crate::results::{
+        BodyHit, Contact, ContactPoint, Contacts, LastHit, Manifold, MoveHit, Moved, Nearby, Overlap,
+    };
     pub use crate::space::Space;
     pub use crate::sync::sync;
     pub use crate::world::CollisionWorld;
@@ -73,12 +75,16 @@ macro_rules! dimension_types {
         pub type CollisionsMut<'w> = bevy_ecs::system::ResMut<'w, CollisionWorld>;
         /// Two entities that touch, as a step saw them.
         pub type Contact = crate::generic::Contact<$dimension>;
+        /// One point of a [`Contact`] or a [`Manifold`].
+        pub type ContactPoint = crate::generic::ContactPoint<$dimension>;
         /// An iterator over contacts of the last step.
         pub type Contacts = crate::generic::Contacts<$dimension>;
         /// A contact that is gone: a message, and an event for observers of either entity.
         pub type Ended = crate::generic::Ended<$dimension>;
         /// The contact of an entity that began most recently.
         pub type LastHit = crate::generic::LastHit<$dimension>;
+        /// How a shape and a collider touch.
+        pub type Manifold = crate::generic::Manifold<$dimension>;
         /// Something that a moving character hit or touches.
         pub type MoveHit = crate::generic::MoveHit<$dimension>;
         /// Where a character's move ended, and what it met.

@@ -74,15 +74,50 @@ impl<D: Space> Contact<D> {
         side -> Side;
     }
 
-    /// The position and depth of one or two points (3D: up to four), the deepest first.
-    pub fn points(&self) -> impl Iterator<Item = (D::Vec, f32)> + use<D> {
-        self.0.points().map(|point| (point.position().into(), point.depth()))
+    /// One or two points (3D: up to four), the deepest first.
+    pub fn points(&self) -> impl ExactSizeIterator<Item = ContactPoint<D>> + use<D> {
+        self.0.points().map(ContactPoint)
     }
 
     /// The same contact with `a` and `b` swapped.
     #[must_use]
     pub fn flipped(&self) -> Self {
         Self(self.0.flipped())
+    }
+}
+
+/// One point of a [`Contact`] or a [`Manifold`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ContactPoint<D: Space>(raak_narrow::ContactPoint<D>);
+
+impl<D: Space> ContactPoint<D> {
+    forward! {
+        /// The place halfway between the two surfaces, in world space.
+        position -> D::Vec;
+        /// How far the surfaces overlap here, along the normal.
+        depth -> f32;
+    }
+}
+
+/// How two shapes `a` and `b` touch, in world space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Manifold<D: Space>(raak_narrow::Manifold<D>);
+
+impl<D: Space> Manifold<D> {
+    forward! {
+        /// The unit vector from `a` to `b`. Moving `b` by `normal * depth` parts them.
+        normal -> D::Vec;
+        /// How far they overlap.
+        depth -> f32;
+        /// Which part, tile, edge or triangle of `a` touches; 0 for a convex shape.
+        part_a -> u32;
+        /// Which part, tile, edge or triangle of `b` touches; 0 for a convex shape.
+        part_b -> u32;
+    }
+
+    /// One or two points (3D: up to four), the deepest first.
+    pub fn points(&self) -> impl ExactSizeIterator<Item = ContactPoint<D>> + use<D> {
+        self.0.points().map(ContactPoint)
     }
 }
 
@@ -169,9 +204,13 @@ finding! {
 
 finding! {
     /// A collider that a shape overlaps.
-    Overlap {
-        /// How they touch, with the shape as `a` and the collider as `b`. Its vectors are arrays.
-        manifold -> raak_narrow::Manifold<D>;
+    Overlap {}
+}
+
+impl<D: Space> Overlap<D> {
+    /// How they touch, with the shape as `a` and the collider as `b`.
+    pub fn manifold(&self) -> Manifold<D> {
+        Manifold(self.0.manifold())
     }
 }
 

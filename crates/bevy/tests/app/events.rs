@@ -48,7 +48,7 @@ fn a_contact_begins_and_ends_once<D: Dimension>() {
     assert_eq!(game.frame(), Frame::default());
     let contact = game.collisions().contacts_of(b).next().unwrap();
     assert_eq!((contact.a(), contact.b(), contact.normal(), contact.depth()), (b, a, D::xy(-1.0, 0.0), 0.5));
-    assert_eq!(contact.points().collect::<Vec<_>>(), [(D::xy(0.75, 0.0), 0.5)]);
+    assert!(contact.points().map(|point| (point.position(), point.depth())).eq([(D::xy(0.75, 0.0), 0.5)]));
     game.transform(b).translation.x = 2.0;
     assert_eq!(game.frame(), Frame::ended(a, b));
     assert_eq!(game.frame(), Frame::default());
