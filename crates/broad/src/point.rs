@@ -11,7 +11,7 @@ mod sealed {
 pub trait Point:
     sealed::Sealed + Copy + Debug + Default + PartialEq + Send + Sync + Index<usize, Output = f32> + IndexMut<usize>
 {
-    /// The number of axes.
+    #[doc(hidden)]
     const AXES: usize;
 }
 

@@ -3,7 +3,7 @@ use crate::vector::Vector;
 
 /// An axis-aligned box around a shape, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Bounds<D: Dimension>(#[doc(hidden)] pub Aabb<D::Vector>);
+pub struct Bounds<D: Dimension>(pub(crate) Aabb<D::Vector>);
 
 impl<D: Dimension> Bounds<D> {
     /// The corner with the least coordinates.
@@ -37,6 +37,12 @@ pub struct Aabb<V> {
 
 #[doc(hidden)]
 impl<V: Vector> Aabb<V> {
+    /// As a game gets it.
+    #[inline]
+    pub fn wrapped<D: Dimension<Vector = V>>(self) -> Bounds<D> {
+        Bounds(self)
+    }
+
     #[inline]
     pub fn around(centre: V, half: V) -> Self {
         Self { min: centre - half, max: centre + half }

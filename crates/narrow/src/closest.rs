@@ -2,7 +2,7 @@ use crate::Dimension;
 
 /// The nearest points of two shapes `a` and `b`, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Closest<D: Dimension>(#[doc(hidden)] pub RawClosest<D::Vector>);
+pub struct Closest<D: Dimension>(pub(crate) RawClosest<D::Vector>);
 
 impl<D: Dimension> Closest<D> {
     /// The gap between the shapes; 0 when they touch or overlap.

@@ -2,7 +2,7 @@ use crate::Dimension;
 
 /// The first touch of a ray or a moving shape, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Hit<D: Dimension>(#[doc(hidden)] pub RawHit<D::Vector>);
+pub struct Hit<D: Dimension>(pub(crate) RawHit<D::Vector>);
 
 impl<D: Dimension> Hit<D> {
     /// The share of the motion made before the hit, from 0 to 1; 0 if it started inside.

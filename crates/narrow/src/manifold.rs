@@ -3,7 +3,7 @@ use crate::vector::Vector;
 
 /// How two shapes `a` and `b` touch, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Manifold<D: Dimension>(#[doc(hidden)] pub RawManifold<D>);
+pub struct Manifold<D: Dimension>(pub(crate) RawManifold<D>);
 
 impl<D: Dimension> Manifold<D> {
     /// The unit vector from `a` to `b`. Moving `b` by `normal * depth` is the shortest move that parts convex shapes.
@@ -101,6 +101,12 @@ pub struct RawManifold<D: Dimension> {
 
 #[doc(hidden)]
 impl<D: Dimension> RawManifold<D> {
+    /// As a game gets it.
+    #[inline]
+    pub fn wrapped(self) -> Manifold<D> {
+        Manifold(self)
+    }
+
     #[inline]
     pub fn single(normal: D::Vector, position: D::Vector, depth: f32) -> Self {
         let mut points = D::Points::default();

@@ -58,8 +58,7 @@
 //!
 //! # Where to look
 //!
-//! Most types here are aliases of one that serves both dimensions. Follow the link in an alias's definition for its
-//! methods.
+//! Most types here are the 2D names of those in [`generic`], which serve both dimensions.
 //!
 //! | To | Use |
 //! |---|---|
@@ -114,7 +113,7 @@ macro_rules! world_types {
         pub type Record<'a> = raak_world::Record<'a, $dimension>;
         /// Everything in a world that can affect a later result.
         pub type Snapshot = raak_world::Snapshot<$dimension>;
-        /// Bodies, and what touched in the last step.
+        /// Bodies, and what touched in the last step. [`generic::World`](crate::generic::World) lists its calls by subject.
         pub type World = raak_world::World<$dimension>;
         /// A tagged shape that a body carries, such as its head or its blade.
         pub type Zone = raak_world::Zone<$dimension>;
@@ -136,6 +135,15 @@ world_types!(D2);
 pub mod d3 {
     pub use raak_narrow::d3::*;
     world_types!(D3);
+}
+
+/// The types behind the 2D and 3D names, for code that serves both.
+pub mod generic {
+    pub use raak_narrow::{Bounds, Closest, ContactPoint, Dimension, Hit, Manifold, Points};
+    pub use raak_world::{
+        Body, BodyHit, Contact, Contacts, LastHit, Line, MoveHit, Moved, Mover, Nearby, Overlap, Record, Snapshot,
+        Space, World, Zone, Zones,
+    };
 }
 
 /// The coarse check alone: boxes in, overlapping pairs out.

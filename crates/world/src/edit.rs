@@ -62,6 +62,7 @@ impl<D: Space> World<D> {
     /// Edits a body's shape in place, such as a tile or a pixel of it, and returns what `edit` does. It shows at once.
     ///
     /// What the closure has changed stays changed if it then fails.
+    #[doc(alias = "set_tile")]
     pub fn edit_shape<T>(
         &mut self,
         id: BodyId,
@@ -142,6 +143,7 @@ impl<D: Space> World<D> {
     }
 
     /// Keeps two bodies, such as a bullet and its shooter, from colliding, or lets them again.
+    #[doc(alias = "ignore")]
     pub fn set_exempt(&mut self, a: BodyId, b: BodyId, is_exempt: bool) -> Result<(), Error> {
         let (first, second) = (self.bodies.slot_of(a)?, self.bodies.slot_of(b)?);
         if a == b {

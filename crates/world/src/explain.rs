@@ -27,6 +27,7 @@ pub enum NoContact {
     NotStepped,
 }
 
+/// # A missing contact
 impl<D: Space> World<D> {
     /// Tells why two bodies have no contact, as they are now; `None` if the last step gave them one.
     pub fn why_not(&self, a: BodyId, b: BodyId) -> Option<NoContact> {

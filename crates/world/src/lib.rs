@@ -5,23 +5,31 @@
 
 extern crate alloc;
 
+// The page of `World` lists its calls in the order of these modules. The blank lines keep rustfmt from sorting them.
+mod world;
+
+mod edit;
+mod tick;
+
+mod contact;
+mod query;
+
+mod mover;
+mod snapshot;
+
+mod origin;
+
+mod explain;
+
+mod debug;
+
 mod bit_set;
 mod body;
-mod contact;
-mod debug;
-mod edit;
-mod explain;
 mod fence;
 mod journal;
 mod lazy;
-mod mover;
-mod origin;
-mod query;
-mod snapshot;
 mod space;
 mod store;
-mod tick;
-mod world;
 
 pub use body::{Body, BodyId, Record, Zone, Zones};
 pub use contact::{Contact, Contacts, LastHit, Side};

@@ -109,7 +109,7 @@ fn step(world: &mut World, is_sound: bool) {
         assert_unit(contact.normal(), &contact);
         assert!(contact.depth().is_finite() && (0.0..=1.0).contains(&contact.time()), "{contact:?}");
         assert!(contact.points().flat_map(|point| point.position()).all(f32::is_finite), "{contact:?}");
-        world.manifolds(&contact);
+        _ = world.manifolds(&contact);
     }
     let Some(mut copy) = copy else { return };
     let now = keys(world.contacts());

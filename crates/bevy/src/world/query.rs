@@ -19,7 +19,7 @@ impl Filter {
         Self { rest: self.rest.layers(layers), ..self }
     }
 
-    /// Leaves one entity out, such as the one that shoots. Its children are still found.
+    /// Leaves one entity out, such as the one that shoots, in place of any named before. Its children are still found.
     #[must_use]
     pub const fn excluding(self, entity: Entity) -> Self {
         Self { excluded: Some(entity), ..self }

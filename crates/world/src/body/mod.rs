@@ -48,6 +48,7 @@ impl<D: Space> Body<D> {
 
     /// A body that has no contacts with other fixed bodies, such as a wall. It may still be moved.
     #[inline]
+    #[doc(alias = "static")]
     pub fn fixed(shape: D::Shape) -> Self {
         Self::new(shape).with(Flags::FIXED)
     }
@@ -86,6 +87,7 @@ impl<D: Space> Body<D> {
 
     /// Tests it along its whole way from the last step's pose, so that it cannot pass through anything unseen.
     #[must_use]
+    #[doc(alias = "ccd", alias = "bullet")]
     pub fn swept(self) -> Self {
         self.with(Flags::SWEPT)
     }
@@ -98,6 +100,7 @@ impl<D: Space> Body<D> {
 
     /// Makes it a sensor: it has contacts like any body, but never blocks, and queries skip it unless asked.
     #[must_use]
+    #[doc(alias = "trigger")]
     pub fn sensor(self) -> Self {
         self.with(Flags::SENSOR)
     }

@@ -40,7 +40,7 @@ impl<'a, D: Space> Record<'a, D> {
     /// The tight box around its shape at the present pose, without margin or zones.
     pub fn bounds(&self) -> Bounds<D> {
         let pose = self.pose();
-        Bounds(D::extent(self.shape(), &pose).moved(D::position(&pose)))
+        D::extent(self.shape(), &pose).moved(D::position(&pose)).wrapped()
     }
 
     /// Its shape, mirrored if the body is.

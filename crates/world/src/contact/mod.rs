@@ -21,8 +21,8 @@ pub(crate) use side::{is_diagonal, side_by_motion};
 
 use crate::body::ZoneKey;
 use crate::{BodyId, Space};
+use raak_narrow::Points;
 use raak_narrow::internal::RawManifold;
-use raak_narrow::{Manifold, Points};
 
 /// Two bodies that touch, as a step saw them. Everything is in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -105,7 +105,7 @@ impl<D: Space> Contact<D> {
     /// One or two points (3D: up to four), the deepest first.
     #[inline]
     pub fn points(&self) -> Points<D> {
-        Manifold(self.manifold).points()
+        self.manifold.wrapped().points()
     }
 
     /// The share of the tick at which a sweep first touched; 1 for other new contacts, and 0 for continuing ones.

@@ -66,7 +66,7 @@ impl<D: Space> World<D> {
     }
 
     /// The manifold of every pair of parts or tiles behind a contact, at the bodies' present poses, by ascending part.
-    pub fn manifolds(&self, contact: &Contact<D>) -> Vec<Manifold<D>> {
+    pub fn manifolds(&self, contact: &Contact<D>) -> impl ExactSizeIterator<Item = Manifold<D>> + use<D> {
         let mut manifolds = Vec::new();
         if let (Some(a), Some(b)) = (self.bodies.find(contact.a()), self.bodies.find(contact.b())) {
             let held = self.bodies.hold_between([a, b], contact.zones).map_or(f32::NEG_INFINITY, |hold| hold.reach);
@@ -74,13 +74,13 @@ impl<D: Space> World<D> {
             self.bodies.for_each_collider(a, |first| {
                 self.bodies.for_each_collider(b, |second| {
                     if [first.zone, second.zone] == contact.zones {
-                        D::manifolds(first.placed, second.placed, margin, &mut |raw| manifolds.push(Manifold(raw)));
+                        D::manifolds(first.placed, second.placed, margin, &mut |raw| manifolds.push(raw.wrapped()));
                     }
                 });
             });
         }
-        manifolds.sort_by_key(|manifold| manifold.0.parts);
-        manifolds
+        manifolds.sort_by_key(|manifold| [manifold.part_a(), manifold.part_b()]);
+        manifolds.into_iter()
     }
 
     /// The contact of a body that began most recently: by tick, then time, then lowest key.

@@ -3,12 +3,14 @@ use crate::{Record, Space, World};
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::{self, Write};
+use raak_narrow::Bounds;
 use raak_narrow::internal::Aabb;
 
 /// The longer side of the picture, and the border around it, in pixels.
 const SIDE: f64 = 1200.0;
 const BORDER: f64 = 24.0;
 
+/// # Pictures
 impl<D: Space> World<D> {
     /// The world as an SVG document, for a bug report. A 3D world is seen along z.
     pub fn to_svg(&self, drawing: Drawing) -> String {
@@ -24,8 +26,9 @@ impl<D: Space> World<D> {
     ) -> String {
         let mut lines = Vec::new();
         self.draw(drawing, |line| lines.push(line));
-        let labels =
-            self.records().filter_map(|record| Some((record.bounds().0.centre(), label(record)?))).collect::<Vec<_>>();
+        let middle = |bounds: Bounds<D>| (D::Vector::from(bounds.min()) + bounds.max().into()) * 0.5;
+        let labels: Vec<_> =
+            self.records().filter_map(|record| Some((middle(record.bounds()), label(record)?))).collect();
         let points = lines.iter().flat_map(|line| line.ends).chain(labels.iter().map(|label| label.0));
         let bounds = points.map(|point| Aabb { min: point, max: point }).reduce(|all, next| all.union(&next));
 

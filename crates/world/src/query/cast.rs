@@ -69,6 +69,7 @@ impl<D: Space> BodyHit<D> {
 impl<D: Space> World<D> {
     /// The first body along a ray.
     #[inline]
+    #[doc(alias = "raycast")]
     pub fn cast_ray(
         &self,
         origin: impl Into<D::Array>,
@@ -147,6 +148,7 @@ impl<D: Space> World<D> {
     }
 
     /// The first body that a shape would hit on a straight move.
+    #[doc(alias = "shapecast")]
     pub fn cast_shape(
         &self,
         shape: &D::Shape,

@@ -20,7 +20,7 @@ impl Filter {
         self
     }
 
-    /// Leaves one body out, such as the one that shoots.
+    /// Leaves one body out, such as the one that shoots, in place of any named before. A `_with` query can skip more.
     #[must_use]
     pub const fn excluding(mut self, body: BodyId) -> Self {
         self.excluded = Some(body);

@@ -26,6 +26,7 @@ impl<D: Space> Nearby<D> {
     }
 }
 
+/// # The nearest bodies
 impl<D: Space> World<D> {
     /// The `count` bodies whose shapes are nearest to a point, nearest first. Ties go to the lower id.
     pub fn nearest(

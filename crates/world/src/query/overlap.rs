@@ -111,9 +111,9 @@ impl<D: Space> World<D> {
                         // Zones that share a tag come one after another, and the deepest stands for them.
                         Some(last) if last.target.key() == target.key() && last.manifold.depth() >= raw.depth() => {}
                         Some(last) if last.target.key() == target.key() => {
-                            *last = Overlap { target, manifold: Manifold(raw) }
+                            *last = Overlap { target, manifold: raw.wrapped() }
                         }
-                        _ => overlaps.push(Overlap { target, manifold: Manifold(raw) }),
+                        _ => overlaps.push(Overlap { target, manifold: raw.wrapped() }),
                     }
                 }
             });

@@ -3,6 +3,7 @@ use crate::store::Flags;
 use crate::{BodyId, Space, World};
 use raak_narrow::internal::{Digest, RawManifold};
 
+/// # Finding a desync
 impl<D: Space> World<D> {
     /// A hash of the bodies, contacts, events and last hits, and of the ids that come next.
     ///

@@ -120,6 +120,7 @@ struct Scene<'a, D: Space> {
     simd: Level,
 }
 
+/// # The tick
 impl<D: Space> World<D> {
     /// Finds the contacts at the present poses, and what began and ended since the last step.
     ///

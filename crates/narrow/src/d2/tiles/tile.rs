@@ -93,6 +93,8 @@ impl TileKind {
 
     /// Layers of its own, in place of the body's. In a world these tiles are a zone of the map, tagged with the kind's
     /// index.
+    ///
+    /// It takes `raak::Layers`, or the two masks `[member_of, collides_with]`.
     #[must_use]
     pub fn layers(self, layers: impl Into<[u32; 2]>) -> Self {
         Self { layers: Some(layers.into()), ..self }

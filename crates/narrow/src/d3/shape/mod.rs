@@ -149,12 +149,12 @@ impl Shape {
     }
 
     /// A surface over a grid that starts at the origin. `heights` holds rows of `columns` values of y; a row runs
-    /// along +x, and the rows follow each other along +z, with the steps in x and z that `cell` gives.
+    /// along +x, and the rows follow each other along +z, with the steps in x and z that `cell_size` gives.
     ///
     /// Cell `n`, counted in the same order, is the parts `2n` and `2n + 1`, split from its first corner to its last.
     /// As with a mesh, there is nothing beneath.
-    pub fn height_field(heights: &[f32], columns: usize, cell: impl Into<[f32; 2]>) -> Result<Self, Error> {
-        let [x, z] = cell.into();
+    pub fn height_field(heights: &[f32], columns: usize, cell_size: impl Into<[f32; 2]>) -> Result<Self, Error> {
+        let [x, z] = cell_size.into();
         Self::signed_field(heights, columns, [check::positive("cell size x", x)?, check::positive("cell size z", z)?])
     }
 

@@ -186,7 +186,7 @@ fn parts_share_one_contact_and_the_world_gives_the_others_on_request() -> Outcom
     assert_step(&mut world, &[ids], &[]);
     let contact = only(world.contacts());
     assert_eq!((contact.part_a(), contact.depth()), (1, 0.75));
-    assert!(world.manifolds(&contact).iter().map(Manifold::depth).eq([0.5, 0.75]));
+    assert!(world.manifolds(&contact).map(|manifold: Manifold| manifold.depth()).eq([0.5, 0.75]));
 
     world.set_pose(ids[0], turned(xy(0.0, 0.0), 0.3))?;
     assert_step(&mut world, &[], &[]);
