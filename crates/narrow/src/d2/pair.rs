@@ -7,7 +7,7 @@ use super::quick;
 use super::search::{GO_ON, Search};
 use super::shape::Kind;
 use super::surface::{self, Surface};
-use super::{Placed, RawManifold};
+use super::{Placed, RawManifold, tiles};
 use crate::manifold::RawPoint;
 use glam::Vec2;
 
@@ -18,6 +18,9 @@ pub(super) fn contact(a: Placed<'_>, b: Placed<'_>, margin: f32) -> Option<RawMa
 
 /// As [`contact`], without the quick tests.
 pub(super) fn deepest(a: &Placed<'_>, b: &Placed<'_>, margin: f32) -> Option<RawManifold> {
+    if let Some(found) = tiles::quick_deepest(a, b, margin) {
+        return found;
+    }
     if let (Some(a), Some(b)) = (Convex::of(a.shape, Frame::of(&a.pose)), Convex::of(b.shape, Frame::of(&b.pose))) {
         let gap = Gap::between(&a, &b);
         return gap.is_within(margin).then(|| gap.manifold(gap.far_end(&a, &b), margin, &Frame::IDENTITY));

@@ -133,12 +133,18 @@ impl Witness {
         if (facet.is_soft && !self.is_soft) || facet.ignores(shape, 0.0) {
             return limit;
         }
+        // A face is no way out if the point is in front of it, or if it is further than the best.
+        let (corner, rounding) = (facet.shape.corner(0), 4.0 * surface.grain());
+        let may_free = (self.point - corner).dot(normal) <= rounding
+            && shape.support(-normal) + corner.dot(normal) <= limit + rounding;
         let mut offer = |exit: Exit, is_true: &dyn Fn() -> bool| {
             if exit.length() < limit * (1.0 - 1e-9) && self.is_freed_by(&exit.gap, surface.grain()) && is_true() {
                 (*best, limit) = (Some(exit), exit.length());
             }
         };
-        offer(Exit::by_face(shape, facet, normal), &|| true);
+        if may_free {
+            offer(Exit::by_face(shape, facet, normal), &|| true);
+        }
         if matches!(facet.side, Side::Both(_)) {
             offer(Exit::by_face(shape, facet, -normal), &|| true);
         }

@@ -53,7 +53,7 @@ impl Shape {
         }
         let cell = tiles.palette.pack(tile)?;
         if tiles.cells.get(x, y) != cell {
-            Arc::make_mut(tiles).cells.set(x, y, cell);
+            Arc::make_mut(tiles).set(x, y, cell);
         }
         Ok(())
     }
@@ -69,7 +69,7 @@ impl Shape {
         for (x, y) in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| (x, y))) {
             let middle = View::new(tiles, Select::All).middle(IVec2::new(x, y)).as_vec2();
             if tiles.cells.get(x as u32, y as u32) != cell && contains_point(brush, pose, middle) {
-                Arc::make_mut(tiles).cells.set(x as u32, y as u32, cell);
+                Arc::make_mut(tiles).set(x as u32, y as u32, cell);
                 changed += 1;
             }
         }

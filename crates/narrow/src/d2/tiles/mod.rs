@@ -1,13 +1,19 @@
 //! Tile maps and pixel masks.
 
+mod bits;
+mod board;
 pub(super) mod cells;
 mod edit;
 mod facets;
 pub(super) mod palette;
 mod slabs;
+mod square;
+#[cfg(test)]
+mod tests;
 mod tile;
 mod view;
 
+pub(super) use square::quick_deepest;
 pub use tile::{Tile, TileKind};
 pub(super) use view::View;
 
@@ -19,7 +25,8 @@ use crate::digest::Digest;
 use crate::error::error;
 use crate::{Error, ErrorKind, check};
 use alloc::sync::Arc;
-use cells::{Cells, Chunk};
+use bits::Bits;
+use cells::{Cell, Cells, Chunk};
 use glam::{DVec2, UVec2, Vec2};
 use palette::Palette;
 
@@ -30,6 +37,7 @@ const MAX_CELLS: u64 = 1 << 28;
 pub(super) struct Tiles {
     pub palette: Arc<Palette>,
     pub cells: Cells,
+    bits: Bits,
     /// The outer corner of the first cell.
     pub origin: Vec2,
     /// Around all cells, full or not, and whatever could stick out of them.
@@ -101,20 +109,25 @@ impl Tiles {
         })
     }
 
-    pub fn build(palette: impl Into<Arc<Palette>>, cells: Cells, origin: Vec2) -> Result<Shape, Error> {
-        let (palette, origin) = (palette.into(), check::point("the map's first corner", origin)?);
+    pub fn build(palette: Palette, cells: Cells, origin: Vec2) -> Result<Shape, Error> {
+        let bits = Bits::new(&cells, &palette);
+        Self::assemble(Arc::new(palette), cells, bits, origin)
+    }
+
+    fn assemble(palette: Arc<Palette>, cells: Cells, bits: Bits, origin: Vec2) -> Result<Shape, Error> {
+        let origin = check::point("the map's first corner", origin)?;
         let far = origin.as_dvec2() + palette.step.as_dvec2() * UVec2::from(cells.counts).as_dvec2();
         let grid = box_around([origin, check::point("the map's last corner", far.as_vec2())?]);
         let bounds = Aabb { min: grid.min - palette.overhang.as_vec2(), max: grid.max + palette.overhang.as_vec2() };
         let (reach, density) =
             (reach_of(&[bounds.min.abs().max(bounds.max.abs())], 0.0), palette.step.as_dvec2().recip());
-        Ok(Shape(Kind::Tiles(Arc::new(Self { palette, cells, origin, bounds, reach, density }))))
+        Ok(Shape(Kind::Tiles(Arc::new(Self { palette, cells, bits, origin, bounds, reach, density }))))
     }
 
     pub fn warped(&self, scale: DVec2, shift: DVec2) -> Result<Shape, Error> {
         let origin = (self.origin.as_dvec2() * scale + shift).as_vec2();
         if scale == DVec2::ONE {
-            return Self::build(self.palette.clone(), self.cells.clone(), origin);
+            return Self::assemble(self.palette.clone(), self.cells.clone(), self.bits.clone(), origin);
         }
         let stretch = Warp::scaling(scale.abs());
         let stretched = |kind: &TileKind| {
@@ -124,7 +137,18 @@ impl Tiles {
             Ok(TileKind { shape, one_way: kind.one_way.map(turned), ..*kind })
         };
         let kinds = self.palette.kinds.iter().map(stretched).collect::<Result<_, Error>>()?;
-        Self::build(Palette::new(kinds, (self.palette.step.as_dvec2() * scale).as_vec2())?, self.cells.clone(), origin)
+        let palette = Palette::new(kinds, (self.palette.step.as_dvec2() * scale).as_vec2())?;
+        // Rounding can change whether a stretched tile fills its cell.
+        if palette.variants.iter().zip(&self.palette.variants).any(|(new, old)| new.is_block != old.is_block) {
+            return Self::build(palette, self.cells.clone(), origin);
+        }
+        Self::assemble(Arc::new(palette), self.cells.clone(), self.bits.clone(), origin)
+    }
+
+    /// The cell is inside the map.
+    fn set(&mut self, x: u32, y: u32, cell: Cell) {
+        self.cells.set(x, y, cell);
+        self.bits.set(UVec2::new(x, y), cell, &self.palette);
     }
 
     pub fn fingerprint(&self) -> u64 {

@@ -4,6 +4,7 @@
 //! open space, no shorter way out exists. When one does not, the facets decide.
 
 use super::View;
+use super::square::Square;
 use super::view::Range;
 use crate::d2::convex::Frame;
 use crate::d2::math::{clamp, least, most};
@@ -13,12 +14,9 @@ use crate::manifold::RawPoint;
 use glam::{DVec2, IVec2, Vec2};
 use smallvec::SmallVec;
 
-/// The most cells that the shape may span on an axis.
-const MOST_CELLS: i32 = 6;
-const MOST_SLABS: usize = 4;
 const MOST_MANIFOLDS: usize = 8;
 
-pub(in crate::d2) type Manifolds = SmallVec<[RawManifold; MOST_MANIFOLDS]>;
+type Manifolds = SmallVec<[RawManifold; MOST_MANIFOLDS]>;
 
 struct Probe<'a> {
     view: View<'a>,
@@ -35,80 +33,30 @@ impl View<'_> {
     #[inline]
     pub fn quick_contacts(&self, a: &Placed<'_>, map: &Frame, margin: f32, each: &mut dyn FnMut(RawManifold)) -> bool {
         let frame = map.localise(&Frame::of(&a.pose));
-        let doubt = 2e-5 * self.tiles.palette.step.abs().element_sum();
-        let around = Search::of_box(&a.shape.extent(frame.rotation.as_vec2()));
-        let around =
-            Search { centre: frame.origin + around.centre, ..around }.grown((most(margin, 0.0) + doubt).into());
-        let (window, mut found) = (self.range(&around), Manifolds::new());
-        let probe = Probe { view: *self, shape: a.shape, frame, map, margin, doubt };
-        let is_done = (window[1] - window[0]).max_element() < MOST_CELLS
-            && !self.has_overhang(&around)
-            && probe.run(window, &mut found).is_some();
-        if is_done {
-            found.iter().copied().for_each(each);
+        match Square::of(a.shape, &frame) {
+            Some(square) => self.square_contacts(&square, map, margin, each).is_some(),
+            None => Probe { view: *self, shape: a.shape, frame, map, margin, doubt: self.doubt() }.run(each).is_some(),
         }
-        is_done
     }
 
-    fn has_overhang(&self, around: &Search) -> bool {
-        let mut found = false;
-        if self.tiles.palette.overhang != DVec2::ZERO {
-            self.visit(&Search { half: around.half + self.step().abs(), ..*around }, false, &mut |_, variant| {
-                found |= variant.sticks_out;
-                around.limit
-            });
-        }
-        found
+    /// Depths this near to a limit are left to the facets.
+    #[inline]
+    pub(super) fn doubt(&self) -> f32 {
+        2e-5 * self.tiles.palette.step.abs().element_sum()
     }
 }
 
 impl Probe<'_> {
-    fn is_block(&self, at: IVec2) -> bool {
-        self.view.get(at).is_some_and(|variant| variant.is_block)
-    }
-
-    fn run(&self, window: Range, found: &mut Manifolds) -> Option<()> {
-        let ([low, high], mut slabs) = (window, SmallVec::<[Range; MOST_SLABS]>::new());
-        for y in low.y..high.y + 1 {
-            let mut x = low.x;
-            while x <= high.x {
-                let first = IVec2::new(x, y);
-                x += 1;
-                let Some(variant) = self.view.get(first) else { continue };
-                variant.is_block.then_some(())?;
-                while x <= high.x && self.is_block(IVec2::new(x, y)) {
-                    x += 1;
-                }
-                let run = [first, IVec2::new(x - 1, y)];
-                if !slabs.iter().any(|slab| slab[0].cmple(run[0]).all() && slab[1].cmpge(run[1]).all()) {
-                    (slabs.len() < MOST_SLABS).then_some(())?;
-                    let slab = self.grown(run, window);
-                    slabs.push(slab);
-                    self.test(slab, found)?;
-                }
-            }
+    fn run(&self, each: &mut dyn FnMut(RawManifold)) -> Option<()> {
+        let around = Search::of_box(&self.shape.extent(self.frame.rotation.as_vec2()));
+        let around = Search { centre: self.frame.origin + around.centre, ..around };
+        let board = self.view.board(&around.grown((most(self.margin, 0.0) + self.doubt).into()))?;
+        let mut found = Manifolds::new();
+        for slab in board.slabs() {
+            self.test([board.first + slab.start, board.first + slab.end - 1], &mut found)?;
         }
+        found.iter().copied().for_each(each);
         Some(())
-    }
-
-    /// A run of blocks, grown into a rectangle that may go a little past the window.
-    fn grown(&self, [mut low, mut high]: Range, window: Range) -> Range {
-        let (first, last) = (window[0] - 2, window[1] + 2);
-        let is_row = |y| (low.x..high.x + 1).all(|x| self.is_block(IVec2::new(x, y)));
-        while low.y > first.y && is_row(low.y - 1) {
-            low.y -= 1;
-        }
-        while high.y < last.y && is_row(high.y + 1) {
-            high.y += 1;
-        }
-        let is_column = |x| (low.y..high.y + 1).all(|y| self.is_block(IVec2::new(x, y)));
-        while low.x > first.x && is_column(low.x - 1) {
-            low.x -= 1;
-        }
-        while high.x < last.x && is_column(high.x + 1) {
-            high.x += 1;
-        }
-        [low, high]
     }
 
     fn test(&self, slab @ [low, high]: Range, found: &mut Manifolds) -> Option<()> {

@@ -14,11 +14,19 @@ use glam::{DVec2, IVec2, UVec2, Vec2};
 #[derive(Clone, Copy)]
 pub(in crate::d2) struct View<'a> {
     pub(super) tiles: &'a Tiles,
-    select: Select,
+    pub(super) select: Select,
 }
 
 /// The first and the last cell of a rectangle, which is empty if they are the wrong way round.
 pub(super) type Range = [IVec2; 2];
+
+/// The cell of a place that is measured in cells, kept from `first` to `last`. On a seam it is either cell.
+#[inline(always)]
+fn cell_of(place: f64, first: f64, last: f64) -> i32 {
+    // This sum has the nearest integer in its low bits, and is much quicker than a cast.
+    const SHIFT: f64 = (3u64 << 51) as f64;
+    (clamp(place - 0.5, first, last) + SHIFT).to_bits() as i32
+}
 
 impl<'a> View<'a> {
     #[inline]
@@ -67,11 +75,11 @@ impl<'a> View<'a> {
     fn span(&self, axis: usize, from: f64, to: f64) -> [i32; 2] {
         const ROUNDING: f64 = 1e-6;
         let count = f64::from(self.tiles.cells.counts[axis]);
-        [clamp(from - ROUNDING, 0.0, count) as i32, clamp(to + (1.0 + ROUNDING), 0.0, count) as i32 - 1]
+        [cell_of(from - ROUNDING, 0.0, count), cell_of(to + ROUNDING, -1.0, count - 1.0)]
     }
 
     /// The cells that a box at rest touches.
-    #[inline]
+    #[inline(always)]
     pub(super) fn range(&self, search: &Search) -> Range {
         let (centre, half) = (self.in_cells(search.centre), search.half * self.tiles.density.abs());
         let [x, y] = [0, 1].map(|axis| self.span(axis, centre[axis] - half[axis], centre[axis] + half[axis]));
