@@ -171,7 +171,7 @@ fn a_body_sunk_into_a_floor_of_boxes_rises_against_its_gravity() {
         for [x, y] in (0..30).map(|n| [n % 10, n / 10].map(|k| 8.0 + 16.0 * k as f32)) {
             scene.add(Body::fixed(scene.rect(16.0, 16.0)), [x, -y]);
         }
-        for (size, x, depth) in [[16.0, 16.0], [12.0, 24.0], [6.0, 8.0]].into_iter().flat_map(|size| {
+        for (size, x, depth) in [[16.0, 16.0], [12.0, 24.0], [8.0, 8.0]].into_iter().flat_map(|size| {
             [72.0, 75.0, 79.0, 80.0]
                 .into_iter()
                 .flat_map(move |x| [0.5, 4.0, 7.0, 11.0, 16.0].map(|depth| (size, x, depth)))

@@ -39,23 +39,34 @@ impl<D: Space> Scene<'_, D> {
                 let is_clear = touches.first().is_none_or(|touch| touch.depth <= self.rounding(touch, *position));
                 return if is_clear { Fit::Clear } else { Fit::Inside };
             }
+            // The whole way is tried, or a body would set out each time along one that turns out to be barred.
+            if !deepest.is_shove
+                && self.push_out(*position, &deepest, &mut (32.0 * deepest.depth)).1
+                && let Some(freed) = self.escape(*position, touches, budget)
+            {
+                pushed(&deepest, freed);
+                is_blocked = false;
+                if core::mem::replace(position, freed) == freed {
+                    break;
+                }
+                continue;
+            }
             let mut allowance = if deepest.is_shove { 8.0 * deepest.depth } else { *budget };
             let (freed, was_blocked) = self.push_out(*position, &deepest, &mut allowance);
             *budget = if deepest.is_shove { *budget } else { allowance };
             pushed(&deepest, freed);
             is_blocked = was_blocked && !deepest.is_one_way && deepest.depth > self.rounding(&deepest, *position);
-            let is_stuck = core::mem::replace(position, freed) == freed;
-            if is_blocked
-                && !deepest.is_shove
-                && let Some(freed) = self.escape(*position, touches, budget)
-            {
-                pushed(&deepest, freed);
-                (*position, is_blocked) = (freed, false);
-            } else if is_stuck {
+            if core::mem::replace(position, freed) == freed {
                 break;
             }
         }
         self.touches(*position, touches);
+        // Rounding must not work a crushed body into the wall, a float at a time.
+        let grain = self.figure.grain(*position);
+        if let Some(wall) = touches.iter().skip(1).find(|touch| (0.25 * grain..=2.0 * grain).contains(&touch.depth)) {
+            *position += wall.normal * wall.depth;
+            self.touches(*position, touches);
+        }
         match touches.first() {
             Some(deepest) if deepest.depth > self.rounding(deepest, *position) => {
                 [Fit::Inside, Fit::Crushed][usize::from(is_blocked)]

@@ -7,12 +7,12 @@ use raak_narrow::internal::Vector;
 
 impl<D: Space> Scene<'_, D> {
     /// Where the body is after as much of the shortest straight way out as `budget` allows.
-    pub fn escape(&mut self, position: D::Vector, touches: &mut Touches<D>, budget: &mut f32) -> Option<D::Vector> {
-        self.touches(position, touches);
+    pub fn escape(&mut self, position: D::Vector, touches: &Touches<D>, budget: &mut f32) -> Option<D::Vector> {
         let skin = self.figure.skin(position);
-        touches.retain(|touch| touch.depth > skin);
+        let touches: &Touches<D> = &touches.iter().filter(|touch| touch.depth > skin).copied().collect();
         // What moves is a press, and crushes.
-        if touches.iter().any(|touch| touch.is_shove || !self.bodies.has(touch.slot(), Flags::FIXED)) {
+        let stays = |slot| self.bodies.has(slot, Flags::FIXED) && !self.bodies.has(slot, Flags::MOVED);
+        if !touches.iter().all(|touch| stays(touch.slot())) {
             return None;
         }
         let is_left_behind = |slot, is_inside| is_inside && touches.iter().any(|touch| touch.slot() == slot);
@@ -35,7 +35,7 @@ impl<D: Space> Scene<'_, D> {
     /// How far the body must go to be out of all that it is in; `None` if that is far, or through a wall.
     fn distance_out(&self, position: D::Vector, way: D::Vector, touches: &Touches<D>) -> Option<f32> {
         let bounds = self.figure.bounds(position);
-        let (middle, far) = ((bounds.min + bounds.max) * 0.5, way * (4.0 * bounds.size().max_element()));
+        let (middle, far) = ((bounds.min + bounds.max) * 0.5, way * (2.25 * bounds.size().max_element()));
         let (mut distance, mut is_buried, mut enters) = (0f32, false, false);
         for touch in touches {
             let other = self.collider(touch).placed;

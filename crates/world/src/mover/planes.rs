@@ -59,7 +59,7 @@ impl<V: Vector> Planes<V> {
 
     /// The unit vector across a passage, if two of the planes all but face each other.
     pub fn passage(&self) -> Option<V> {
-        let across = |side: V| (side - self.normals().find(|other| other.dot(side) < -0.995)?).direction();
+        let across = |side: V| (side - self.normals().find(|other| other.dot(side) < -0.97)?).direction();
         self.normals().find_map(across)
     }
 
