@@ -1,5 +1,6 @@
 //! Small maps, with places worked out by arithmetic from each format's documentation.
 
+mod compatibility;
 mod errors;
 mod files;
 mod ldtk;
