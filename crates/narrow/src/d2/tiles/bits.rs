@@ -106,7 +106,7 @@ impl Plane {
 
     #[inline(always)]
     fn square(&self, first: IVec2) -> u64 {
-        let [x, y] = [first.x, first.y].map(|k| (k + PATCH as i32) as u32);
+        let UVec2 { x, y } = (first + PATCH as i32).as_uvec2();
         let page = &self.pages[(y / PATCH / PAGE * self.pages_across + x / PATCH / PAGE) as usize];
         let (place, stride) = ((y / PATCH % PAGE * self.stride + x / PATCH % PAGE) as usize, self.stride as usize);
         let (right, up) = (x % PATCH, y % PATCH * PATCH);

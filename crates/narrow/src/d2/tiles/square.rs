@@ -157,7 +157,8 @@ impl<'a> Core<'a> {
     #[inline(always)]
     fn lanes(&self, shrink: f64) -> [u64; 2] {
         let shrunk = Search::new(self.square.centre, self.square.half - self.size * shrink);
-        let [low, high] = self.view.range(&shrunk).map(|at| at - self.board.first);
+        let [low, high] = self.view.range(&shrunk);
+        let (low, high) = (low - self.board.first, high - self.board.first);
         [rows(low.y, low.y.max(high.y) + 1), columns(low.x, low.x.max(high.x) + 1)]
     }
 

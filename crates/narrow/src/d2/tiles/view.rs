@@ -71,7 +71,7 @@ impl<'a> View<'a> {
     }
 
     /// The cells from one place to another along an axis, inside the map.
-    #[inline]
+    #[inline(always)]
     fn span(&self, axis: usize, from: f64, to: f64) -> [i32; 2] {
         const ROUNDING: f64 = 1e-6;
         let count = f64::from(self.tiles.cells.counts[axis]);
@@ -82,7 +82,8 @@ impl<'a> View<'a> {
     #[inline(always)]
     pub(super) fn range(&self, search: &Search) -> Range {
         let (centre, half) = (self.in_cells(search.centre), search.half * self.tiles.density.abs());
-        let [x, y] = [0, 1].map(|axis| self.span(axis, centre[axis] - half[axis], centre[axis] + half[axis]));
+        let (from, to) = (centre - half, centre + half);
+        let (x, y) = (self.span(0, from.x, to.x), self.span(1, from.y, to.y));
         [IVec2::new(x[0], y[0]), IVec2::new(x[1], y[1])]
     }
 
