@@ -15,7 +15,7 @@ fn a_manifold_is_the_shortest_parting_move_with_points_between_the_surfaces() {
         if dice.lattice || (gap - f64::from(margin)).abs() > 1e-5 {
             assert_eq!(found.is_some(), gap < f64::from(margin) - 1e-9, "{gap} {context:?}");
         }
-        let Some(manifold) = found.map(raak_narrow::Manifold) else { return };
+        let Some(manifold) = found.map(|raw| raw.wrapped()) else { return };
         let normal = wide(manifold.normal());
         assert_near(-manifold.depth(), gap, &context);
         assert_near(normal.length(), 1.0, &context);

@@ -67,9 +67,8 @@ fn parts_that_form_a_convex_shape_have_its_manifold_and_distance() {
     for_seeds(30_000, |dice| {
         let ((whole, parts), pose_b) = (whole_and_parts(dice), dice.pose(1));
         let (a, pose_a, margin) = (dice.model(), dice.pose(5), [0.0, 0.0, 0.75, -0.25][dice.rng.usize(..4)]);
-        let against = |b| {
-            D2::contact(Placed::whole(&a.shape, pose_a), Placed::whole(b, pose_b), margin).map(raak_narrow::Manifold)
-        };
+        let against =
+            |b| D2::contact(Placed::whole(&a.shape, pose_a), Placed::whole(b, pose_b), margin).map(|raw| raw.wrapped());
         let (expected, found) = (against(&whole.shape), against(&parts));
         let context = (&a.shape, pose_a, &whole.points, pose_b, margin, expected, found, D2::class(&parts));
         let depth = |manifold: Option<Manifold>| manifold.map_or(-margin, |manifold| manifold.depth());
@@ -205,7 +204,8 @@ fn a_tilted_floor_of_tiles_of_any_size_is_one_slab() {
         let above = Pose::from_cos_sin(ground.to_world([x, 9.0 * size]), dice.pose(0).cos_sin());
         let cast = |from, delta: [f32; 2]| cast_shape(&walker, from, delta, &floor, ground);
         let context = (size, x, &walker, above, ground);
-        let hit = cast(above, (up * f64::from(-20.0 * size)).as_vec2().into()).unwrap();
+        let hit = cast(above, (up * f64::from(-20.0 * size)).as_vec2().into())
+            .unwrap_or_else(|| panic!("missed: {context:?}"));
         assert_near(wide(hit.normal()).distance(up), 0.0, &context);
         let rest = Pose::from_cos_sin(hit.position(), above.cos_sin());
         if crate::outlines::edges(&walker).len() > 1 {
@@ -219,6 +219,16 @@ fn a_tilted_floor_of_tiles_of_any_size_is_one_slab() {
         });
         assert!(count > 0, "{context:?}");
     });
+}
+
+#[test]
+fn a_spike_that_falls_on_a_seam_is_stopped() {
+    let floor = Shape::tile_map([400, 1], [1.0 / 3.0; 2], &[TileKind::full()], &[Tile::new(0); 400]).unwrap();
+    let spike = Shape::segment([0.0; 2], [-1.0 / 3.0, 4.0]).unwrap();
+    for x in (100..300).map(|k| k as f32 / 3.0).flat_map(|x| [x.next_down(), x, x.next_up()]) {
+        let hit = cast_shape(&spike, [x, 3.0], [0.0, -20.0], &floor, [0.0; 2]);
+        assert_eq!(hit.map(|hit| hit.normal()), Some([0.0, 1.0]), "{x}");
+    }
 }
 
 #[test]

@@ -46,7 +46,10 @@ fn check_cast(setting: &Setting, a: &Body, delta: Vec3, b: &Body) {
     assert!(moved.gap_to(wide(hit.point())).max(b.model.gap_to(wide(hit.point()))) < setting.coarse(), "{}", scene());
     check_stop(setting, &hit, a, delta, b);
     for limit in [hit.time(), hit.time().next_down()] {
-        assert_eq!(D3::cast_shape(a.placed(), delta, b.placed(), limit), (limit == hit.time()).then_some(hit.0));
+        assert_eq!(
+            D3::cast_shape(a.placed(), delta, b.placed(), limit),
+            D3::cast_shape(a.placed(), delta, b.placed(), 1.0).filter(|_| limit == hit.time())
+        );
     }
 }
 

@@ -88,7 +88,7 @@ fn spheres_use_the_arithmetic_that_a_world_batches() {
         let ([a, b], radii) = ([(); 2].map(|()| setting.pose(rng, 1.0)), setting.vector(rng, 2.0).abs());
         let found = d3::contact(&Shape::sphere(radii.x).unwrap(), a, &Shape::sphere(radii.y).unwrap(), b);
         let batched = RawManifold::<D3>::of_balls(a.position().into(), radii.x, b.position().into(), radii.y);
-        assert_eq!(found.map(|found| found.0), Some(batched).filter(|batched| batched.depth() > 0.0));
+        assert_eq!(found, (batched.depth() > 0.0).then(|| batched.wrapped()));
     });
 }
 

@@ -103,7 +103,7 @@ impl Body {
     }
 
     pub fn contact(&self, other: &Self, margin: f32) -> Option<Manifold> {
-        D3::contact(self.placed(), other.placed(), margin).map(raak_narrow::Manifold)
+        D3::contact(self.placed(), other.placed(), margin).map(|raw| raw.wrapped())
     }
 }
 
