@@ -60,7 +60,7 @@ fn a_closure_can_pass_one_tile_and_be_stopped_by_another() {
     everywhere(|stage| {
         stage.add(stage.tiles([0.0, -32.0], &[TileKind::full()], &["0 0", "0 0", "0 0", "0 0"]));
         let (hero, delta) = (stage.spawn([-20.0, -10.0]), stage.scaled([100.0, 0.0]));
-        let choose = |hit: raak::MoveHit| if hit.part() % 3 == 0 { Response::Pass } else { Response::Slide };
+        let choose = |hit: raak::MoveHit| if hit.part().is_multiple_of(3) { Response::Pass } else { Response::Slide };
         let moved = stage.world.move_and_slide_with(hero, delta, &Mover::default(), choose).unwrap();
         stage.assert_feet([26.0, -10.0]);
         assert_eq!(moved.hits().iter().map(|hit| hit.part() % 3).collect::<Vec<_>>(), [0, 2]);

@@ -2,10 +2,13 @@
 
 use crate::store::Collider;
 use crate::{Candidate, Filter, Space, World};
+use raak_narrow::Dimension;
 use raak_narrow::internal::{Aabb, Vector};
 use smallvec::SmallVec;
 
 const CAPACITY: usize = 24;
+
+type Bounded<'a, D> = (Aabb<<D as Dimension>::Vector>, Collider<'a, D>);
 
 /// Admits all that the body may collide with.
 #[inline]
@@ -20,7 +23,7 @@ pub(super) struct Neighbours<'a, D: Space> {
     filter: Filter,
     /// Where the list is complete.
     region: Option<Aabb<D::Vector>>,
-    list: SmallVec<[(Aabb<D::Vector>, Collider<'a, D>); CAPACITY]>,
+    list: SmallVec<[Bounded<'a, D>; CAPACITY]>,
 }
 
 impl<'a, D: Space> Neighbours<'a, D> {

@@ -12,6 +12,8 @@ use raak_narrow::internal::{RawHit, RawManifold, Vector};
 use smallvec::SmallVec;
 
 pub(super) type Choose<'a, D> = &'a mut dyn FnMut(MoveHit<D>) -> Response;
+/// A body's slot and zone, and a part of it.
+type PartKey = ((u32, ZoneKey), u32);
 /// The deepest first.
 pub(super) type Touches<D> = SmallVec<[MoveHit<D>; 12]>;
 
@@ -29,7 +31,7 @@ pub(super) struct Scene<'a, D: Space> {
     pub way_out: Option<D::Vector>,
     choose: Option<Choose<'a, D>>,
     /// What the game chose for each body, zone and part, so that it is asked once.
-    choices: SmallVec<[(((u32, ZoneKey), u32), Response); 16]>,
+    choices: SmallVec<[(PartKey, Response); 16]>,
 }
 
 #[inline]
