@@ -13,6 +13,10 @@ impl<D: Space> World<D> {
         let frame = Arc::make_mut(&mut self.frame);
         renew_identities(bodies, &journal.edited, frame);
         if self.workspace.visits.is_empty() {
+            // Touches that give no contact, such as a disabled mover's, must not outlive the step either.
+            if !journal.listed.is_empty() {
+                release_holds(bodies, frame);
+            }
             return;
         }
         frame.chains.outdate();

@@ -145,3 +145,25 @@ fn the_hash_tells_apart_worlds_that_differ_in_one_thing() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+fn what_a_disabled_mover_touched_is_forgotten_in_the_next_step() -> Outcome {
+    let bodies = [ball_at(0.5, 0.0, 0.0).disabled(), ball_at(3.5, 0.0, -3.5), ball_at(0.0, 0.0, 0.0)];
+    let (mut world, [ghost, ..]) = world_of(bodies);
+    world.step();
+    world.step();
+    world.insert(ball_at(0.0, 0.0, 3.5))?;
+    world.insert(ball_at(0.0, 1000.0, 0.0))?;
+    assert!(!world.move_and_slide(ghost, xy(0.0, 0.0), &Mover::default())?.hits().is_empty());
+    let mut copy = World::new();
+    copy.restore(&world.snapshot());
+    world.step();
+    copy.step();
+    assert_eq!(world.state_hash(), copy.state_hash());
+
+    world.teleport(ghost, xy(50.0, 50.0))?;
+    world.set_enabled(ghost, true)?;
+    world.step();
+    assert_eq!(world.contacts_of(ghost).count(), 0);
+    Ok(())
+}
