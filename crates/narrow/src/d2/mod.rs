@@ -1,5 +1,8 @@
 //! Shapes and tests in the plane.
 
+// First, so that the page of `Shape` opens with circles and rectangles.
+mod shape;
+
 mod build;
 mod cast;
 mod compound;
@@ -20,7 +23,6 @@ mod quick;
 #[cfg(feature = "serde")]
 mod saving;
 mod search;
-mod shape;
 mod strikes;
 mod surface;
 mod sweep;
