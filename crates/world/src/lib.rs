@@ -25,6 +25,7 @@ mod debug;
 
 mod bit_set;
 mod body;
+mod compiled;
 mod fence;
 mod journal;
 mod lazy;

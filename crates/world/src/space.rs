@@ -1,10 +1,11 @@
+use crate::compiled::Compiled;
 use raak_broad::Point;
 use raak_broad::internal::{Entry, Sweep};
 use raak_narrow::internal::{Aabb, Geometry, Vector, error};
 use raak_narrow::{Error, ErrorKind, MAX_COORDINATE, d2, d3};
 
 /// The dimension of a world: `D2` or `D3`. Nothing else can implement it.
-pub trait Space: Geometry<Array: Point> {}
+pub trait Space: Geometry<Array: Point> + Compiled {}
 
 impl Space for d2::D2 {}
 

@@ -26,6 +26,7 @@ pub use hit::{MoveHit, Response};
 pub use moved::Moved;
 pub use settings::Mover;
 
+use crate::compiled::Request;
 use crate::space::check_vector;
 use crate::store::Footing;
 use crate::{BodyId, Space, World};
@@ -33,7 +34,8 @@ use figure::Figure;
 use plan::Plan;
 use raak_narrow::internal::error;
 use raak_narrow::{Error, ErrorKind};
-use scene::{Choose, Scene};
+pub(crate) use scene::Choose;
+use scene::Scene;
 use square::Square;
 
 /// # Moving characters
@@ -47,7 +49,7 @@ impl<D: Space> World<D> {
         delta: impl Into<D::Array>,
         mover: &Mover<D>,
     ) -> Result<Moved<D>, Error> {
-        self.make_move(id, delta.into(), mover, None)
+        D::make_move(self, Request { id, delta: delta.into(), mover }, None)
     }
 
     /// [`move_and_slide`](Self::move_and_slide) with a closure that chooses what to do about each thing that blocks.
@@ -60,12 +62,12 @@ impl<D: Space> World<D> {
         mover: &Mover<D>,
         mut choose: impl FnMut(MoveHit<D>) -> Response,
     ) -> Result<Moved<D>, Error> {
-        self.make_move(id, delta.into(), mover, Some(&mut choose))
+        D::make_move(self, Request { id, delta: delta.into(), mover }, Some(&mut choose))
     }
 
     /// What [`move_and_slide`](Self::move_and_slide) would return. Nothing moves.
     pub fn preview_move(&self, id: BodyId, delta: impl Into<D::Array>, mover: &Mover<D>) -> Result<Moved<D>, Error> {
-        self.preview(id, delta.into(), mover, None)
+        D::preview(self, Request { id, delta: delta.into(), mover }, None)
     }
 
     /// What [`move_and_slide_with`](Self::move_and_slide_with) would return. Nothing moves.
@@ -76,10 +78,10 @@ impl<D: Space> World<D> {
         mover: &Mover<D>,
         mut choose: impl FnMut(MoveHit<D>) -> Response,
     ) -> Result<Moved<D>, Error> {
-        self.preview(id, delta.into(), mover, Some(&mut choose))
+        D::preview(self, Request { id, delta: delta.into(), mover }, Some(&mut choose))
     }
 
-    fn make_move(
+    pub(crate) fn make_move(
         &mut self,
         id: BodyId,
         delta: D::Array,
@@ -93,7 +95,7 @@ impl<D: Space> World<D> {
         Ok(plan.moved)
     }
 
-    fn preview(
+    pub(crate) fn preview(
         &self,
         id: BodyId,
         delta: D::Array,

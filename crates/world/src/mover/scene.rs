@@ -11,7 +11,7 @@ use crate::{Candidate, Space, World};
 use raak_narrow::internal::{RawHit, RawManifold, Vector};
 use smallvec::SmallVec;
 
-pub(super) type Choose<'a, D> = &'a mut dyn FnMut(MoveHit<D>) -> Response;
+pub(crate) type Choose<'a, D> = &'a mut dyn FnMut(MoveHit<D>) -> Response;
 /// A body's slot and zone, and a part of it.
 type PartKey = ((u32, ZoneKey), u32);
 /// The deepest first.

@@ -126,6 +126,10 @@ impl<D: Space> World<D> {
     ///
     /// Its cost follows the bodies that changed and their contacts, not the bodies at rest.
     pub fn step(&mut self) -> Report {
+        D::step(self)
+    }
+
+    pub(crate) fn run_step(&mut self) -> Report {
         self.tick += 1;
         for slot in self.restless.drain(..) {
             self.journal.change(&mut self.bodies, slot);
