@@ -89,7 +89,14 @@ impl<D: Space> Bodies<D> {
         let any_rotation = extent.union(&Aabb::default().grown(lever + self.margin_reach(slot)));
         let this_turn = extent.grown(lever * (D::turn(&path.from, &path.to) + 1e-6));
         Aabb { min: any_rotation.min.max(this_turn.min), max: any_rotation.max.min(this_turn.max) }
+            .grown(turning_slack(&path.whole_span()))
     }
+}
+
+/// A sweep that turns counts a gap within the rounding of the positions as a touch, so boxes must span that too.
+#[inline(always)]
+pub(crate) fn turning_slack<V: Vector>(positions: &Aabb<V>) -> f32 {
+    3.0 * f32::EPSILON * positions.max.max(-positions.min).max_element()
 }
 
 #[inline(always)]

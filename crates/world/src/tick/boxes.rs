@@ -5,7 +5,7 @@ use super::sweeps::{Sweeps, Way};
 use crate::Space;
 use crate::fence::Fences;
 use crate::space::{ROUNDING, entry};
-use crate::store::{Bodies, Flags, is_same_rotation};
+use crate::store::{Bodies, Flags, is_same_rotation, turning_slack};
 use raak_broad::internal::Columns;
 use raak_narrow::internal::{Aabb, Vector};
 
@@ -107,7 +107,11 @@ fn is_turning<D: Space>(bodies: &Bodies<D>, slot: u32) -> bool {
 fn fence<D: Space>(bodies: &Bodies<D>, slot: u32, leeway: Leeway, fences: &mut Fences<D>) -> Option<Fenced<D::Vector>> {
     let (core, region) = (&bodies.cores[slot as usize], leeway.region(bodies, slot)?);
     let may_turn = core.class == 0 || is_turning(bodies, slot);
-    let extent = if may_turn { Aabb::default().grown(core.reach * (1.0 + 2e-4)) } else { bodies.extent(slot) };
+    let extent = if may_turn {
+        Aabb::default().grown(core.reach * (1.0 + 2e-4) + turning_slack(&region))
+    } else {
+        bodies.extent(slot)
+    };
     // A door or a sword fills too little of the circle that it turns in.
     if core.class != 0 && may_turn && core.reach > 1.25 * bodies.extent(slot).size().max_element() {
         return None;

@@ -119,6 +119,12 @@ fn holds_in(regime: Regime) {
     }
 }
 
+#[test]
+fn a_turning_sweep_that_touches_within_rounding_is_found_far_from_the_origin() {
+    let mut run = Run::new(Regime { layout: Layout::Far, swept: 10, stride: 2.0, features: 10, ..Regime::PLAIN }, 111);
+    (0..2).for_each(|_| run.tick());
+}
+
 macro_rules! regimes {
     ($($name:ident: { $($field:ident: $value:expr),* },)*) => {$(
         #[test]
