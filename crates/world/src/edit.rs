@@ -12,14 +12,14 @@ use raak_narrow::{Error, ErrorKind};
 /// Each refuses a stale id and a value that is not finite or is past 1e9.
 impl<D: Space> World<D> {
     /// Moves a body and keeps its rotation.
-    #[inline]
+    #[inline(always)]
     pub fn set_position(&mut self, id: BodyId, position: impl Into<D::Array>) -> Result<(), Error> {
         let slot = self.bodies.slot_of(id)?;
         self.set_pose(id, D::with_position(&self.bodies.pose(slot), position.into().into()))
     }
 
     /// Adds `delta` to a body's position. Nothing blocks it, as things do in [`move_and_slide`](Self::move_and_slide).
-    #[inline]
+    #[inline(always)]
     pub fn translate(&mut self, id: BodyId, delta: impl Into<D::Array>) -> Result<(), Error> {
         let (pose, delta) = (self.bodies.pose(self.bodies.slot_of(id)?), D::Vector::from(delta.into()));
         crate::space::check_vector("delta", delta)?;
@@ -27,7 +27,7 @@ impl<D: Space> World<D> {
     }
 
     /// Moves and turns a body. Several writes between two steps make one straight sweep.
-    #[inline]
+    #[inline(always)]
     pub fn set_pose(&mut self, id: BodyId, pose: impl Into<D::Pose>) -> Result<(), Error> {
         let (slot, pose) = (self.bodies.slot_of(id)?, pose.into());
         self.journal.write_pose(&mut self.bodies, slot, pose)

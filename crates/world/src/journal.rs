@@ -119,32 +119,43 @@ impl<D: Space> Journal<D> {
     }
 
     /// Moves a body, unless the pose is invalid. Writing the pose that it has costs no more than the comparison.
+    ///
+    /// Always inlined, since a pose that a game has just put together is slow to pass through memory.
     #[inline(always)]
     pub fn write_pose(&mut self, bodies: &mut Bodies<D>, slot: u32, pose: D::Pose) -> Result<(), Error> {
+        let previous = bodies.pose(slot);
+        match has_rotation_bits::<D>(&previous, &pose) {
+            true if D::position(&previous) == D::position(&pose) => Ok(()),
+            true => self.move_body::<false>(bodies, slot, pose),
+            false if previous == pose => Ok(()),
+            false => self.move_body::<true>(bodies, slot, pose),
+        }
+    }
+
+    #[inline(always)]
+    fn move_body<const TURNS: bool>(&mut self, bodies: &mut Bodies<D>, slot: u32, pose: D::Pose) -> Result<(), Error> {
         // The rare branches get a pose of their own, so that this one can stay in registers.
         let copy = |pose: &D::Pose| D::with_position(pose, D::position(pose));
-        let previous = bodies.pose(slot);
-        let has_turned = !has_rotation_bits::<D>(&previous, &pose);
-        if D::position(&previous) == D::position(&pose) && (!has_turned || previous == pose) {
-            return Ok(());
-        }
         // A fence lies within the limits, and the old rotation is valid.
-        let is_fenced_in = self.fences.allows(slot, D::position(&pose), has_turned);
-        if has_turned || !is_fenced_in {
+        let is_fenced_in = self.fences.allows(slot, D::position(&pose), TURNS);
+        if TURNS || !is_fenced_in {
             D::check_pose(&copy(&pose))?;
         }
-        let news = &mut bodies.news[slot as usize];
-        if *news != News::default() || self.listed.len() < self.old_bounds_limit || self.overlay.is_ready() {
+        let (previous, news) = (bodies.pose(slot), &mut bodies.news[slot as usize]);
+        let is_routine = *news == News::default() && self.listed.len() >= self.old_bounds_limit;
+        // The overlay holds only strays.
+        if !is_routine || (!is_fenced_in && self.overlay.is_ready()) {
             self.write_pose_with_care(bodies, slot, copy(&pose), is_fenced_in);
             return Ok(());
         }
+        let core = &mut bodies.cores[slot as usize];
         *news = News::of(Flags::LISTED | Flags::CHANGED | Flags::MOVED);
         if !is_fenced_in {
             news.add(Flags::STRAY);
             self.strays += 1;
         }
-        bodies.cores[slot as usize].pose = pose;
-        bodies.previous.set(&bodies.cores, slot, previous, has_turned);
+        core.pose = if TURNS { pose } else { D::with_position(&previous, D::position(&pose)) };
+        bodies.previous.set(&bodies.cores, slot, previous, TURNS);
         self.listed.push(slot);
         Ok(())
     }

@@ -27,11 +27,11 @@ pub const MAX_BODIES: usize = 1 << 24;
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(32))]
 pub(crate) struct Core<D: Space> {
-    pub pose: D::Pose,
     /// No less than the distance to its furthest point, with zones and margin. A plain ball's is its radius.
     pub reach: f32,
     /// The shape's class; 0 only for a ball with no zone or margin.
     pub class: u32,
+    pub pose: D::Pose,
     /// Of the body in the slot, or of the last one that was.
     pub generation: u32,
     /// Without those that last only until the next step.
