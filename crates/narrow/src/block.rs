@@ -1,6 +1,7 @@
 //! Shapes that lie square to the axes, among which a move is a point's move among boxes.
 
 use crate::bounds::Aabb;
+use crate::scalar::round_up;
 use crate::vector::Vector;
 
 /// A box around the origin, grown by a radius: a box, a ball or a capsule along an axis.
@@ -20,8 +21,8 @@ impl<V: Vector> Block<V> {
     pub fn kept_out_of(&self, sides: impl Fn(usize) -> [f64; 2]) -> Aabb<V> {
         let reach = |k: usize| f64::from(self.half[k]) + f64::from(self.radius);
         Aabb {
-            min: V::from_fn(|k| -rounded_up(reach(k) - sides(k)[0])),
-            max: V::from_fn(|k| rounded_up(sides(k)[1] + reach(k))),
+            min: V::from_fn(|k| -round_up(reach(k) - sides(k)[0])),
+            max: V::from_fn(|k| round_up(sides(k)[1] + reach(k))),
         }
     }
 
@@ -30,10 +31,4 @@ impl<V: Vector> Block<V> {
     pub fn kept_off(&self, centre: V, half: V) -> Aabb<V> {
         self.kept_out_of(|k| [-half[k], half[k]].map(|arm| f64::from(centre[k]) + f64::from(arm)))
     }
-}
-
-#[inline(always)]
-fn rounded_up(value: f64) -> f32 {
-    let nearest = value as f32;
-    if f64::from(nearest) < value { nearest.next_up() } else { nearest }
 }

@@ -42,16 +42,7 @@ impl<V: Vector> Bvh<V> {
     /// Gives every item whose box shares a point with `region`.
     #[inline]
     pub fn touching(&self, region: &Aabb<V>, mut each: impl FnMut(u32)) {
-        self.any_touching(region, |item| {
-            each(item);
-            false
-        });
-    }
-
-    /// Whether `test` holds for some item whose box shares a point with `region`; stops at the first.
-    #[inline]
-    pub fn any_touching(&self, region: &Aabb<V>, mut test: impl FnMut(u32) -> bool) -> bool {
-        let Some(root) = self.root.filter(|root| root.bounds.touches(region)) else { return false };
+        let Some(root) = self.root.filter(|root| root.bounds.touches(region)) else { return };
         let mut stack = [root.link; MAX_DEPTH + 1];
         let mut pending = 1;
         while pending > 0 {
@@ -62,11 +53,10 @@ impl<V: Vector> Bvh<V> {
                     stack[pending] = branch.link;
                     pending += usize::from(branch.bounds.touches(region));
                 }
-            } else if test(link & !LEAF) {
-                return true;
+            } else {
+                each(link & !LEAF);
             }
         }
-        false
     }
 
     /// Gives, early ones first, every item whose box is met by time `limit` by a box of half size `half` that moves

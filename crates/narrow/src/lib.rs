@@ -21,6 +21,7 @@ mod hit;
 mod manifold;
 mod query;
 mod row;
+mod scalar;
 mod touch;
 mod vector;
 

@@ -1,11 +1,12 @@
 //! Straight moves of any shape against any other.
 
 use super::convex::Spots;
-use super::frame::{offset, round_normal, span, unit};
+use super::earliest::Earliest;
+use super::math::{offset, round_normal, span, unit};
 use super::pair::{self, Pair};
 use super::seam::Piece;
 use super::solid::Solid;
-use super::strike::{Earliest, Motion, Stop, Strike};
+use super::strike::{Motion, Stop, Strike};
 use super::{Placed, Pose, RawHit};
 use crate::touch;
 use glam::{DVec3, Vec3};

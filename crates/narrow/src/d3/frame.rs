@@ -1,8 +1,7 @@
 //! Poses as axes in f64, in which every test runs.
 
 use super::Pose;
-use crate::bounds::Aabb;
-use core::hint::select_unpredictable;
+use super::math::offset;
 use glam::{DVec3, Vec3};
 
 /// A shape's axes and origin, as seen from the space in which a test runs.
@@ -69,68 +68,4 @@ impl Frame {
     pub fn spread(&self, half: DVec3) -> DVec3 {
         self.axes[0].abs() * half.x + self.axes[1].abs() * half.y + self.axes[2].abs() * half.z
     }
-}
-
-#[inline]
-pub(super) fn offset(from: Vec3, to: Vec3) -> DVec3 {
-    to.as_dvec3() - from.as_dvec3()
-}
-
-/// A unit vector in f32. What rounding left of a zero is cleared, so that level faces give level normals.
-#[inline]
-pub(super) fn round_normal(normal: DVec3) -> Vec3 {
-    normal.to_array().map(|part| if part.abs() < 1e-12 { 0.0 } else { part as f32 }).into()
-}
-
-/// Some unit vector at right angles to `line`; up, where that is one.
-pub(super) fn perpendicular(line: DVec3) -> DVec3 {
-    let guide = if line.y.abs() <= line.x.abs() + line.z.abs() { DVec3::Y } else { DVec3::X };
-    unit(line.cross(guide).cross(line)).unwrap_or(DVec3::Y)
-}
-
-/// `None` for zero.
-#[inline]
-pub(super) fn unit(vector: DVec3) -> Option<DVec3> {
-    let length = vector.length();
-    (length > 1e-150).then(|| vector / length)
-}
-
-/// -1 below zero and 1 otherwise, for either zero.
-#[inline]
-pub(super) fn sign(value: f64) -> f64 {
-    1f64.copysign(value + 0.0)
-}
-
-/// The sum of the magnitudes: a cheap bound on the length.
-#[inline]
-pub(super) fn span(vector: DVec3) -> f64 {
-    vector.abs().element_sum()
-}
-
-/// The index of the first greatest value, and that value.
-#[inline]
-pub(super) fn greatest(values: impl IntoIterator<Item = f64>) -> (usize, f64) {
-    values.into_iter().enumerate().fold((0, f64::NEG_INFINITY), |(best, most), (index, value)| {
-        (select_unpredictable(value > most, index, best), if value > most { value } else { most })
-    })
-}
-
-#[inline]
-pub(super) fn sqrt(value: f64) -> f64 {
-    #[cfg(feature = "std")]
-    return value.sqrt();
-    #[cfg(not(feature = "std"))]
-    return libm::sqrt(value);
-}
-
-/// The least box in f32 that holds the one between two corners.
-#[inline]
-pub(super) fn outer_box([min, max]: [DVec3; 2]) -> Aabb<Vec3> {
-    Aabb { min: min.to_array().map(|low| -round_up(-low)).into(), max: max.to_array().map(round_up).into() }
-}
-
-#[inline]
-pub(super) fn round_up(value: f64) -> f32 {
-    let nearest = value as f32;
-    if f64::from(nearest) < value { nearest.next_up() } else { nearest }
 }

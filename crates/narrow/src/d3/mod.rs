@@ -2,9 +2,11 @@
 
 mod cast;
 mod convex;
+mod earliest;
 mod frame;
 mod geometry;
 mod hull;
+mod math;
 mod pair;
 mod parts;
 mod pose;

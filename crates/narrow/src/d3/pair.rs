@@ -1,7 +1,7 @@
 //! Contacts and nearest points of any two shapes.
 
 use super::convex::{Convex, Gap, Spots, gap};
-use super::frame::{round_normal, span};
+use super::math::{round_normal, span};
 use super::seam::{self, Piece};
 use super::shape::{Form, Kind};
 use super::solid::Solid;

@@ -11,8 +11,8 @@ const UPRIGHT: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
 
 /// Where a shape is: it turns about its own origin, which then goes to the position.
 ///
-/// A position is a pose. A pose that is not finite, is past [`MAX_COORDINATE`](crate::MAX_COORDINATE) or has a zero rotation can be built,
-/// but a world refuses it and a query on it finds nothing.
+/// A position is a pose. A pose that is not finite, is past [`MAX_COORDINATE`](crate::MAX_COORDINATE) or has a zero
+/// rotation can be built, but a world refuses it and a query on it finds nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pose {
     pub(super) position: Vec3,

@@ -4,7 +4,7 @@
 //! As that asks only where the parts are, it needs no shared indices, and it covers parts that overlap or meet in a T.
 
 use super::convex::{Convex, Core, Gap, Spots, first_touch, gap};
-use super::frame::span;
+use super::math::span;
 use super::solid::Solid;
 use glam::DVec3;
 

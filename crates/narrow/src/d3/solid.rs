@@ -4,7 +4,8 @@
 //! costs nothing.
 
 use super::convex::{Convex, Core, Cuboid, Cylinder};
-use super::frame::{Frame, offset, outer_box, round_up, span};
+use super::frame::Frame;
+use super::math::{offset, outer_box, round_up, span};
 use super::parts::Parts;
 use super::shape::{Form, Kind};
 use super::{Aabb, Pose, Shape};
@@ -89,7 +90,7 @@ impl<'a> Solid<'a> {
     pub fn bounds(&self) -> [DVec3; 2] {
         match self {
             Self::One(convex) => convex.bounds(),
-            Self::Many(parts, frame) => parts.corners(frame),
+            Self::Many(parts, frame) => parts.bounds_at(frame),
         }
     }
 

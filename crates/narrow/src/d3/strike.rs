@@ -1,7 +1,7 @@
 //! What counts as a hit between two convex parts on a straight move.
 
 use super::convex::{Convex, Core, Gap, first_touch, gap, passing_side};
-use super::frame::{sign, unit};
+use super::math::{sign, unit};
 use super::seam::{self, Piece};
 use super::solid::Solid;
 use glam::DVec3;
@@ -161,51 +161,4 @@ impl Motion {
 
 fn at(time: f64, gap: Gap, a: Piece, b: Piece) -> Stop {
     Stop::At(Strike { time, gap, parts: [a.number, b.number] })
-}
-
-/// The earliest of the strikes on many parts.
-#[derive(Default)]
-pub(super) struct Earliest {
-    real: Option<Strike>,
-    ghost: Option<Strike>,
-}
-
-impl Earliest {
-    /// Whether the strike could become the answer. Ties, as a game would see them, go to the lower parts.
-    pub fn wants(&self, strike: &Strike) -> bool {
-        self.real.is_none_or(|real| strike.is_before(&real))
-    }
-
-    pub fn add(&mut self, strike: Strike, is_ghost: bool) {
-        let best = if is_ghost { &mut self.ghost } else { &mut self.real };
-        if best.is_none_or(|best| strike.is_before(&best)) {
-            *best = Some(strike);
-        }
-    }
-
-    /// The latest time still of interest.
-    pub fn limit(&self, limit: f64) -> f64 {
-        self.real.map_or(limit, |real| limit.min((real.time as f32).next_up().into()))
-    }
-
-    pub fn has_only_ghosts(&self) -> bool {
-        self.real.is_none() && self.ghost.is_some()
-    }
-
-    /// A ghost counts only if it comes clearly first, as the foot of a ramp does: to pass it would be to tunnel.
-    /// `speed` bounds how far a point moves in the whole time.
-    pub fn first(&self, speed: f64, tolerance: f64) -> Option<Strike> {
-        let leads = |ghost: &Strike| self.real.is_none_or(|real| (real.time - ghost.time) * speed > 2.0 * tolerance);
-        self.ghost.filter(leads).or(self.real)
-    }
-
-    pub fn ghost_normal(&self) -> Option<DVec3> {
-        self.ghost.map(|ghost| ghost.gap.normal)
-    }
-}
-
-impl Strike {
-    fn is_before(&self, other: &Self) -> bool {
-        (self.time as f32, self.parts) < (other.time as f32, other.parts)
-    }
 }

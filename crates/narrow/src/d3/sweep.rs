@@ -1,17 +1,18 @@
 //! The first touch of two shapes that both move, and may turn.
 
 use super::convex::gap;
-use super::frame::span;
+use super::earliest::Earliest;
+use super::math::{offset, span};
 use super::pair::{self, Pair};
 use super::seam::{self, Piece};
 use super::shape::Kind;
-use super::strike::{Earliest, Motion, Stop, Strike};
+use super::strike::{Motion, Stop, Strike};
 use super::turning::{self, Rider, Track};
 use super::{Placed, Pose, RawHit, cast};
 use glam::DVec3;
 
 pub(super) fn sweep(a: &Placed<'_>, a_end: &Pose, b: &Placed<'_>, b_end: &Pose) -> Option<RawHit> {
-    let (way_a, way_b) = (way(a, a_end), way(b, b_end));
+    let (way_a, way_b) = (offset(a.pose.position, a_end.position), offset(b.pose.position, b_end.position));
     let delta = way_a - way_b;
     if cast::passes_wide(a, delta, b) {
         return None;
@@ -46,10 +47,6 @@ pub(super) fn sweep(a: &Placed<'_>, a_end: &Pose, b: &Placed<'_>, b_end: &Pose) 
     let position = (a.pose.position.as_dvec3() + way_a * strike.time).as_vec3();
     let [a, b] = [(a, a_end), (b, b_end)].map(|(it, end)| Placed { pose: it.pose.interpolate(end, hit.time), ..*it });
     Some(cast::settled(RawHit { point, position, ..hit }, &pair, &a, delta * strike.time, &b))
-}
-
-fn way(shape: &Placed<'_>, end: &Pose) -> DVec3 {
-    end.position.as_dvec3() - shape.pose.position.as_dvec3()
 }
 
 fn first_turning(pair: &Pair, tracks: &[Track; 2], tolerance: f64) -> Option<Strike> {

@@ -1,7 +1,7 @@
 //! Wire frames, for a game's debug view.
 
 use super::convex::{Convex, Core, Cuboid, Cylinder, Triangle};
-use super::frame::{perpendicular, unit};
+use super::math::{perpendicular, unit};
 use core::f64::consts::TAU;
 use glam::DVec3;
 

@@ -2,8 +2,9 @@
 
 use super::gap::Wanted;
 use super::{Core, Cuboid, Gap, gjk, segment};
-use crate::d3::frame::{Frame, greatest, span, sqrt};
+use crate::d3::frame::Frame;
 use crate::d3::hull::{Crease, Hull, MAX_CREASED_FACES};
+use crate::d3::math::{greatest, root, span};
 use glam::DVec3;
 
 /// The best axis gives the signed distance, unless that is above zero. `creases` are all those of the hull.
@@ -42,7 +43,7 @@ pub(super) fn best_axis(a: &Cuboid, hull: &Hull, frame: &Frame, creases: &[Creas
             let separation = -outward.dot(corner(crease.ends[0])) - outward.abs().dot(a.half);
             let squared = outward.length_squared();
             if separation * separation.abs() > distance * distance.abs() * squared && squared > 1e-28 {
-                let scale = 1.0 / sqrt(squared);
+                let scale = 1.0 / root(squared);
                 (distance, edges) = (separation * scale, Some((crease, axis, outward * -scale)));
             }
         }

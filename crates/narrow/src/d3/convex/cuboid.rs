@@ -2,7 +2,7 @@
 
 use super::gap::Wanted;
 use super::{Core, Cuboid, Gap, segment};
-use crate::d3::frame::{greatest, sign, sqrt};
+use crate::d3::math::{greatest, root, sign};
 use glam::DVec3;
 
 /// Each axis, and the two that follow it.
@@ -133,7 +133,7 @@ pub(super) fn best_axis(a: &Cuboid, b: &Cuboid, wanted: Wanted) -> Option<Gap> {
             let separation = ahead.abs() - reach_a - reach_b;
             let (sure, squared) = (separation - wanted.noise, edge[u] * edge[u] + edge[v] * edge[v]);
             if sure * sure.abs() > distance * distance.abs() * squared && squared > 1e-28 {
-                (distance, edges) = (separation / sqrt(squared), Some((i, k)));
+                (distance, edges) = (separation / root(squared), Some((i, k)));
             }
         }
         if distance > wanted.limit {

@@ -2,7 +2,7 @@
 
 use super::simplex::{Simplex, Vertex, area_normal};
 use super::{Core, Gap, gjk};
-use crate::d3::frame::{greatest, perpendicular, unit};
+use crate::d3::math::{greatest, perpendicular, unit};
 use glam::DVec3;
 use smallvec::SmallVec;
 

@@ -2,8 +2,9 @@
 
 use super::simplex::{Simplex, Vertex};
 use super::{Convex, Core, Triangle, boxed_hull, cuboid, cylinder, gjk, rim, segment};
-use crate::d3::frame::{Frame, greatest, sign, span, unit};
+use crate::d3::frame::Frame;
 use crate::d3::hull::{Face, Hull};
+use crate::d3::math::{greatest, sign, span, unit};
 use glam::DVec3;
 
 /// How two shapes `a` and `b` lie.

@@ -3,7 +3,7 @@
 use super::gap::Wanted;
 use super::simplex::{Simplex, Vertex};
 use super::{Core, Gap, epa};
-use crate::d3::frame::unit;
+use crate::d3::math::unit;
 use glam::DVec3;
 
 /// Shapes with corners need a handful of steps, and curves about twenty.

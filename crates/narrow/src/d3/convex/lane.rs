@@ -4,7 +4,7 @@
 //! lies within it. A polygon grows inside the figure until it clears the origin, or a tangent does not.
 
 use super::Convex;
-use crate::d3::frame::{perpendicular, unit};
+use crate::d3::math::{perpendicular, unit};
 use glam::DVec3;
 use smallvec::SmallVec;
 

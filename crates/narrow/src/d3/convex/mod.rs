@@ -24,8 +24,9 @@ pub(super) use gap::{Gap, gap};
 pub(super) use lane::passing_side;
 pub(super) use points::Spots;
 
-use super::frame::{Frame, sign, span, unit};
+use super::frame::Frame;
 use super::hull::Hull;
+use super::math::{sign, span, unit};
 use glam::DVec3;
 
 /// The share of a coordinate that f64 arithmetic may get wrong here.

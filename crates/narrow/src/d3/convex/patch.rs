@@ -1,8 +1,8 @@
 //! The face, edge or corner that a core turns towards another.
 
 use super::{Core, Cuboid, Cylinder};
-use crate::d3::frame::{greatest, perpendicular, sign};
 use crate::d3::hull::MAX_FACE_CORNERS;
+use crate::d3::math::{greatest, perpendicular, sign};
 use core::f64::consts::FRAC_1_SQRT_2;
 use glam::DVec3;
 

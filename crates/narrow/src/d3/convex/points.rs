@@ -2,7 +2,7 @@
 
 use super::patch::{Patch, ROOM};
 use super::{Convex, Core, Gap};
-use crate::d3::frame::{greatest, sign, span};
+use crate::d3::math::{greatest, sign, span};
 use glam::DVec3;
 
 /// The square of the sine below which two edges lie along each other.

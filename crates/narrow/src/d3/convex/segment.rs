@@ -1,7 +1,7 @@
 //! Closed forms for the cores of capsules.
 
 use super::Gap;
-use crate::d3::frame::{perpendicular, unit};
+use crate::d3::math::{perpendicular, unit};
 use glam::DVec3;
 
 pub(super) fn from_point(point: DVec3, ends: &[DVec3; 2], noise: f64) -> Gap {

@@ -2,7 +2,7 @@
 
 use super::wrap::shadow;
 use super::{Crease, Face, MAX_CREASED_FACES, MAX_FACE_CORNERS};
-use crate::d3::frame::{greatest, sign, span, unit};
+use crate::d3::math::{greatest, sign, span, unit};
 use alloc::collections::BTreeMap;
 use alloc::vec;
 use alloc::vec::Vec;

@@ -4,7 +4,8 @@ mod faces;
 mod wrap;
 
 use super::Aabb;
-use super::frame::{Frame, greatest};
+use super::frame::Frame;
+use super::math::greatest;
 use crate::row::{Row, WIDTH};
 use alloc::boxed::Box;
 use alloc::vec::Vec;

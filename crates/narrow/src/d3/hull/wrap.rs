@@ -1,6 +1,6 @@
 //! Wraps points in triangles, furthest point first. Every decision is exact, so no input can tear the surface.
 
-use crate::d3::frame::greatest;
+use crate::d3::math::greatest;
 use alloc::vec;
 use alloc::vec::Vec;
 use glam::DVec3;

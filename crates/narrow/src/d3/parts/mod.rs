@@ -7,7 +7,8 @@ pub(super) use field::HeightField;
 pub(super) use mesh::Mesh;
 
 use super::convex::{Convex, Core, Triangle};
-use super::frame::{Frame, greatest, outer_box};
+use super::frame::Frame;
+use super::math::{greatest, outer_box};
 use super::solid::Solid;
 use super::{Pose, Shape};
 use crate::bounds::Aabb;
@@ -96,7 +97,7 @@ impl Parts {
     }
 
     /// The least and the greatest corner of the tight box around the shape at `frame`.
-    pub fn corners(&self, frame: &Frame) -> [DVec3; 2] {
+    pub fn bounds_at(&self, frame: &Frame) -> [DVec3; 2] {
         if frame.axes == DVec3::AXES && self.is_hollow() {
             return [self.bounds().min, self.bounds().max].map(|corner| corner.as_dvec3() + frame.origin);
         }

@@ -1,8 +1,9 @@
 //! What a world asks about one shape.
 
 use super::{Form, Kind, Shape};
-use crate::d3::frame::{Frame, greatest, round_up};
+use crate::d3::frame::Frame;
 use crate::d3::hull::Hull;
+use crate::d3::math::{greatest, round_up};
 use crate::d3::parts::Source;
 use crate::d3::solid::Solid;
 use crate::d3::{Aabb, Pose};
