@@ -1,5 +1,5 @@
-use super::build::Build;
 use super::convex::Frame;
+use super::makeup::Makeup;
 use super::math::unrotate;
 use super::search::GO_ON;
 use super::shape::Kind;
@@ -50,7 +50,7 @@ impl Geometry for D2 {
 
     #[inline]
     fn interpolate(from: &Pose, to: &Pose, time: f32) -> Pose {
-        from.towards(to, time)
+        from.interpolate(to, time)
     }
 
     #[inline]
@@ -188,12 +188,12 @@ impl Geometry for D2 {
     }
 
     fn trace(shape: Placed<'_>, line: &mut dyn FnMut(Vec2, Vec2)) {
-        match Build::of(&shape) {
-            Build::Convex(convex) => convex.trace(line),
-            Build::Compound(_) => {
+        match Makeup::of(&shape) {
+            Makeup::Convex(convex) => convex.trace(line),
+            Makeup::Compound(_) => {
                 shape.shape.leaves().for_each(|leaf| Self::trace(Placed::whole(leaf, shape.pose), line))
             }
-            Build::Surface(boundary) => {
+            Makeup::Surface(boundary) => {
                 boundary.get().facets(&boundary.get().bounds().grown(shape.shape.reach().into()), &mut |facet| {
                     facet.shape.within(&Frame::of(&shape.pose)).trace(line);
                     GO_ON

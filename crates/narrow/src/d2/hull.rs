@@ -1,8 +1,6 @@
 //! Convex hulls, and the check that a ring of points is one.
 
-use super::Aabb;
-use super::math::{box_around, double_area, left_to_right, length, most, nearest_on_segment, orientation, reach_of};
-use super::polygon::turned_box;
+use super::math::{double_area, left_to_right, length, most, nearest_on_segment, orientation};
 use crate::check::Shown;
 use crate::error::error;
 use crate::{Error, ErrorKind};
@@ -65,28 +63,4 @@ pub(super) fn check_follows(ring: &[Vec2], hull: &[Vec2]) -> Result<(), Error> {
         previous = point;
     }
     Ok(())
-}
-
-/// What bounds a shape of several parts: the hull of the corners for each radius.
-#[derive(Debug)]
-pub(super) struct Envelope {
-    hulls: Vec<(Vec<Vec2>, f32)>,
-    /// When not turned.
-    pub bounds: Aabb,
-    pub reach: f32,
-}
-
-impl Envelope {
-    pub fn new(hulls: Vec<(Vec<Vec2>, f32)>) -> Self {
-        let reach = hulls.iter().fold(0.0, |reach, (corners, radius)| most(reach, reach_of(corners, *radius)));
-        Self { bounds: box_around_hulls(&hulls, Vec2::X), hulls, reach }
-    }
-
-    pub fn extent(&self, rotation: Vec2) -> Aabb {
-        if rotation == Vec2::X { self.bounds } else { box_around_hulls(&self.hulls, rotation) }
-    }
-}
-
-fn box_around_hulls(hulls: &[(Vec<Vec2>, f32)], rotation: Vec2) -> Aabb {
-    hulls.iter().fold(box_around([]), |all, (corners, radius)| all.union(&turned_box(corners, rotation).grown(*radius)))
 }

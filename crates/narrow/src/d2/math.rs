@@ -1,5 +1,7 @@
 //! Small pieces of arithmetic that round alike on every target.
 
+pub(super) use crate::scalar::root;
+
 use super::Aabb;
 use glam::{DVec2, Vec2};
 
@@ -16,14 +18,6 @@ pub(super) fn most<T: PartialOrd>(a: T, b: T) -> T {
 #[inline(always)]
 pub(super) fn clamp<T: PartialOrd>(value: T, low: T, high: T) -> T {
     least(most(value, low), high)
-}
-
-#[inline]
-pub(super) fn root(x: f64) -> f64 {
-    #[cfg(feature = "std")]
-    return x.sqrt();
-    #[cfg(not(feature = "std"))]
-    return libm::sqrt(x);
 }
 
 #[inline]
@@ -71,6 +65,10 @@ pub(super) fn box_around(points: impl IntoIterator<Item = Vec2>) -> Aabb {
     points.into_iter().fold(nothing, |all, point| all.union(&Aabb { min: point, max: point }))
 }
 
+pub(super) fn turned_box(points: &[Vec2], rotation: Vec2) -> Aabb {
+    box_around(points.iter().map(|&point| rotation.rotate(point)))
+}
+
 /// No less than the distance from the origin to the furthest point, plus `radius`.
 pub(super) fn reach_of(points: &[Vec2], radius: f32) -> f32 {
     let furthest = root(points.iter().fold(0.0, |far, point| most(far, point.as_dvec2().length_squared())));
@@ -80,6 +78,6 @@ pub(super) fn reach_of(points: &[Vec2], radius: f32) -> f32 {
 /// Whether a point is in a convex polygon, or no more than about `grain` outside it.
 pub(super) fn holds(corners: &[Vec2], point: DVec2, grain: f64) -> bool {
     let ends = corners.iter().zip(corners.iter().skip(1).chain(corners.first()));
-    let edges = ends.map(|(from, to)| (from.as_dvec2(), to.as_dvec2() - from.as_dvec2()));
-    edges.into_iter().all(|(from, run)| run.perp_dot(point - from) >= -grain * run.abs().element_sum())
+    let mut edges = ends.map(|(from, to)| (from.as_dvec2(), to.as_dvec2() - from.as_dvec2()));
+    edges.all(|(from, run)| run.perp_dot(point - from) >= -grain * run.abs().element_sum())
 }

@@ -3,20 +3,22 @@
 // First, so that the page of `Shape` opens with circles and rectangles.
 mod shape;
 
-mod build;
 mod cast;
 mod compound;
 mod contour;
 mod convex;
 mod crossing;
 mod difference;
+mod envelope;
 mod gap;
 mod geometry;
 mod hull;
+mod makeup;
 mod math;
 mod nearest;
 mod pair;
 mod passage;
+mod pieces;
 mod polygon;
 mod pose;
 mod quick;

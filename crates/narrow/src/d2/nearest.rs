@@ -1,8 +1,8 @@
 //! The nearest points of any two shapes.
 
-use super::build::{Build, is_backward};
 use super::convex::Frame;
 use super::gap::Gap;
+use super::makeup::{Makeup, is_backward};
 use super::math::least;
 use super::search::Search;
 use super::{Aabb, Placed, RawClosest, pair, surface};
@@ -31,15 +31,15 @@ fn apart(a: &Placed<'_>, b: &Placed<'_>, limit: f32) -> Option<RawClosest> {
             .or(best);
         best.map_or(limit, |best| least(best.distance, limit)).next_up()
     };
-    match (Build::of(a), Build::of(b)) {
-        (Build::Convex(first), Build::Convex(second)) => {
+    match (Makeup::of(a), Makeup::of(b)) {
+        (Makeup::Convex(first), Makeup::Convex(second)) => {
             return Some(Gap::between(&first, &second).closest(&Frame::IDENTITY));
         }
-        (Build::Convex(shape), Build::Surface(boundary)) => {
+        (Makeup::Convex(shape), Makeup::Surface(boundary)) => {
             let (gap, part) = surface::nearest(&shape.seen_from(&frame), boundary.get(), bound.into())?;
             return Some(RawClosest { parts: [0, part], ..gap.closest(&frame) });
         }
-        (_, Build::Compound(compound)) => {
+        (_, Makeup::Compound(compound)) => {
             let around = Search::seen_from(&frame, a).grown(1e-6 * f64::from(b.shape.reach()));
             compound.tree.nearest(&Aabb::around(around.centre.as_vec2(), around.half.as_vec2()), bound, |index| {
                 let (leaf, part) = &compound.leaves[index as usize];
@@ -48,7 +48,7 @@ fn apart(a: &Placed<'_>, b: &Placed<'_>, limit: f32) -> Option<RawClosest> {
                 bound
             });
         }
-        (Build::Surface(first), Build::Surface(second)) => {
+        (Makeup::Surface(first), Makeup::Surface(second)) => {
             let seen = frame.localise(&Frame::of(&a.pose));
             surface::widen(first.get(), &Search::seen_from(&Frame::of(&a.pose), b), bound.into(), |facet| {
                 let found = surface::nearest(&facet.shape.within(&seen), second.get(), bound.into());

@@ -1,8 +1,9 @@
 //! The manifolds of any two shapes.
 
-use super::build::{Boundary, Build, is_backward, is_plain_chain};
 use super::convex::{Convex, Frame};
 use super::gap::Gap;
+use super::makeup::{Boundary, Makeup, is_backward, is_plain_chain};
+use super::math::most;
 use super::quick;
 use super::search::{GO_ON, Search};
 use super::shape::Kind;
@@ -62,8 +63,8 @@ pub(super) fn manifolds(a: &Placed<'_>, b: &Placed<'_>, margin: f32, each: &mut 
         return manifolds(b, a, margin, &mut |manifold| each(manifold.flipped()));
     }
     let frame = Frame::of(&b.pose);
-    match (Build::of(a), Build::of(b)) {
-        (_, Build::Compound(compound)) => {
+    match (Makeup::of(a), Makeup::of(b)) {
+        (_, Makeup::Compound(compound)) => {
             compound.visit(b, &Search::seen_from(&frame, a).grown(margin.into()), |leaf, part| {
                 manifolds(a, leaf, margin, &mut |manifold| {
                     each(RawManifold { parts: [manifold.parts[0], part], ..manifold })
@@ -71,23 +72,23 @@ pub(super) fn manifolds(a: &Placed<'_>, b: &Placed<'_>, margin: f32, each: &mut 
                 GO_ON
             })
         }
-        (Build::Convex(shape), Build::Surface(boundary)) => {
+        (Makeup::Convex(shape), Makeup::Surface(boundary)) => {
             if !matches!(boundary, Boundary::Tiles(view) if view.quick_contacts(a, &frame, margin, each)) {
                 surface::contacts(&shape.seen_from(&frame), boundary.get(), &frame, margin, each);
             }
         }
-        (Build::Surface(first), Build::Surface(second)) => {
+        (Makeup::Surface(first), Makeup::Surface(second)) => {
             of_surfaces((a, first.get()), (b, second.get()), margin, each)
         }
         _ => _ = contact(*a, *b, margin).map(each),
     }
 }
 
-type Side<'a> = (&'a Placed<'a>, &'a dyn Surface);
+type PlacedSurface<'a> = (&'a Placed<'a>, &'a dyn Surface);
 
 /// Convex pieces tell whether two surfaces meet. Facets then give normals that are true for both, if there are any.
-fn of_surfaces(a: Side<'_>, b: Side<'_>, margin: f32, each: &mut dyn FnMut(RawManifold)) {
-    let reach = super::math::most(margin, 0.0);
+fn of_surfaces(a: PlacedSurface<'_>, b: PlacedSurface<'_>, margin: f32, each: &mut dyn FnMut(RawManifold)) {
+    let reach = most(margin, 0.0);
     let mut rough = of_pieces(a, b, reach);
     if rough.is_none_or(|rough| rough.depth() <= 0.0) && is_plain_chain(a.0) && is_plain_chain(b.0) {
         rough = of_joints(a, b).or(rough);
@@ -111,7 +112,7 @@ fn of_surfaces(a: Side<'_>, b: Side<'_>, margin: f32, each: &mut dyn FnMut(RawMa
 }
 
 /// The deepest manifold of a piece of `a` with all of `b`.
-fn of_pieces(a: Side<'_>, b: Side<'_>, margin: f32) -> Option<RawManifold> {
+fn of_pieces(a: PlacedSurface<'_>, b: PlacedSurface<'_>, margin: f32) -> Option<RawManifold> {
     let (frame_a, frame_b, mut deepest) = (Frame::of(&a.0.pose), Frame::of(&b.0.pose), None::<RawManifold>);
     let seen = frame_b.localise(&frame_a);
     a.1.pieces(&Search::seen_from(&frame_a, b.0).grown(margin.into()), &mut |piece| {
@@ -127,7 +128,7 @@ fn of_pieces(a: Side<'_>, b: Side<'_>, margin: f32) -> Option<RawManifold> {
     deepest
 }
 
-fn of_joints(a: Side<'_>, b: Side<'_>) -> Option<RawManifold> {
+fn of_joints(a: PlacedSurface<'_>, b: PlacedSurface<'_>) -> Option<RawManifold> {
     let (frame_a, frame_b, mut found) = (Frame::of(&a.0.pose), Frame::of(&b.0.pose), None);
     let seen = frame_b.localise(&frame_a);
     a.1.facets(&Search::seen_from(&frame_a, b.0), &mut |facet| {
@@ -139,7 +140,7 @@ fn of_joints(a: Side<'_>, b: Side<'_>) -> Option<RawManifold> {
     found
 }
 
-fn of_facets(a: Side<'_>, b: Side<'_>, margin: f32, each: &mut dyn FnMut(RawManifold)) {
+fn of_facets(a: PlacedSurface<'_>, b: PlacedSurface<'_>, margin: f32, each: &mut dyn FnMut(RawManifold)) {
     let (frame_a, frame_b) = (Frame::of(&a.0.pose), Frame::of(&b.0.pose));
     let seen = frame_b.localise(&frame_a);
     a.1.facets(&Search::seen_from(&frame_a, b.0).grown(margin.into()), &mut |facet| {

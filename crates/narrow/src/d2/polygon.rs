@@ -1,5 +1,5 @@
 use super::Aabb;
-use super::math::{box_around, least, length, most, reach_of};
+use super::math::{least, length, most, reach_of, turned_box};
 use super::quick::Lanes;
 use crate::digest::Digest;
 use crate::dimension::Spine;
@@ -57,10 +57,6 @@ impl PartialEq for Polygon {
     fn eq(&self, other: &Self) -> bool {
         self.radius == other.radius && self.corners == other.corners
     }
-}
-
-pub(super) fn turned_box(points: &[Vec2], rotation: Vec2) -> Aabb {
-    box_around(points.iter().map(|&point| rotation.rotate(point)))
 }
 
 /// A capsule around a convex shape that is at least 16 times as long as it is wide.

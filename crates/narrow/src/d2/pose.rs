@@ -87,7 +87,7 @@ impl Pose {
         libm::atan2(from.perp_dot(to) + 0.0, from.dot(to))
     }
 
-    pub(super) fn towards(&self, end: &Self, time: f32) -> Self {
+    pub(super) fn interpolate(&self, end: &Self, time: f32) -> Self {
         if time <= 0.0 || time >= 1.0 {
             return if time <= 0.0 { *self } else { *end };
         }

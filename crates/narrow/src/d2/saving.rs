@@ -3,7 +3,7 @@
 use super::compound::Compound;
 use super::contour::{Contour, Form, Hand};
 use super::shape::Kind;
-use super::tiles::cells::{AREA, Cell, Cells, Chunk, SIDE};
+use super::tiles::cells::{AREA, Cell, Cells, Chunk, SIDE, places};
 use super::tiles::palette::Palette;
 use super::tiles::{Tile, TileKind, Tiles};
 use super::{Pose, Shape};
@@ -209,11 +209,6 @@ impl Record for Map {
         let mut chunks = chunks.collect::<Result<Vec<_>, _>>()?.into_iter();
         Tiles::build(palette, Cells::new(counts, |_, _| chunks.next().unwrap_or(Chunk::Uniform(0))), origin.into())
     }
-}
-
-/// Every `step`th place of a rectangle, row by row.
-fn places([columns, rows]: [u32; 2], step: u32) -> impl Iterator<Item = [u32; 2]> {
-    (0..rows).step_by(step as usize).flat_map(move |y| (0..columns).step_by(step as usize).map(move |x| [x, y]))
 }
 
 fn block_size(counts: [u32; 2], first: [u32; 2]) -> [u32; 2] {

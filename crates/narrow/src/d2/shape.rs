@@ -1,8 +1,8 @@
 use super::compound::Compound;
 use super::contour::{Contour, Form};
 use super::hull::{check_follows, hull_of};
-use super::math::most;
-use super::polygon::{Polygon, turned_box};
+use super::math::{most, turned_box};
+use super::polygon::Polygon;
 use super::tiles::Tiles;
 use super::{Aabb, Bounds, Pose};
 use crate::digest::Digest;

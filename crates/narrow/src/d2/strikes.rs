@@ -1,9 +1,10 @@
 //! The first touch of each part, when a shape of several parts is on either side of a straight move.
 
 use super::Placed;
-use super::build::{Build, is_backward};
 use super::cast::{Stop, convex_stop};
 use super::convex::Frame;
+use super::makeup::{Makeup, is_backward};
+use super::math::least;
 use super::passage::{Motion, Strike};
 use super::search::Search;
 use super::surface::{self, Side, Surface};
@@ -25,16 +26,16 @@ pub(super) fn strikes(
     let mut in_world = |strike: Strike| {
         each(Strike { normal: frame.rotation.rotate(strike.normal), point: frame.place(strike.point), ..strike })
     };
-    match (Build::of(a), Build::of(b)) {
-        (Build::Convex(shape), Build::Surface(boundary)) => {
+    match (Makeup::of(a), Makeup::of(b)) {
+        (Makeup::Convex(shape), Makeup::Surface(boundary)) => {
             surface::strikes(&shape.seen_from(&frame), boundary.get(), &local, limit, &mut in_world)
         }
-        (Build::Surface(first), Build::Surface(second)) => {
+        (Makeup::Surface(first), Makeup::Surface(second)) => {
             let own = Frame::of(&a.pose);
             let search = Search::seen_from(&own, b).grown(motion.tolerance).along(own.unrotate(-motion.delta), limit);
             of_surfaces(first.get(), &search, &frame.localise(&own), second.get(), &local).map(in_world);
         }
-        (_, Build::Compound(compound)) => {
+        (_, Makeup::Compound(compound)) => {
             compound.visit(
                 b,
                 &Search::seen_from(&frame, a).grown(motion.tolerance).along(local.delta, limit),
@@ -67,7 +68,7 @@ fn of_surfaces(a: &dyn Surface, search: &Search, seen: &Frame, b: &dyn Surface, 
                 let is_behind =
                     matches!(facet.side, Side::Front(normal) if normal.dot(seen.unrotate(strike.normal)) > 0.0);
                 if !is_behind && best.is_none_or(|(first, known)| (rank, parts) < (first, known.parts)) {
-                    (best, limit) = (Some((rank, Strike { parts, ..strike })), super::math::least(rank, limit));
+                    (best, limit) = (Some((rank, Strike { parts, ..strike })), least(rank, limit));
                 }
                 limit
             });

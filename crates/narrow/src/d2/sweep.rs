@@ -1,9 +1,9 @@
 //! The first touch of two shapes that both move, and may turn.
 
 use super::cast::{self, Stop};
-use super::compound::for_each_piece;
 use super::math::{length, most, nearest_on_segment};
 use super::passage::{Motion, Strike};
+use super::pieces::for_each_piece;
 use super::search::Search;
 use super::turning::{self, Rider, Track};
 use super::{D2, Placed, Pose, RawHit, pair};
@@ -40,8 +40,8 @@ pub(super) fn sweep(a: &Placed<'_>, a_end: &Pose, b: &Placed<'_>, b_end: &Pose) 
         Stop::At(strike) => {
             let time = strike.time as f32;
             let position = (tracks[0].start.origin + tracks[0].delta * strike.time).as_vec2();
-            let a = Placed { pose: Pose { position, ..a.pose.towards(a_end, time) }, ..*a };
-            let b = Placed { pose: b.pose.towards(b_end, time), ..*b };
+            let a = Placed { pose: Pose { position, ..a.pose.interpolate(a_end, time) }, ..*a };
+            let b = Placed { pose: b.pose.interpolate(b_end, time), ..*b };
             let is_of_pieces = (a_turns || b_turns) && !(a.shape.is_convex() && b.shape.is_convex());
             cast::settled(&if is_of_pieces { on_boundary(strike, &a, &b, slack) } else { strike }, &a, &b, delta)
         }

@@ -263,7 +263,7 @@ fn what_slides_along_a_floor_stops_at_the_wall() {
         for shape in &flat {
             let hit = cast_shape(shape, [1500.0, y], [200.0, 0.0], floor, [0.0; 2]).unwrap();
             assert_eq!((hit.time(), hit.normal()), (0.5, [-1.0, 0.0]));
-            assert!(!overlaps(shape, moved(hit.position().into(), [0.0; 2], 0.0), floor, [0.0; 2]));
+            assert!(!overlaps(shape, hit.position(), floor, [0.0; 2]));
         }
     }
 }

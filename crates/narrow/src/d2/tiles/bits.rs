@@ -1,6 +1,6 @@
 //! A map's cells again as two bits each, from which any small square can be cut in a few steps.
 
-use super::cells::{Cell, Cells, Chunk, SIDE};
+use super::cells::{Cell, Cells, Chunk, SIDE, places};
 use super::palette::Palette;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -72,16 +72,13 @@ impl Plane {
         let empty: Arc<[u64]> = alloc::vec![0; size.element_product() as usize].into();
         let pages = alloc::vec![empty; counts.element_product() as usize];
         let mut plane = Self { pages_across: counts.x, stride: size.x, pages };
-        let corners = |[columns, rows]: [u32; 2], step: u32| {
-            let along = move |count| (0..count).step_by(step as usize);
-            along(rows).flat_map(move |y| along(columns).map(move |x| UVec2::new(x, y)))
-        };
-        for corner in corners(cells.counts, SIDE) {
+        for corner in places(cells.counts, SIDE).map(UVec2::from) {
             let chunk = cells.chunk(corner.x, corner.y);
             if matches!(*chunk, Chunk::Uniform(cell) if !is_set(cell)) {
                 continue;
             }
-            for first in corners([SIDE; 2], PATCH).map(|at| corner + at).filter(|at| cells.has(at.x, at.y)) {
+            let patches = places([SIDE; 2], PATCH).map(|at| corner + UVec2::from(at));
+            for first in patches.filter(|at| cells.has(at.x, at.y)) {
                 let bit = |k: u32| u64::from(is_set(chunk.get(first.x + k % PATCH, first.y + k / PATCH))) << k;
                 let patch = if matches!(chunk, Chunk::Uniform(_)) { u64::MAX } else { (0..u64::BITS).map(bit).sum() };
                 plane.write(first, u64::MAX, patch);

@@ -58,6 +58,11 @@ impl Chunk {
     }
 }
 
+/// Every `step`th place of a rectangle, row by row.
+pub(in crate::d2) fn places([columns, rows]: [u32; 2], step: u32) -> impl Iterator<Item = [u32; 2]> {
+    (0..rows).step_by(step as usize).flat_map(move |y| (0..columns).step_by(step as usize).map(move |x| [x, y]))
+}
+
 #[inline]
 fn place(x: u32, y: u32) -> usize {
     (y % SIDE * SIDE + x % SIDE) as usize

@@ -3,9 +3,9 @@
 use super::cells::Cell;
 use super::tile::{FLIP_X, FLIP_Y, TRANSPOSE, Tile, TileKind};
 use crate::check::{self, Shown};
-use crate::d2::compound::for_each_piece;
 use crate::d2::convex::{Convex, Frame};
 use crate::d2::math::{box_around, most};
+use crate::d2::pieces::for_each_piece;
 use crate::d2::search::{GO_ON, Search};
 use crate::d2::shape::Kind;
 use crate::d2::warp::Warp;

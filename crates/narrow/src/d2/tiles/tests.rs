@@ -165,7 +165,6 @@ fn a_depth_is_never_less_than_that_in_any_tile_or_by_the_facets() {
     });
     // For a few shapes that are sunk deep, the facets settle for a move that frees only some of the shape.
     assert!(deeper * 50 < overlaps, "{deeper} of {overlaps}");
-    std::println!("STAT {deeper} of {overlaps}");
 }
 
 #[test]

@@ -1,3 +1,5 @@
+//! Which test a shape takes, and in which order a pair takes it.
+
 use super::Placed;
 use super::compound::Compound;
 use super::contour::Contour;
@@ -7,7 +9,7 @@ use super::surface::Surface;
 use super::tiles::View;
 
 /// A placed shape, by the way in which it is tested.
-pub(super) enum Build<'a> {
+pub(super) enum Makeup<'a> {
     /// In world space.
     Convex(Convex<'a>),
     Compound(&'a Compound),
@@ -19,7 +21,7 @@ pub(super) enum Boundary<'a> {
     Tiles(View<'a>),
 }
 
-impl<'a> Build<'a> {
+impl<'a> Makeup<'a> {
     #[inline]
     pub fn of(shape: &Placed<'a>) -> Self {
         match &shape.shape.0 {
