@@ -45,15 +45,11 @@ impl Allowance {
 
     pub fn spend(&mut self, amount: u64) -> Result<()> {
         self.spent = self.spent.saturating_add(amount);
-        if self.is_overdrawn() {
+        if self.spent > self.limit {
             let Self { limit, things, .. } = self;
             return Err(past_limit(format_args!("the level has over {limit} {things}; split it into smaller ones")));
         }
         Ok(())
-    }
-
-    pub fn is_overdrawn(&self) -> bool {
-        self.spent > self.limit
     }
 
     pub fn left(&self) -> u64 {

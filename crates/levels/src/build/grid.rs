@@ -181,7 +181,7 @@ impl Builder<'_> {
             let kind = kind_for(role, stamp, cell_size);
             let kind = kind.map_err(|error| refused(error).within(format_args!("cell ({x}, {y}): tile {value}")))?;
             let layers = <[u32; 2]>::from(role.layers.unwrap_or_default());
-            let slot = *batch_of.entry((sense_of(item), layers, role.user_data)).or_insert(batches.len());
+            let slot = *batch_of.entry((sensor_key(item), layers, role.user_data)).or_insert(batches.len());
             if slot == batches.len() {
                 self.span.spend(counts.map(|count| u64::from(count.next_multiple_of(32))).iter().product())?;
                 batches.push(Batch { role, kinds: Vec::new(), items: Vec::new() });
@@ -195,7 +195,7 @@ impl Builder<'_> {
 }
 
 /// What tells one sensor from another, so that going from water onto spikes begins a contact; `None` if it blocks.
-fn sense_of(item: &Item) -> Option<(Arc<str>, u32)> {
+fn sensor_key(item: &Item) -> Option<(Arc<str>, u32)> {
     let Tag { name, class, tile, .. } = &item.tag;
     (item.role.kind == Kind::Sensor).then(|| match item.role.user_data {
         0 if name.is_empty() && !class.is_empty() => (class.clone(), 0),

@@ -2,9 +2,11 @@
 
 mod figure;
 mod grid;
+mod picture;
 
-pub(crate) use figure::{Figure, Form, Picture, Stamp};
+pub(crate) use figure::{Figure, Form};
 pub(crate) use grid::{Chunk, Grid, Look};
+pub(crate) use picture::{Picture, Stamp};
 
 use crate::error::{Result, invalid, past_limit, refused};
 use crate::item::Tag;

@@ -8,7 +8,7 @@ use std::fmt;
 
 pub(super) fn parse(text: &str, values: &mut Allowance) -> Result<Node> {
     let (mut json, mut budget) = (serde_json::Deserializer::from_str(text), Budget { values, is_exceeded: false });
-    let root = Seed { budget: &mut budget, depth: 0, role: Role::Structure }.deserialize(&mut json);
+    let root = Seed { budget: &mut budget, depth: 0, content: Content::Structure }.deserialize(&mut json);
     root.and_then(|root| json.end().map(|()| root)).map_err(|error| match budget.is_exceeded {
         true => past_limit(error),
         false if error.is_data() => invalid(error),
@@ -21,8 +21,9 @@ struct Budget<'a> {
     is_exceeded: bool,
 }
 
+/// What a value holds, by where it stands in the file.
 #[derive(Clone, Copy, PartialEq)]
-enum Role {
+enum Content {
     Structure,
     /// A layer's cells.
     Cells,
@@ -35,12 +36,12 @@ enum Role {
 struct Seed<'a, 'b> {
     budget: &'a mut Budget<'b>,
     depth: usize,
-    role: Role,
+    content: Content,
 }
 
 impl<'b> Seed<'_, 'b> {
-    fn child(&mut self, role: Role) -> Seed<'_, 'b> {
-        Seed { budget: self.budget, depth: self.depth + 1, role }
+    fn child(&mut self, content: Content) -> Seed<'_, 'b> {
+        Seed { budget: self.budget, depth: self.depth + 1, content }
     }
 }
 
@@ -50,7 +51,7 @@ impl<'de> DeserializeSeed<'de> for Seed<'_, '_> {
     type Value = Node;
 
     fn deserialize<D: Deserializer<'de>>(self, json: D) -> Parsed<D::Error> {
-        let cost = u64::from(self.role != Role::Cell);
+        let cost = u64::from(self.content != Content::Cell);
         if let Err(error) = check_nesting(self.depth).and_then(|()| self.budget.values.spend(cost)) {
             self.budget.is_exceeded = true;
             return Err(de::Error::custom(error));
@@ -91,9 +92,9 @@ impl<'de> Visitor<'de> for Seed<'_, '_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Parsed<A::Error> {
-        if self.role == Role::Cells {
+        if self.content == Content::Cells {
             let (mut cells, mut fault) = (Vec::new(), None);
-            while let Some(node) = list.next_element_seed(self.child(Role::Cell))? {
+            while let Some(node) = list.next_element_seed(self.child(Content::Cell))? {
                 match u32::of(&node) {
                     Some(cell) => cells.push(cell),
                     None => _ = fault.get_or_insert(node),
@@ -102,8 +103,9 @@ impl<'de> Visitor<'de> for Seed<'_, '_> {
             // A bad cell is left for the reader, which knows the layer's name.
             return Ok(fault.map_or(Node::Cells(cells), |node| Node::List(vec![node])));
         }
-        let (mut nodes, role) = (Vec::new(), if self.role == Role::Property { self.role } else { Role::Structure });
-        while let Some(node) = list.next_element_seed(self.child(role))? {
+        let (mut nodes, content) =
+            (Vec::new(), if self.content == Content::Property { self.content } else { Content::Structure });
+        while let Some(node) = list.next_element_seed(self.child(content))? {
             nodes.push(node);
         }
         Ok(Node::List(nodes))
@@ -112,18 +114,18 @@ impl<'de> Visitor<'de> for Seed<'_, '_> {
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Parsed<A::Error> {
         let mut fields = Vec::new();
         while let Some(key) = map.next_key::<String>()? {
-            let role = match &*key {
-                _ if self.role == Role::Property => Role::Property,
-                "properties" => Role::Property,
-                "data" | "intGridCsv" => Role::Cells,
+            let content = match &*key {
+                _ if self.content == Content::Property => Content::Property,
+                "properties" => Content::Property,
+                "data" | "intGridCsv" => Content::Cells,
                 // Most of an LDtk file, and only pictures and editor state.
                 "autoLayerTiles" | "gridTiles" | "realEditorValues" | "autoRuleGroups" => {
                     map.next_value::<IgnoredAny>()?;
                     continue;
                 }
-                _ => Role::Structure,
+                _ => Content::Structure,
             };
-            fields.push((key.into(), map.next_value_seed(self.child(role))?));
+            fields.push((key.into(), map.next_value_seed(self.child(content))?));
         }
         Ok(Node::Map(fields))
     }

@@ -1,7 +1,8 @@
 //! External tilesets and templates, each read once.
 
+use super::gid::Tilesets;
 use super::object::Object;
-use super::tileset::{Tileset, Tilesets};
+use super::tileset::Tileset;
 use crate::document::Node;
 use crate::error::{Result, invalid};
 use crate::files::Files;

@@ -1,6 +1,7 @@
 //! Tiled maps, from either of their formats.
 
 mod cells;
+mod gid;
 mod library;
 mod object;
 mod properties;
@@ -11,10 +12,10 @@ use crate::document::Node;
 use crate::error::{Quoted, Result, invalid, unsupported};
 use crate::files::Files;
 use crate::{Area, Layer};
+use gid::{Tilesets, is_blank};
 use library::Library;
 use std::borrow::Cow;
 use std::sync::Arc;
-use tileset::Tilesets;
 
 pub(crate) fn read(map: &Node, files: &mut Files<'_>, builder: &mut Builder<'_>) -> Result<()> {
     if let Some(other) = map.optional("orientation")?.filter(|orientation: &&str| *orientation != "orthogonal") {
@@ -45,8 +46,8 @@ fn class_of(node: &Node) -> Result<Option<Arc<str>>> {
 }
 
 fn erase_blanks(mut cells: Cow<'_, [u32]>) -> Cow<'_, [u32]> {
-    if cells.iter().any(|&gid| gid != 0 && tileset::is_blank(gid)) {
-        cells.to_mut().iter_mut().filter(|gid| tileset::is_blank(**gid)).for_each(|gid| *gid = 0);
+    if cells.iter().any(|&gid| gid != 0 && is_blank(gid)) {
+        cells.to_mut().iter_mut().filter(|gid| is_blank(**gid)).for_each(|gid| *gid = 0);
     }
     cells
 }
@@ -94,8 +95,9 @@ impl Map<'_, '_, '_> {
     }
 
     fn tiles(&mut self, node: &Node, layer: &Arc<Layer>, origin: [f64; 2]) -> Result<()> {
-        let is_blank = node.get("data").is_none_or(|data| matches!(data, Node::Text(text) if text.trim().is_empty()));
-        let is_chunked = node.get("chunks").is_some() || (self.is_infinite && is_blank);
+        let has_no_data =
+            node.get("data").is_none_or(|data| matches!(data, Node::Text(text) if text.trim().is_empty()));
+        let is_chunked = node.get("chunks").is_some() || (self.is_infinite && has_no_data);
         let parts = if is_chunked { node.list("chunks")? } else { std::slice::from_ref(node) };
         let packing = cells::Packing::of(node)?;
         let chunk = |part| {

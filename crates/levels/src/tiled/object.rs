@@ -1,6 +1,6 @@
 //! Objects, in layers, in templates and on tiles.
 
-use super::tileset::{TileRef, Tilesets, is_blank};
+use super::gid::{TileRef, Tilesets, is_blank};
 use super::{class_of, properties};
 use crate::Properties;
 use crate::build::{Figure, Form};

@@ -1,11 +1,14 @@
 //! LDtk projects.
 
-use crate::build::{Builder, Chunk, Figure, Form, Grid, Look, Placement};
+mod fields;
+
+use crate::build::{Builder, Chunk, Figure, Form, Grid, Look};
 use crate::document::{Field, Node};
 use crate::error::{Quoted, Result, invalid, unsupported};
 use crate::files::Files;
 use crate::item::Tag;
-use crate::{Area, Layer, Properties, Value};
+use crate::{Area, Layer};
+use fields::Fields;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -164,54 +167,5 @@ impl Reader<'_, '_> {
         let id = node.or_default::<&str>("iid")?.into();
         let tag = Tag { id, class: name.clone(), name, tile: None, properties: fields.of(node)? };
         self.builder.add_object(layer, tag, &figure, false)
-    }
-}
-
-/// Reads custom fields, whose points count cells of a grid.
-struct Fields {
-    placement: Placement,
-    origin: [f64; 2],
-    grid_size: f64,
-}
-
-impl Fields {
-    fn of(&self, owner: &Node) -> Result<Properties> {
-        let mut all = BTreeMap::new();
-        for field in owner.list("fieldInstances")? {
-            let name = field.required("__identifier")?;
-            let value = field.get("__value").map_or(Ok(None), |value| self.value(value));
-            let value = value.map_err(|error| error.within(format_args!("field {}", Quoted(name))))?;
-            all.extend(value.map(|value| (name.into(), value)));
-        }
-        if let Some(tags) = owner.get("__tags").filter(|tags| matches!(tags, Node::List(tags) if !tags.is_empty())) {
-            all.extend(self.value(tags)?.map(|tags| ("__tags".into(), tags)));
-        }
-        Ok(Properties::new(all))
-    }
-
-    fn value(&self, node: &Node) -> Result<Option<Value>> {
-        Ok(Some(match node {
-            Node::Null | Node::Cells(_) => return Ok(None),
-            Node::Bool(flag) => Value::Bool(*flag),
-            Node::Number(number) => Value::Number(*number),
-            Node::Text(text) => Value::Text(text.clone()),
-            Node::List(items) => {
-                Value::List(items.iter().filter_map(|item| self.value(item).transpose()).collect::<Result<_>>()?)
-            }
-            Node::Map(_) if node.get("entityIid").is_some() => {
-                Value::Object(node.required::<&str>("entityIid")?.into())
-            }
-            Node::Map(_) if node.get("cx").is_some() => {
-                let cell = node.pair("cx", "cy")?;
-                Value::Point(self.placement.point([0, 1].map(|k| self.origin[k] + (cell[k] + 0.5) * self.grid_size))?)
-            }
-            Node::Map(members) => {
-                let mut all = BTreeMap::new();
-                for (name, member) in members {
-                    all.extend(self.value(member)?.map(|value| (name.to_string(), value)));
-                }
-                Value::Class(Properties::new(all))
-            }
-        }))
     }
 }
