@@ -1,6 +1,5 @@
 //! Writes a move into the world: the pose, the path for sweeps, the contacts for the next step, and the floor.
 
-use super::trail::is_straight;
 use super::{MoveHit, Plan, Response};
 use crate::body::ZoneKey;
 use crate::store::{Flags, Footing, Hold};
@@ -83,6 +82,14 @@ fn extend<V: Vector>(bends: &mut Vec<V>, origin: V, next: V) {
         });
     }
     bends.push(next);
+}
+
+/// Whether a path from `a` through `b` to `c` is straight, to rounding.
+fn is_straight<V: Vector>(a: V, b: V, c: V) -> bool {
+    match ((b - a).direction(), (c - b).direction()) {
+        (Some(first), Some(second)) => (first - second).abs().max_element() <= 1e-6,
+        _ => true,
+    }
 }
 
 /// From the body to what it hit.

@@ -19,6 +19,7 @@ mod scene;
 mod seams;
 mod settings;
 mod slide;
+mod slopes;
 mod square;
 mod trail;
 

@@ -1,5 +1,5 @@
 use super::planes::{Plane, Planes};
-use super::settings::Slopes;
+use super::slopes::Slopes;
 use super::{MoveHit, Response};
 use crate::Space;
 use raak_narrow::internal::Vector;

@@ -3,8 +3,8 @@
 use super::ease::Fit;
 use super::planes::{is_along_axis, without};
 use super::scene::{Scene, Touches};
-use super::settings::Slopes;
 use super::slide::{Ending, Slide};
+use super::slopes::Slopes;
 use super::trail::Trail;
 use super::{MoveHit, Moved};
 use crate::Space;

@@ -3,7 +3,7 @@
 //! The answer is always found from the move that was asked for, never from an earlier deflection of it. So two walls
 //! cannot hand a body back and forth.
 
-use super::settings::Slopes;
+use super::slopes::Slopes;
 use raak_narrow::internal::Vector;
 
 /// An angle below this is the rounding of a normal.

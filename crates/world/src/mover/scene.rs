@@ -3,7 +3,7 @@
 use super::figure::Figure;
 use super::neighbours::Neighbours;
 use super::planes::{NOISE, is_along_axis};
-use super::settings::Slopes;
+use super::slopes::Slopes;
 use super::{MoveHit, Mover, Response};
 use crate::body::ZoneKey;
 use crate::store::{Bodies, Collider};

@@ -8,7 +8,7 @@ use super::neighbours::filter_for;
 use super::plan::Plan;
 use super::planes::is_along_axis;
 use super::scene::blocks;
-use super::settings::Slopes;
+use super::slopes::Slopes;
 use super::{MoveHit, Mover};
 use crate::store::{Collider, Flags};
 use crate::{Candidate, Space, World};
@@ -32,6 +32,13 @@ struct Face {
     axis: usize,
     /// Of its normal: 1 or -1.
     sign: f32,
+}
+
+impl Face {
+    #[inline]
+    fn normal<V: Vector>(self) -> V {
+        V::from_fn(|k| if k == self.axis { self.sign } else { 0.0 })
+    }
 }
 
 pub(super) struct Square<'a, D: Space> {
@@ -202,7 +209,7 @@ impl<'a, D: Space> Square<'a, D> {
         let is_hidden = |bar| faces().any(|face| gap(Face { bar, ..face }) >= gap(face));
         (0..self.count).all(|at| doubts & 1 << at == 0 || is_hidden(at)).then_some(())?;
         for face in faces() {
-            let normal = D::Vector::from_fn(|k| if k == face.axis { face.sign } else { 0.0 });
+            let normal = face.normal();
             if self.slopes.is_floor(normal) {
                 (!self.world.bodies.has(self.bars[face.bar].slot, Flags::MOVED)).then_some(())?;
                 plan.moved.floor = Some(self.describe(face, position));
@@ -252,7 +259,7 @@ impl<'a, D: Space> Square<'a, D> {
     #[inline]
     fn describe(&self, face: Face, position: D::Vector) -> MoveHit<D> {
         let (bar, reach) = (&self.bars[face.bar], self.block.half + D::Vector::splat(self.block.radius));
-        let normal = D::Vector::from_fn(|k| if k == face.axis { face.sign } else { 0.0 });
+        let normal = face.normal();
         let point = position.max(bar.bounds.min + reach).min(bar.bounds.max - reach);
         let target = self.candidate(&self.world.bodies.own_collider(bar.slot));
         MoveHit::new(target, bar.part, point, normal, self.slopes.is_floor(normal))

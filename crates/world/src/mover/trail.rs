@@ -5,7 +5,6 @@ use super::planes::is_same_way;
 use super::scene::Scene;
 use super::{MoveHit, Response};
 use crate::Space;
-use raak_narrow::internal::Vector;
 use smallvec::SmallVec;
 
 pub(super) struct Trail<D: Space> {
@@ -88,13 +87,5 @@ impl<D: Space> Trail<D> {
         let at = self.hits.iter().zip(&self.times).take_while(|&(known, &then)| comes_before(known, then)).count();
         self.hits.insert(at, hit);
         self.times.insert(at, time);
-    }
-}
-
-/// Whether a path from `a` through `b` to `c` is straight, to rounding.
-pub(super) fn is_straight<V: Vector>(a: V, b: V, c: V) -> bool {
-    match ((b - a).direction(), (c - b).direction()) {
-        (Some(first), Some(second)) => (first - second).abs().max_element() <= 1e-6,
-        _ => true,
     }
 }
