@@ -3,6 +3,8 @@
 
 use super::Saveable;
 use crate::BodyId;
+use crate::contact::Marks;
+use crate::store::Flags;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
@@ -191,28 +193,22 @@ pub(super) enum Note {
     BStrikes,
 }
 
-pub(super) const TRAITS: [(Trait, crate::store::Flags); 7] = {
-    use crate::store::Flags;
-    [
-        (Trait::Fixed, Flags::FIXED),
-        (Trait::Sensor, Flags::SENSOR),
-        (Trait::Swept, Flags::SWEPT),
-        (Trait::FirstSolid, Flags::FIRST_SOLID),
-        (Trait::Disabled, Flags::DISABLED),
-        (Trait::Mirrored, Flags::MIRRORED),
-        (Trait::HitOnce, Flags::HIT_ONCE),
-    ]
-};
+pub(super) const TRAITS: [(Trait, Flags); 7] = [
+    (Trait::Fixed, Flags::FIXED),
+    (Trait::Sensor, Flags::SENSOR),
+    (Trait::Swept, Flags::SWEPT),
+    (Trait::FirstSolid, Flags::FIRST_SOLID),
+    (Trait::Disabled, Flags::DISABLED),
+    (Trait::Mirrored, Flags::MIRRORED),
+    (Trait::HitOnce, Flags::HIT_ONCE),
+];
 
-pub(super) const NOTES: [(Note, crate::contact::Marks); 7] = {
-    use crate::contact::Marks;
-    [
-        (Note::New, Marks::NEW),
-        (Note::Silent, Marks::SILENT),
-        (Note::NotSolid, Marks::NOT_SOLID),
-        (Note::Passing, Marks::PASSING),
-        (Note::Held, Marks::HELD),
-        (Note::AStrikes, Marks::A_STRIKES),
-        (Note::BStrikes, Marks::B_STRIKES),
-    ]
-};
+pub(super) const NOTES: [(Note, Marks); 7] = [
+    (Note::New, Marks::NEW),
+    (Note::Silent, Marks::SILENT),
+    (Note::NotSolid, Marks::NOT_SOLID),
+    (Note::Passing, Marks::PASSING),
+    (Note::Held, Marks::HELD),
+    (Note::AStrikes, Marks::A_STRIKES),
+    (Note::BStrikes, Marks::B_STRIKES),
+];

@@ -6,7 +6,9 @@ mod write;
 
 use super::Snapshot;
 use crate::{Body, Space};
+use alloc::vec::Vec;
 use format::{Given, GivenZone, Saved};
+use raak_narrow::Dimension;
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -32,8 +34,7 @@ impl<'de, D: Saveable> Deserialize<'de> for Snapshot<D> {
 }
 
 /// On its own, a body holds its shapes, where a snapshot's bodies refer to a table.
-type Alone<D> =
-    Given<D, <D as raak_narrow::Dimension>::Shape, alloc::vec::Vec<GivenZone<D, <D as raak_narrow::Dimension>::Shape>>>;
+type Alone<D> = Given<D, <D as Dimension>::Shape, Vec<GivenZone<D, <D as Dimension>::Shape>>>;
 
 impl<D: Saveable> Serialize for Body<D> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
