@@ -103,13 +103,9 @@ impl Scene for Pair {
     }
 
     fn tick(&mut self) -> Result {
-        let (turn, pose) = (
-            f32::from(is_key_down(KeyCode::E)) - f32::from(is_key_down(KeyCode::Q)),
-            self.records()[self.selected].pose(),
-        );
-        Ok(self
-            .world
-            .set_pose(self.bodies[self.selected], Pose::new(pose.position(), pose.angle() + 2.0 * TICK * turn))?)
+        let turn = f32::from(is_key_down(KeyCode::E)) - f32::from(is_key_down(KeyCode::Q));
+        let (body, pose) = (self.bodies[self.selected], self.records()[self.selected].pose());
+        Ok(self.world.set_pose(body, Pose::new(pose.position(), pose.angle() + 2.0 * TICK * turn))?)
     }
 
     fn draw(&self) {

@@ -145,12 +145,11 @@ impl Scene for Platformer {
             view::stroke(lift.ends[0], lift.ends[1], 1.0, DARKGRAY);
         }
         for record in self.world.records() {
-            let (corner, size) =
-                (record.bounds().min(), Vec2::from(record.bounds().max()) - Vec2::from(record.bounds().min()));
+            let ([x, y], [width, height]) = (record.bounds().min(), record.bounds().size());
             if record.id() == self.player {
-                draw_rectangle(corner[0], corner[1], size.x, size.y, view::colour(raak::LineKind::Moving));
+                draw_rectangle(x, y, width, height, view::colour(raak::LineKind::Moving));
             } else if self.lifts.iter().any(|lift| lift.body == record.id()) {
-                draw_rectangle(corner[0], corner[1], size.x, size.y, view::colour(raak::LineKind::Zone));
+                draw_rectangle(x, y, width, height, view::colour(raak::LineKind::Zone));
             } else {
                 self.draw_tiles(record);
             }
