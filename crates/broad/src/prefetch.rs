@@ -10,6 +10,12 @@ pub fn prefetch<T>(item: Option<&T>) {
     }
 }
 
+/// Likewise for an item of a list, with no check of the index.
+#[inline(always)]
+pub fn prefetch_item<T>(items: &[T], index: usize) {
+    prefetch_line(items.as_ptr().wrapping_add(index).cast());
+}
+
 /// Starts to load the beginning of a list. The processor follows a longer one by itself.
 #[inline]
 pub fn prefetch_list<T>(items: &[T]) {

@@ -7,8 +7,10 @@ use core::fmt;
 /// An iterator over contacts of the last step. It does not borrow the world, so a game can edit bodies as it reads.
 #[derive(Clone)]
 pub struct Contacts<D: Space> {
-    frame: Arc<Frame<D>>,
+    frame: Shared<D>,
     source: Source,
+    /// For one body's contacts: the next of those in which it is the higher. Its own run comes after them.
+    link: Option<Link>,
     page: usize,
     at: usize,
     left: usize,
@@ -20,24 +22,36 @@ pub(crate) enum Source {
     Began,
     Ended,
     Strikes,
-    /// One body's: those that the link leads to, and then its own run.
-    Body(Option<Link>),
+    Body,
+}
+
+/// A share in a frame. Dropping a plain `Arc` takes its address, and that would keep the iterator out of registers.
+#[derive(Clone)]
+struct Shared<D: Space>(Option<Arc<Frame<D>>>);
+
+impl<D: Space> Drop for Shared<D> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        #[inline(never)]
+        fn release<T>(_: T) {}
+        release(self.0.take());
+    }
 }
 
 impl<D: Space> Contacts<D> {
     #[inline]
     pub(crate) fn new(frame: &Arc<Frame<D>>, source: Source, left: usize) -> Self {
-        Self { frame: Arc::clone(frame), source, page: 0, at: 0, left }
+        Self { frame: Shared(Some(Arc::clone(frame))), source, link: None, page: 0, at: 0, left }
     }
 
     pub(crate) fn of_body(frame: &Arc<Frame<D>>, id: BodyId) -> Self {
         if !frame.saw(id) {
-            return Self::new(frame, Source::Body(None), 0);
+            return Self::new(frame, Source::Body, 0);
         }
         let (page, chains) = (id.index() / PAGE_SLOTS, frame.chains());
         let (first, run) = (chains.first(id.slot), frame.pages[page].run_of(id.slot));
         let left = core::iter::successors(first, |&link| chains.after(link)).count() + run.len();
-        Self { page, at: run.start, ..Self::new(frame, Source::Body(first), left) }
+        Self { link: first, page, at: run.start, ..Self::new(frame, Source::Body, left) }
     }
 
     /// Keeps the contacts between a member of the layers `a` and one of `b`, each turned so that its `a` is the first.
@@ -53,30 +67,6 @@ impl<D: Space> Contacts<D> {
             }
         })
     }
-
-    #[inline(always)]
-    fn next_of_some(&mut self) -> Option<Contact<D>> {
-        match self.source {
-            Source::Began => loop {
-                let place = self.frame.events.new.get(self.at)?;
-                self.at += 1;
-                let contact = self.frame.contact(place.page as usize, place.at as usize);
-                if !contact.marks.has(Marks::SILENT) {
-                    return Some(contact);
-                }
-            },
-            Source::Ended => Some(self.frame.ended_contact(self.frame.events.ended_pages.len() - 1 - self.left)),
-            Source::Strikes => Some(self.frame.strikes[self.frame.strikes.len() - 1 - self.left]),
-            Source::Body(Some(link)) => {
-                self.source = Source::Body(self.frame.chains().after(link));
-                Some(self.frame.contact(link.page as usize, link.at as usize).flipped())
-            }
-            Source::Body(None) | Source::All => {
-                self.at += 1;
-                Some(self.frame.contact(self.page, self.at - 1))
-            }
-        }
-    }
 }
 
 impl<D: Space> Iterator for Contacts<D> {
@@ -85,16 +75,36 @@ impl<D: Space> Iterator for Contacts<D> {
     #[inline(always)]
     fn next(&mut self) -> Option<Contact<D>> {
         self.left = self.left.checked_sub(1)?;
-        if !matches!(self.source, Source::All) {
-            return self.next_of_some();
-        }
-        loop {
-            let list = &self.frame.pages.get(self.page)?;
-            if let Some(stored) = list.contacts.get(self.at) {
+        let frame = self.frame.0.as_deref()?;
+        match self.source {
+            Source::All => loop {
+                let list = frame.pages.get(self.page)?;
+                if let Some(stored) = list.contacts.get(self.at) {
+                    self.at += 1;
+                    return Some(frame.expand(self.page, list, stored));
+                }
+                (self.page, self.at) = (frame.turn_page(self.page)?, 0);
+            },
+            Source::Began => loop {
+                let place = frame.events.new.get(self.at)?;
                 self.at += 1;
-                return Some(self.frame.expand(self.page, list, stored));
-            }
-            (self.page, self.at) = (self.frame.turn_page(self.page)?, 0);
+                let contact = frame.contact(place.page as usize, place.at as usize);
+                if !contact.marks.has(Marks::SILENT) {
+                    return Some(contact);
+                }
+            },
+            Source::Ended => Some(frame.ended_contact(frame.events.ended_pages.len() - 1 - self.left)),
+            Source::Strikes => Some(frame.strikes[frame.strikes.len() - 1 - self.left]),
+            Source::Body => match self.link {
+                Some(link) => {
+                    self.link = frame.chains().after(link);
+                    Some(frame.contact(link.page as usize, link.at as usize).flipped())
+                }
+                None => {
+                    self.at += 1;
+                    Some(frame.contact(self.page, self.at - 1))
+                }
+            },
         }
     }
 

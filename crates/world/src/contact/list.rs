@@ -15,6 +15,9 @@ pub(crate) const PAGE_SLOTS: usize = 256;
 pub(crate) struct Pair(pub u32);
 
 impl Pair {
+    /// No pair has slot 0 as its higher.
+    pub const NONE: Self = Self(0);
+
     #[inline(always)]
     pub fn new(a: u32, b: u32) -> Self {
         Self(a << 24 | b)

@@ -134,9 +134,9 @@ impl<D: Space> Bodies<D> {
     #[inline(always)]
     pub fn own_extent(&self, slot: u32) -> Aabb<D::Vector> {
         let core = &self.cores[slot as usize];
-        match core.class {
-            0 => Aabb::default().grown(core.reach * (1.0 + ROUNDING)),
-            _ => D::extent(&self.shapes[slot as usize].0, &core.pose).grown(core.reach * ROUNDING),
+        match core.flags.is_ball() {
+            true => Aabb::default().grown(core.reach * (1.0 + ROUNDING)),
+            false => D::extent(&self.shapes[slot as usize].0, &core.pose).grown(core.reach * ROUNDING),
         }
     }
 

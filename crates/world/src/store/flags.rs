@@ -30,6 +30,8 @@ impl Flags {
 
     /// A mover has stood on it.
     pub const RIDDEN: Self = Self(1 << 14);
+    /// Three bits: the class of its shape, which is 0 only for a ball with no zone or margin.
+    pub const CLASS: Self = Self(7 << 24);
 
     // What has happened since the last step.
     /// Its previous pose is stored.
@@ -51,7 +53,7 @@ impl Flags {
     /// Those that only track caches, and so cannot affect a result.
     pub const JOURNAL: Self = Self(Self::LISTED.0 | Self::EDITED.0 | Self::REWRITTEN.0 | Self::STRAY.0);
     pub const SINCE_STEP: Self = Self(0xFF << 16);
-    pub const LASTING: Self = Self(0xFFFF);
+    pub const LASTING: Self = Self(0xFFFF | Self::CLASS.0);
 
     /// Its pairs need more than one test of two shapes.
     pub const SPECIAL: Self = Self(
@@ -72,6 +74,22 @@ impl Flags {
     #[inline(always)]
     pub fn without(self, other: Self) -> Self {
         Self(self.0 & !other.0)
+    }
+
+    #[inline(always)]
+    pub fn class(self) -> u8 {
+        ((self & Self::CLASS).0 >> Self::CLASS.0.trailing_zeros()) as u8
+    }
+
+    #[inline(always)]
+    pub fn with_class(self, class: u8) -> Self {
+        self.without(Self::CLASS) | Self(u32::from(class) << Self::CLASS.0.trailing_zeros())
+    }
+
+    /// Whether its position and reach tell all of its geometry.
+    #[inline(always)]
+    pub fn is_ball(self) -> bool {
+        !self.has(Self::CLASS)
     }
 
     /// Whether it takes part in contacts and queries.

@@ -24,18 +24,18 @@ use raak_narrow::{Error, ErrorKind};
 pub const MAX_BODIES: usize = 1 << 24;
 
 /// All that a tick reads of a ball, and of any pair that turns out to be apart: half a cache line in 2D.
+///
+/// The flags, the reach and the position come first, so that one vector load takes them.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(32))]
 pub(crate) struct Core<D: Space> {
+    /// Without those that last only until the next step.
+    pub flags: Flags,
     /// No less than the distance to its furthest point, with zones and margin. A plain ball's is its radius.
     pub reach: f32,
-    /// The shape's class; 0 only for a ball with no zone or margin.
-    pub class: u32,
     pub pose: D::Pose,
     /// Of the body in the slot, or of the last one that was.
     pub generation: u32,
-    /// Without those that last only until the next step.
-    pub flags: Flags,
 }
 
 /// A shape that is cheap to copy over itself.
@@ -344,8 +344,9 @@ impl<D: Space> Bodies<D> {
     #[inline]
     pub fn classify(&mut self, slot: u32) {
         let (core, shape) = (&mut self.cores[slot as usize], &self.shapes[slot as usize].0);
-        (core.reach, core.class) = (D::as_ball(shape).unwrap_or_else(|| D::reach(shape)), D::class(shape).into());
-        self.may_have_details |= core.class != 0;
+        core.reach = D::as_ball(shape).unwrap_or_else(|| D::reach(shape));
+        core.flags = core.flags.with_class(D::class(shape));
+        self.may_have_details |= !core.flags.is_ball();
         let has_zones = self.extras.get(slot).is_some_and(|extra| !extra.zones.is_empty());
         let (is_zoned, is_slender) = (has_zones || !D::regions(shape).is_empty(), D::spine(shape).is_some());
         if is_zoned || is_slender || self.has(slot, Flags::ZONED | Flags::SLENDER) {
@@ -357,7 +358,7 @@ impl<D: Space> Bodies<D> {
             self.for_each_collider(slot, |collider| reach = D::reach(collider.placed.shape).max(reach));
             reach += self.margin_reach(slot);
             let core = &mut self.cores[slot as usize];
-            (core.reach, core.class) = (reach, core.class.max(1));
+            (core.reach, core.flags) = (reach, core.flags.with_class(core.flags.class().max(1)));
         }
     }
 

@@ -106,14 +106,14 @@ fn is_turning<D: Space>(bodies: &Bodies<D>, slot: u32) -> bool {
 #[inline(always)]
 fn fence<D: Space>(bodies: &Bodies<D>, slot: u32, leeway: Leeway, fences: &mut Fences<D>) -> Option<Fenced<D::Vector>> {
     let (core, region) = (&bodies.cores[slot as usize], leeway.region(bodies, slot)?);
-    let may_turn = core.class == 0 || is_turning(bodies, slot);
+    let may_turn = core.flags.is_ball() || is_turning(bodies, slot);
     let extent = if may_turn {
         Aabb::default().grown(core.reach * (1.0 + 2e-4) + turning_slack(&region))
     } else {
         bodies.extent(slot)
     };
     // A door or a sword fills too little of the circle that it turns in.
-    if core.class != 0 && may_turn && core.reach > 1.25 * bodies.extent(slot).size().max_element() {
+    if !core.flags.is_ball() && may_turn && core.reach > 1.25 * bodies.extent(slot).size().max_element() {
         return None;
     }
     fences.set(slot, region, may_turn);

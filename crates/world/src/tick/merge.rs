@@ -117,7 +117,7 @@ impl<D: Space> Scene<'_, D> {
     fn begin(&self, page: usize, list: &mut List<D>, at: usize) {
         let (bodies, stored) = (self.bodies, &list.contacts[at]);
         let [a, b] = stored.pair.slots(page);
-        let are_balls = bodies.cores[a as usize].class | bodies.cores[b as usize].class == 0;
+        let are_balls = (bodies.cores[a as usize].flags | bodies.cores[b as usize].flags).is_ball();
         if are_balls && stored.marks == Marks::NONE && bodies.muted.get(a) == 0 && !is_diagonal(stored.normal) {
             list.contacts[at].marks = Marks::NEW;
         } else {

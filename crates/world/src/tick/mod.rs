@@ -11,6 +11,7 @@ mod pages;
 mod pair;
 mod reserve;
 mod search;
+mod sieve;
 mod sort;
 mod sweeps;
 
@@ -94,7 +95,7 @@ impl<D: Space> Workspace<D> {
 #[derive(Clone, Default)]
 struct Worker<D: Space> {
     sorter: sort::Sorter,
-    batch: batch::Batch<D>,
+    batch: batch::Batch,
     /// The contacts that the tests found in the present page.
     found: List<D>,
     /// The places in the page's old list of the contacts with a changed body, and copies of them.

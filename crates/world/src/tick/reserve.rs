@@ -61,6 +61,6 @@ impl<D: Space> Worker<D> {
             raak_broad::internal::make_room(places, contacts);
         }
         self.sorter.reserve(candidates);
-        self.batch.reserve(candidates, contacts);
+        self.batch.reserve(contacts);
     }
 }
