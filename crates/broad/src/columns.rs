@@ -47,7 +47,7 @@ impl<P: Point> Columns<P> {
     }
 
     #[inline(always)]
-    fn set(&mut self, at: usize, entry: Entry<P>) {
+    pub(crate) fn set(&mut self, at: usize, entry: Entry<P>) {
         for k in 0..P::AXES {
             (self.min[k][at], self.max[k][at]) = (entry.min[k], entry.max[k]);
         }

@@ -54,13 +54,27 @@ impl<P: Point> Spread<P> {
                 .fold((f32::INFINITY, f32::NEG_INFINITY, 0.0), |all, one| {
                     (lesser(all.0, one.0), greater(all.1, one.1), greater(all.2, one.2))
                 });
-            // The subtraction may have rounded down.
-            (spread.low[k], spread.high[k], spread.size[k]) = (low, high, size * (1.0 + 4.0 * f32::EPSILON));
+            (spread.low[k], spread.high[k], spread.size[k]) = (low, high, rounded_up(size));
         }
         spread
+    }
+
+    /// Whether it would be no different with this box among the others.
+    #[inline(always)]
+    pub fn holds(&self, entry: &Entry<P>) -> bool {
+        (0..P::AXES).fold(true, |all, k| {
+            let size = rounded_up(entry.max[k] - entry.min[k]);
+            all & (self.low[k] <= entry.min[k]) & (entry.min[k] <= self.high[k]) & (size <= self.size[k])
+        })
     }
 
     pub fn largest(&self) -> f32 {
         (0..P::AXES).fold(0.0, |most, k| greater(most, self.size[k]))
     }
+}
+
+/// The subtraction that gave a size may have rounded down.
+#[inline(always)]
+fn rounded_up(size: f32) -> f32 {
+    size * (1.0 + 4.0 * f32::EPSILON)
 }

@@ -217,14 +217,48 @@ pub(crate) fn probe_each<S: Simd, P: Point>(
     sink: Sink<'_>,
 ) -> bool {
     let (starts, mut probe) = (tier.starts(level), Probe::new(simd, tier, batch, sink));
-    for Entry { min, max, id } in entries {
-        (probe.corners, probe.id) = ((min, max), id);
-        near(level, starts, widen(&min), widen(&max), &mut probe);
-        if !probe.goes_on {
+    let mut queue = Queue { probe: &mut probe, entry: Entry::default(), runs: [Default::default(); QUEUE], len: 0 };
+    for entry in entries {
+        queue.entry = entry;
+        near(level, starts, widen(&entry.min), widen(&entry.max), &mut queue);
+        if !queue.probe.goes_on {
             break;
         }
     }
+    queue.flush();
     probe.finish()
+}
+
+const QUEUE: usize = 32;
+
+/// Holds runs back while their boxes load, so that the cache misses of several probes overlap.
+struct Queue<'a, 'b, S, P> {
+    probe: &'b mut Probe<'a, S, P>,
+    entry: Entry<P>,
+    runs: [(Entry<P>, u32, u32); QUEUE],
+    len: usize,
+}
+
+impl<S: Simd, P: Point> Queue<'_, '_, S, P> {
+    #[inline(always)]
+    fn flush(&mut self) {
+        for &(Entry { min, max, id }, start, end) in &self.runs[..core::mem::take(&mut self.len)] {
+            (self.probe.corners, self.probe.id) = ((min, max), id);
+            self.probe.run(start as usize, end as usize);
+        }
+    }
+}
+
+impl<S: Simd, P: Point> Runs for Queue<'_, '_, S, P> {
+    #[inline(always)]
+    fn run(&mut self, start: usize, end: usize) {
+        self.probe.boxes.prefetch(start);
+        self.runs[self.len % QUEUE] = (self.entry, start as u32, end as u32);
+        self.len += usize::from(start < end);
+        if self.len == QUEUE {
+            self.flush();
+        }
+    }
 }
 
 /// Whether [`between`] probes `a` with the boxes of `b`.

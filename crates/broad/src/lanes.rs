@@ -2,6 +2,7 @@
 
 use crate::entry::Entry;
 use crate::point::{Point, point};
+use crate::prefetch::prefetch_item;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::ops::Range;
@@ -37,6 +38,15 @@ impl<'a, P: Point> Boxes<'a, P> {
     #[inline(always)]
     pub fn entry(&self, at: usize) -> Entry<P> {
         Entry { min: point(|k| self.min[k][at]), max: point(|k| self.max[k][at]), id: self.ids[at] }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, at: usize) {
+        for k in 0..P::AXES {
+            prefetch_item(self.min[k], at);
+            prefetch_item(self.max[k], at);
+        }
+        prefetch_item(self.ids, at);
     }
 
     /// A bit for each of the eight boxes from `at`, and before `end`, that touches the box from `min` to `max`.

@@ -111,6 +111,16 @@ impl<P: Point> Tier<P> {
         make_room(&mut self.levels, 1);
     }
 
+    /// The boxes that a box of this group would share a bucket with, if it fits a level as that is. Starts to load them.
+    #[inline(always)]
+    pub fn cellmates(&self, group: usize, entry: &Entry<P>) -> Range<usize> {
+        let levels = self.levels.iter().filter(|level| level.group == group && level.spread.holds(entry));
+        let Some(level) = levels.min_by_key(|level| level.spread.largest().to_bits()) else { return 0..0 };
+        let (starts, bucket) = (self.starts(level), level.layout.bucket_of::<P>(|k| entry.min[k]) as usize);
+        self.columns.boxes().prefetch(starts[bucket] as usize);
+        starts[bucket] as usize..starts[bucket + 1] as usize
+    }
+
     /// Sorts the columns into levels. `groups` is a mask of the groups that occur, and `group_of` gives an id's.
     #[inline(always)]
     pub fn build<S: Simd>(&mut self, simd: S, groups: u32, group_of: impl Fn(u32) -> usize, builder: &mut Builder) {

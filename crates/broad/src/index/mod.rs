@@ -64,8 +64,9 @@ pub struct Index<P> {
     /// Empty until a group's members differ in their layers.
     layers: Vec<Layers>,
     groups: Groups,
-    /// The boxes of the last amendment.
+    /// The boxes of the last amendment or nudge, and a mask that has their groups.
     amendment: Columns<P>,
+    amendment_groups: u32,
     builder: Builder,
     pub simd: fearless_simd::Level,
 }
@@ -83,6 +84,7 @@ impl<P: Point> Default for Index<P> {
             layers: Vec::new(),
             groups: Groups::default(),
             amendment: Columns::default(),
+            amendment_groups: 0,
             builder: Builder::default(),
             simd: fearless_simd::Level::try_detect().unwrap_or(fearless_simd::Level::baseline()),
         }

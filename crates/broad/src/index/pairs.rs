@@ -53,7 +53,7 @@ impl<P: Point> Index<P> {
     fn probe_levels<S: Simd>(&self, simd: S, share: Share, sink: Sink<'_>) -> bool {
         let (entries, batch) = (share.cut(&(0..self.amendment.ids().len())), &mut Batch::new());
         for (number, group) in
-            self.groups.0.iter().enumerate().filter(|(number, _)| self.fresh_groups >> number & 1 == 1)
+            self.groups.0.iter().enumerate().filter(|(number, _)| self.amendment_groups >> number & 1 == 1)
         {
             for (tier, theirs) in self.levels().filter(|(_, theirs)| self.meets(group, theirs)) {
                 let members = entries

@@ -1,8 +1,12 @@
 //! Moves ids between the tiers, and rebuilds those that change.
 
 use super::{AMENDED, FRESH, Index, NOWHERE, RECENT, SETTLED, TIERS};
+use crate::buffer::make_room;
 use crate::columns::Columns;
+use crate::entry::Entry;
 use crate::point::Point;
+use alloc::vec::Vec;
+use core::ops::Range;
 use fearless_simd::dispatch;
 
 impl<P: Point> Index<P> {
@@ -39,7 +43,7 @@ impl<P: Point> Index<P> {
     pub fn amend(&mut self, changed: &[u32], stage: impl FnOnce(&mut Columns<P>)) {
         self.has_new_roles = false;
         self.evict(changed);
-        self.amendment.clear();
+        self.clear_amendment();
         if changed.is_empty() {
             return;
         }
@@ -48,7 +52,52 @@ impl<P: Point> Index<P> {
         self.tiers[AMENDED].columns.extend((0..self.amendment.ids().len()).map(|at| self.amendment.entry(at)));
         let groups = self.house(AMENDED);
         self.fresh_groups |= groups;
+        self.amendment_groups = groups;
         self.build(AMENDED, groups);
+    }
+
+    /// Whether so few ids changed that it pays to [`nudge`](Self::nudge) them.
+    pub fn is_mostly_settled(&self, changed: usize) -> bool {
+        changed < self.living[SETTLED] / 16
+    }
+
+    /// Overwrites the boxes of ids at rest that have moved within their cells, which spares sorting them again. They
+    /// become the amendment, and the others are put in `rest`.
+    ///
+    /// `moved` gives an id's new box, if it has only one, had only one, and has kept its role.
+    pub fn nudge(&mut self, changed: &[u32], rest: &mut Vec<u32>, moved: impl Fn(u32) -> Option<Entry<P>>) {
+        const BATCH: usize = 32;
+        const MOST_SEARCHED: usize = 16;
+        self.clear_amendment();
+        self.amendment.reserve(changed.len());
+        rest.clear();
+        make_room(rest, changed.len());
+        // A batch at a time, so that its cache misses overlap.
+        for batch in changed.chunks(BATCH) {
+            let mut found: [(Entry<P>, Range<usize>); BATCH] = Default::default();
+            for (&id, found) in batch.iter().zip(&mut found) {
+                let home = self.homes[id as usize];
+                if let Some(entry) = matches!(home.tier(), RECENT | SETTLED).then(|| moved(id)).flatten() {
+                    *found = (entry, self.tiers[home.tier()].cellmates(home.group(), &entry));
+                }
+            }
+            for (&id, (entry, cellmates)) in batch.iter().zip(found) {
+                let home = self.homes[id as usize];
+                match cellmates.take(MOST_SEARCHED).find(|&at| self.tiers[home.tier()].columns.ids()[at] == id) {
+                    Some(at) => {
+                        self.tiers[home.tier()].columns.set(at, entry);
+                        self.amendment.push(entry);
+                        self.amendment_groups |= 1 << home.group();
+                    }
+                    None => rest.push(id),
+                }
+            }
+        }
+    }
+
+    pub fn clear_amendment(&mut self) {
+        self.amendment.clear();
+        self.amendment_groups = 0;
     }
 
     /// Makes room for amendments of this many boxes in all.

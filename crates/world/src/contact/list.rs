@@ -176,11 +176,13 @@ pub(crate) struct List<D: Space> {
     pub details: Vec<Detail<D>>,
     /// The marks that its contacts were pushed with, together.
     pub marks: Marks,
+    /// Empty, or each contact's pair: far less to read for a step that keeps most of them.
+    pub(super) pairs: Vec<Pair>,
 }
 
 impl<D: Space> Clone for List<D> {
     fn clone(&self) -> Self {
-        Self { contacts: self.contacts.clone(), details: self.details.clone(), marks: self.marks }
+        Self { contacts: self.contacts.clone(), details: self.details.clone(), marks: self.marks, pairs: Vec::new() }
     }
 
     /// With headroom.
@@ -199,6 +201,12 @@ impl<D: Space> List<D> {
         self.contacts.clear();
         self.details.clear();
         self.marks = Marks::NONE;
+        self.pairs.clear();
+    }
+
+    pub fn truncate(&mut self, len: usize) {
+        self.contacts.truncate(len);
+        self.pairs.truncate(len);
     }
 
     #[inline(always)]
@@ -209,7 +217,7 @@ impl<D: Space> List<D> {
 
     /// A copy of another list's contact, for the caller to place among this one's.
     #[inline(always)]
-    fn adopt(&mut self, other: &Self, stored: &Stored<D>) -> Stored<D> {
+    pub(super) fn adopt(&mut self, other: &Self, stored: &Stored<D>) -> Stored<D> {
         self.marks |= stored.marks;
         let Some(detail) = other.details.get(stored.detail as usize) else { return *stored };
         self.details.push(*detail);
@@ -280,55 +288,6 @@ impl<D: Space> List<D> {
             by_key.then_with(by_time).then(q.point.depth.total_cmp(&p.point.depth)).then(p.detail.cmp(&q.detail))
         });
         contacts.dedup_by_key(|stored| key(details, 0, stored));
-    }
-
-    /// Puts another list's contacts in place of those at the ascending `places`, and leaves the rest where they can stay.
-    /// `new` has the places in `other` of those whose keys are not among the old ones, and gets their places here.
-    pub fn patch(&mut self, places: &[u32], other: &Self, new: &mut [u32], spare: &mut Self) {
-        let capacities = self.capacities();
-        if !other.details.is_empty() {
-            make_room(&mut self.details, 2 * self.contacts.len() + other.details.len());
-        }
-        if new.is_empty() && places.len() == other.contacts.len() {
-            for (&at, stored) in places.iter().zip(&other.contacts) {
-                self.contacts[at as usize] = self.adopt(other, stored);
-            }
-        } else {
-            self.remove_all(places);
-            self.insert_all(other, new);
-        }
-        self.keep_headroom(capacities);
-        if self.marks != Marks::NONE {
-            self.marks = self.contacts.iter().fold(Marks::NONE, |all, stored| all | stored.marks).without(Marks::NEW);
-        }
-        // The details of replaced contacts pile up.
-        if self.details.len() > 2 * self.contacts.len() {
-            spare.clone_from(self);
-            self.clear();
-            spare.contacts.iter().for_each(|stored| self.push_copy(spare, stored));
-        }
-    }
-
-    fn remove_all(&mut self, places: &[u32]) {
-        let len = self.contacts.len();
-        for (removed, &at) in places.iter().enumerate() {
-            let end = places.get(removed + 1).map_or(len, |&next| next as usize);
-            self.contacts.copy_within(at as usize + 1..end, at as usize - removed);
-        }
-        self.contacts.truncate(len - places.len());
-    }
-
-    fn insert_all(&mut self, other: &Self, followed: &mut [u32]) {
-        let (mut end, mut followed) = (self.contacts.len(), followed.iter_mut().rev().peekable());
-        self.contacts.extend_from_slice(&other.contacts);
-        for (before, stored) in other.contacts.iter().enumerate().rev() {
-            let at = self.contacts[..end].partition_point(|ours| self.key(0, ours) < other.key(0, stored));
-            self.contacts.copy_within(at..end, at + before + 1);
-            (self.contacts[at + before], end) = (self.adopt(other, stored), at);
-            if let Some(place) = followed.next_if(|place| **place as usize == before) {
-                *place += at as u32;
-            }
-        }
     }
 
     pub fn reserve(&mut self, count: usize, has_details: bool) {

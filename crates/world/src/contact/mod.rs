@@ -6,6 +6,7 @@ mod identity;
 mod iter;
 mod last_hit;
 mod list;
+mod patch;
 mod read;
 mod side;
 

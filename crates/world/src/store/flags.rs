@@ -136,6 +136,15 @@ impl News {
     }
 }
 
+impl BitOr for News {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
 impl BitOr for Flags {
     type Output = Self;
 

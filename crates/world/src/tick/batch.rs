@@ -31,7 +31,7 @@ impl Batch {
         old: &List<D>,
         found: &mut List<D>,
     ) {
-        self.sieve.sift(scene, page, candidates, found);
+        self.sieve.sift(scene, page, candidates, old, found);
         if let Some(first) = self.sieve.pending.first() {
             let order = order_by_kind(&self.sieve.pending, &mut self.order);
             if !test_shapes(scene, page, order, found) {

@@ -6,7 +6,7 @@ use crate::Space;
 use crate::fence::Fences;
 use crate::space::{ROUNDING, entry};
 use crate::store::{Bodies, Flags, is_same_rotation, turning_slack};
-use raak_broad::internal::Columns;
+use raak_broad::internal::{Columns, Entry};
 use raak_narrow::internal::{Aabb, Vector};
 
 /// Turns bodies into the boxes for an update of the grid.
@@ -27,8 +27,7 @@ impl<'a, D: Space> Stage<'a, D> {
         let bodies = self.bodies;
         for run in slots.chunks(32) {
             if bodies.census.swept == 0 && run.iter().all(|&slot| is_plain(bodies, slot)) {
-                let bounds = |slot: u32| bodies.own_extent(slot).moved(D::position(&bodies.pose(slot)));
-                self.staged.extend(run.iter().map(|&slot| entry::<D>(bounds(slot), slot)));
+                self.staged.extend(run.iter().map(|&slot| plain_box(bodies, slot)));
             } else {
                 run.iter().for_each(|&slot| self.add(slot, |_| None));
             }
@@ -75,6 +74,18 @@ impl<'a, D: Space> Stage<'a, D> {
     fn push(&mut self, bounds: Aabb<D::Vector>, slot: u32) {
         self.staged.push(entry::<D>(bounds, slot));
     }
+}
+
+/// The new box of a body that has only moved, if it is a single one that needs no sweep.
+#[inline(always)]
+pub(super) fn moved_box<D: Space>(bodies: &Bodies<D>, slot: u32) -> Option<Entry<D::Array>> {
+    (bodies.census.swept == 0 && is_plain(bodies, slot) && !bodies.has(slot, Flags::EDITED))
+        .then(|| plain_box(bodies, slot))
+}
+
+#[inline(always)]
+fn plain_box<D: Space>(bodies: &Bodies<D>, slot: u32) -> Entry<D::Array> {
+    entry::<D>(bodies.own_extent(slot).moved(D::position(&bodies.pose(slot))), slot)
 }
 
 #[inline(always)]

@@ -50,6 +50,7 @@ impl<D: Space> World<D> {
                 worker.test(&scene, index, &bucket.pairs, page);
             }
             before_budget.clone_from(page);
+            worker.find_stale(&scene, index, page);
             worker.merge(&scene, index, page);
             if page.contacts.len() > left {
                 overflowed = true;
@@ -70,5 +71,5 @@ fn truncate<D: Space>(index: usize, list: &mut List<D>, old: &List<D>, len: usiz
     as_they_were.for_each(|stored| ended.push_copy(old, stored));
     ended.sort();
     new.retain(|&at| (at as usize) < len);
-    list.contacts.truncate(len);
+    list.truncate(len);
 }

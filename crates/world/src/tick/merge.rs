@@ -2,23 +2,52 @@
 
 use super::{Scene, Worker};
 use crate::Space;
-use crate::contact::{List, Marks, Pair, Stored, is_diagonal, side_by_motion};
-use crate::store::Flags;
+use crate::contact::{List, Marks, PAGE_SLOTS, Pair, Stored, is_diagonal, side_by_motion};
+use crate::store::{Flags, News};
 use alloc::vec::Vec;
-use raak_broad::internal::{keep_headroom, make_room, scratch};
+use raak_broad::internal::{keep_headroom, make_room, prefetch_item};
 use raak_narrow::internal::Vector;
 
 impl<D: Space> Worker<D> {
+    /// Finds the page's contacts with a changed body, and starts to load them.
+    pub(super) fn find_stale(&mut self, scene: &Scene<'_, D>, index: usize, list: &mut List<D>) {
+        // Most runs of this many have no stale contact.
+        const RUN: usize = 4;
+        self.stale_places.clear();
+        if scene.has_all_changed {
+            return;
+        }
+        make_room(&mut self.stale_places, list.contacts.len() + RUN);
+        let (news, own) = (&scene.bodies.news[..], &scene.bodies.news[index * PAGE_SLOTS..]);
+        let is_stale = |pairs: &[Pair]| {
+            let of = |pair: &Pair| own[pair.place_in_page()] | news[pair.slots(index)[1] as usize];
+            pairs.iter().fold(News::default(), |any, pair| any | of(pair)).flags().has(Flags::CHANGED)
+        };
+        let mut look_at = |pairs: &[Pair], first: usize| {
+            let (mut places, mut count) = ([0; RUN], 0);
+            for at in 0..pairs.len() {
+                places[count % RUN] = (first + at) as u32;
+                count += usize::from(is_stale(&pairs[at..=at]));
+            }
+            let len = self.stale_places.len();
+            self.stale_places.extend_from_slice(&places);
+            self.stale_places.truncate(len + count);
+        };
+        let (runs, rest) = list.pairs().as_chunks::<RUN>();
+        runs.iter().enumerate().filter(|(_, run)| is_stale(*run)).for_each(|(turn, run)| look_at(run, turn * RUN));
+        look_at(rest, runs.len() * RUN);
+        self.stale_places.iter().take(64).for_each(|&at| prefetch_item(&list.contacts, at as usize));
+    }
+
     /// Makes `found`, and the old contacts between bodies that did not change, the page's contacts.
     pub(super) fn merge(&mut self, scene: &Scene<'_, D>, index: usize, list: &mut List<D>) {
-        let Self { found, stale, stale_places, new, ended, .. } = self;
+        let Self { found, stale, stale_places: places, new, ended, .. } = self;
         new.clear();
         ended.clear();
-        let places = (!scene.has_all_changed).then(|| scene.find_stale(index, list, stale_places));
-        let Some(places) = places.filter(|places| places.len() < list.contacts.len()) else {
+        if scene.has_all_changed || places.len() == list.contacts.len() {
             scene.compare(index, list, found, new, ended);
             return list.clone_from(found);
-        };
+        }
         if places.is_empty() && found.contacts.is_empty() {
             return;
         }
@@ -32,16 +61,6 @@ impl<D: Space> Worker<D> {
 }
 
 impl<D: Space> Scene<'_, D> {
-    /// The places of the contacts with a changed body.
-    fn find_stale<'a>(&self, index: usize, list: &List<D>, places: &'a mut Vec<u32>) -> &'a [u32] {
-        let (places, mut count) = (scratch(places, list.contacts.len()), 0);
-        for (stored, at) in list.contacts.iter().zip(0..) {
-            places[count] = at;
-            count += usize::from(self.either_has(stored.pair.slots(index), Flags::CHANGED));
-        }
-        &places[..count]
-    }
-
     /// Finds which of `found` are new, and which of `old` ended.
     fn compare(&self, index: usize, old: &List<D>, found: &mut List<D>, new: &mut Vec<u32>, ended: &mut List<D>) {
         let capacities = (new.capacity(), ended.capacities());

@@ -79,11 +79,15 @@ impl<D: Space> Worker<D> {
     ) {
         for (turn, &Visit { page: index, .. }) in visits.iter().enumerate() {
             if let Some(next) = visits.get(turn + 1).filter(|_| scene.bodies.is_large()) {
-                prefetch_list(&pages[next.page - first].contacts);
+                if !scene.has_all_changed {
+                    pages[next.page - first].prefetch_pairs();
+                }
                 prefetch_list(&buckets[next.page - first].pairs);
             }
             let (page, bucket) = (&mut pages[index - first], &mut buckets[index - first]);
             self.sorter.tidy(scene, index, bucket, others);
+            scene.prefetch_first_block(index, &bucket.pairs);
+            self.find_stale(scene, index, page);
             self.found.clear();
             self.test(scene, index, &bucket.pairs, page);
             self.merge(scene, index, page);

@@ -44,7 +44,10 @@ impl<D: Space> World<D> {
             let width = slots.next_power_of_two().clamp(16, PAGE_SLOTS);
             workers.iter_mut().for_each(|worker| worker.reserve(width, has_details));
             if !is_large {
-                pages.iter_mut().for_each(|page| page.reserve(CONTACTS * width, has_details));
+                for page in pages {
+                    page.reserve(CONTACTS * width, has_details);
+                    page.reserve_pairs();
+                }
                 candidates.reserve(CANDIDATES * width);
             }
         }

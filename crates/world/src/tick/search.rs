@@ -1,6 +1,6 @@
 //! Brings the grid up to date, and finds every pair with a listed body that could have a contact.
 
-use super::boxes::Stage;
+use super::boxes::{Stage, moved_box};
 use super::forecast::{Forecast, Leeway};
 use crate::store::Flags;
 use crate::{Space, World};
@@ -49,6 +49,7 @@ impl<D: Space> World<D> {
 
     fn search_afresh(&mut self, limit: usize) -> Search {
         let Self { bodies, journal, index, workspace, .. } = self;
+        index.clear_amendment();
         let was_fenced = workspace.forecast.is_fenced();
         if was_fenced {
             index
@@ -67,8 +68,12 @@ impl<D: Space> World<D> {
             journal.listed.iter().for_each(|&slot| journal.fences.remove(slot));
         }
         workspace.sweeps.begin_search();
-        index
-            .update(&journal.listed, |staged| Stage::new(bodies, &mut workspace.sweeps, staged).tight(&journal.listed));
+        let mut slots = &journal.listed;
+        if index.is_mostly_settled(slots.len()) && !journal.needs_full_search {
+            index.nudge(slots, &mut workspace.strays, |slot| moved_box(bodies, slot));
+            slots = &workspace.strays;
+        }
+        index.update(slots, |staged| Stage::new(bodies, &mut workspace.sweeps, staged).tight(slots));
         let is_abandoned = !self.collect_pairs(false, limit, 0);
         Search { has_unchanged: has_unchanged || is_abandoned, is_abandoned }
     }
@@ -102,10 +107,10 @@ impl<D: Space> World<D> {
         let tasks = workspace.candidates.open(of, self.frame.pages.len(), is_amendment, limit);
         for_each_task(tasks.iter_mut().enumerate(), |(task, buckets)| {
             let share = Share { index: task, of };
-            match is_amendment {
-                true => index.amended_pairs(share, &mut |a, b| buckets.add(a, b)),
-                false => index.fresh_pairs(share, &mut |a, b| buckets.add(a, b)),
-            };
+            if !is_amendment {
+                index.fresh_pairs(share, &mut |a, b| buckets.add(a, b));
+            }
+            index.amended_pairs(share, &mut |a, b| buckets.add(a, b));
             sweeps.walk(bodies, index, share, buckets);
         });
         sweeps.cross(bodies, &mut tasks[0]);

@@ -7,7 +7,7 @@ use crate::contact::{List, PAGE_SLOTS, Pair, Stored};
 use crate::store::{Core, Flags};
 use alloc::vec::Vec;
 use fearless_simd::{dispatch, f32x8, prelude::*, u32x8};
-use raak_broad::internal::{keep_headroom, make_room, prefetch_item};
+use raak_broad::internal::{keep_headroom, make_room, prefetch_item, prefetch_list};
 use raak_narrow::internal::{RawManifold, Vector};
 
 const LANES: usize = 8;
@@ -55,11 +55,18 @@ impl Sieve {
     }
 
     /// Adds to `found` the contacts of plain balls, and between them a stand-in for each pending pair.
-    pub fn sift<D: Space>(&mut self, scene: &Scene<'_, D>, page: usize, candidates: &[Pair], found: &mut List<D>) {
+    pub fn sift<D: Space>(
+        &mut self,
+        scene: &Scene<'_, D>,
+        page: usize,
+        candidates: &[Pair],
+        old: &List<D>,
+        found: &mut List<D>,
+    ) {
         let capacities = [self.pending.capacity(), self.special.capacity()];
         self.pending.clear();
         self.special.clear();
-        dispatch!(scene.simd, simd => self.sift_blocks(simd, scene, page, candidates, found));
+        dispatch!(scene.simd, simd => self.sift_blocks(simd, scene, page, candidates, old, found));
         keep_headroom(&mut self.pending, capacities[0]);
         keep_headroom(&mut self.special, capacities[1]);
     }
@@ -71,11 +78,15 @@ impl Sieve {
         scene: &Scene<'_, D>,
         page: usize,
         candidates: &[Pair],
+        old: &List<D>,
         found: &mut List<D>,
     ) {
         let (cores, own) = (&scene.bodies.cores[..], &scene.bodies.cores[page * PAGE_SLOTS..]);
         let load = |pair: &Pair| prefetch_item(cores, pair.slots(page)[1] as usize);
-        candidates.iter().take(BLOCK).for_each(load);
+        // The merge reads these next. A share for each block keeps the memory busy, and never floods it.
+        let is_needed = scene.bodies.is_large() && scene.has_all_changed;
+        let share = (old.contacts.len() * BLOCK / (candidates.len() + 1)).min(BLOCK) + 1;
+        let mut shares = old.contacts[..if is_needed { old.contacts.len() } else { 0 }].chunks(share);
         for (turn, block) in candidates.chunks(BLOCK).enumerate() {
             let next = candidates.get((turn + 1) * BLOCK..).unwrap_or_default();
             let mut gather = |lane: usize, pair: Pair| {
@@ -91,6 +102,7 @@ impl Sieve {
                 next.iter().for_each(load);
                 block.iter().zip(0..BLOCK).for_each(|(&pair, lane)| gather(lane, pair));
             }
+            shares.next().map(prefetch_list);
             let mut verdicts = Verdicts::default();
             for row in 0..block.len().div_ceil(LANES).min(BLOCK / LANES) {
                 self.measure::<S, D>(simd, row, &mut verdicts);
@@ -173,6 +185,14 @@ impl Sieve {
         let vector = |columns: &[Column; 3]| D::Vector::from_fn(|k| columns[k].as_flattened()[lane]);
         let depth = self.depths.as_flattened()[lane];
         Stored::plain(pair, &RawManifold::single(vector(&self.normals), vector(&self.points), depth))
+    }
+}
+
+impl<D: Space> Scene<'_, D> {
+    /// Starts to load the bodies of a page's first block. Each block does so for the next.
+    pub(super) fn prefetch_first_block(&self, page: usize, candidates: &[Pair]) {
+        let slots = candidates.iter().take(BLOCK).flat_map(|pair| pair.slots(page));
+        slots.for_each(|slot| prefetch_item(&self.bodies.cores, slot as usize));
     }
 }
 
