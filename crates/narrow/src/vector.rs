@@ -1,6 +1,6 @@
 use core::fmt::Debug;
 use core::ops::{Add, AddAssign, Div, Index, IndexMut, Mul, Neg, Sub, SubAssign};
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 
 /// The arithmetic that code written for both dimensions needs. Every operation rounds alike on every target.
 pub trait Vector:
@@ -82,6 +82,12 @@ pub trait Vector:
         scaled.is_finite().then(|| scaled / scaled.length())
     }
 
+    /// Whether it lies in the closed box from `min` to `max`. NaN does not.
+    #[inline(always)]
+    fn is_between(self, min: Self, max: Self) -> bool {
+        (0..Self::AXES).fold(true, |all, k| all & (min[k] <= self[k]) & (self[k] <= max[k]))
+    }
+
     /// Whether no component is NaN or infinite.
     #[inline]
     fn is_finite(self) -> bool {
@@ -101,6 +107,12 @@ impl Vector for Vec2 {
     #[inline]
     fn dot(self, other: Self) -> f32 {
         Vec2::dot(self, other)
+    }
+
+    /// One vector comparison, where the compiler would make four branches.
+    #[inline(always)]
+    fn is_between(self, min: Self, max: Self) -> bool {
+        Vec4::from((min, self)).cmple(Vec4::from((self, max))).all()
     }
 }
 

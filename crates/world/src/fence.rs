@@ -5,7 +5,6 @@ use crate::Space;
 use crate::bit_set::BitSet;
 use alloc::vec::Vec;
 use raak_broad::internal::make_room;
-use raak_narrow::MAX_COORDINATE;
 use raak_narrow::internal::{Aabb, Vector};
 
 /// Only a body whose pairs are among the present candidates has a fence.
@@ -20,8 +19,8 @@ pub(crate) struct Fences<D: Space> {
 impl<D: Space> Fences<D> {
     #[inline(always)]
     pub fn allows(&self, slot: u32, position: D::Vector, has_turned: bool) -> bool {
-        let holds = |region: &Aabb<D::Vector>| region.touches(&Aabb { min: position, max: position });
-        self.regions.get(slot as usize).is_some_and(holds) && (!has_turned || self.turning.contains(slot as usize))
+        let holds = |region: &Aabb<D::Vector>| position.is_between(region.min, region.max);
+        self.regions.get(slot as usize).is_some_and(holds) & (!has_turned || self.turning.contains(slot as usize))
     }
 
     pub fn admit(&mut self, slots: usize) {
@@ -32,8 +31,7 @@ impl<D: Space> Fences<D> {
 
     #[inline(always)]
     pub fn set(&mut self, slot: u32, region: Aabb<D::Vector>, may_turn: bool) {
-        let limit = D::Vector::splat(MAX_COORDINATE);
-        self.regions[slot as usize] = Aabb { min: region.min.max(-limit), max: region.max.min(limit) };
+        self.regions[slot as usize] = region;
         if self.turning.contains(slot as usize) != may_turn {
             self.turning.set(slot as usize, may_turn);
         }

@@ -4,10 +4,10 @@ use crate::Space;
 use crate::fence::Fences;
 use crate::lazy::Lazy;
 use crate::query::Overlay;
-use crate::store::{Bodies, Flags, News, has_rotation_bits};
+use crate::store::{Bodies, Flags, News, has_position_bits, has_rotation_bits};
 use alloc::vec::Vec;
-use raak_narrow::Error;
-use raak_narrow::internal::Aabb;
+use raak_narrow::internal::{Aabb, Vector};
+use raak_narrow::{Error, MAX_COORDINATE};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Journal<D: Space> {
@@ -125,7 +125,7 @@ impl<D: Space> Journal<D> {
     pub fn write_pose(&mut self, bodies: &mut Bodies<D>, slot: u32, pose: D::Pose) -> Result<(), Error> {
         let previous = bodies.pose(slot);
         match has_rotation_bits::<D>(&previous, &pose) {
-            true if D::position(&previous) == D::position(&pose) => Ok(()),
+            true if has_position_bits::<D>(&previous, &pose) => Ok(()),
             true => self.move_body::<false>(bodies, slot, pose),
             false if previous == pose => Ok(()),
             false => self.move_body::<true>(bodies, slot, pose),
@@ -136,24 +136,21 @@ impl<D: Space> Journal<D> {
     fn move_body<const TURNS: bool>(&mut self, bodies: &mut Bodies<D>, slot: u32, pose: D::Pose) -> Result<(), Error> {
         // The rare branches get a pose of their own, so that this one can stay in registers.
         let copy = |pose: &D::Pose| D::with_position(pose, D::position(pose));
-        // A fence lies within the limits, and the old rotation is valid.
-        let is_fenced_in = self.fences.allows(slot, D::position(&pose), TURNS);
-        if TURNS || !is_fenced_in {
+        let limit = D::Vector::splat(MAX_COORDINATE);
+        if TURNS || !D::position(&pose).is_between(-limit, limit) {
             D::check_pose(&copy(&pose))?;
         }
+        // Who strays is a coin toss at the end of a round, so nothing here branches on it.
+        let is_fenced_in = self.fences.allows(slot, D::position(&pose), TURNS);
         let (previous, news) = (bodies.pose(slot), &mut bodies.news[slot as usize]);
-        let is_routine = *news == News::default() && self.listed.len() >= self.old_bounds_limit;
-        // The overlay holds only strays.
-        if !is_routine || (!is_fenced_in && self.overlay.is_ready()) {
+        if *news != News::default() || self.listed.len() < self.old_bounds_limit || self.overlay.is_ready() {
             self.write_pose_with_care(bodies, slot, copy(&pose), is_fenced_in);
             return Ok(());
         }
         let core = &mut bodies.cores[slot as usize];
-        *news = News::of(Flags::LISTED | Flags::CHANGED | Flags::MOVED);
-        if !is_fenced_in {
-            news.add(Flags::STRAY);
-            self.strays += 1;
-        }
+        *news =
+            News::of(Flags::LISTED | Flags::CHANGED | Flags::MOVED | Flags(Flags::STRAY.0 * u32::from(!is_fenced_in)));
+        self.strays += usize::from(!is_fenced_in);
         core.pose = if TURNS { pose } else { D::with_position(&previous, D::position(&pose)) };
         bodies.previous.set(&bodies.cores, slot, previous, TURNS);
         self.listed.push(slot);

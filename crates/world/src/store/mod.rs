@@ -11,7 +11,7 @@ pub(crate) use collider::Collider;
 pub(crate) use extras::{Column, Extras};
 pub(crate) use flags::{Flags, News};
 pub(crate) use holds::{Footing, Hold};
-pub(crate) use path::{Path, has_rotation_bits, is_same_rotation, turning_slack};
+pub(crate) use path::{Path, has_position_bits, has_rotation_bits, is_same_rotation, turning_slack};
 
 use crate::bit_set::BitSet;
 use crate::{Body, BodyId, Space, Zones};

@@ -110,3 +110,8 @@ pub(crate) fn has_rotation_bits<D: Space>(a: &D::Pose, b: &D::Pose) -> bool {
     let (a, b) = (D::pose_bits(a), D::pose_bits(b));
     (D::Vector::AXES..a.len()).fold(0, |any, i| any | a[i] ^ b[i]) == 0
 }
+
+#[inline(always)]
+pub(crate) fn has_position_bits<D: Space>(a: &D::Pose, b: &D::Pose) -> bool {
+    D::pose_bits(a)[..D::Vector::AXES] == D::pose_bits(b)[..D::Vector::AXES]
+}

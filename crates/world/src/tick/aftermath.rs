@@ -87,7 +87,10 @@ fn note_final_hits<D: Space>(bodies: &Bodies<D>, frame: &Frame<D>, hits: &mut La
         if bodies.is_large() && turn >= 2 * AHEAD {
             prefetch(Some(stored(&new[turn - 2 * AHEAD])));
             let soon = &new[turn - AHEAD];
-            stored(soon).pair.slots(soon.page as usize).into_iter().for_each(|slot| hits.prefetch(slot));
+            stored(soon).pair.slots(soon.page as usize).into_iter().for_each(|slot| {
+                hits.prefetch(slot);
+                frame.identities.prefetch_generation(slot);
+            });
         }
         let contact = frame.contact(place.page as usize, place.at as usize);
         if contact.time >= 1.0 {
@@ -99,7 +102,8 @@ fn note_final_hits<D: Space>(bodies: &Bodies<D>, frame: &Frame<D>, hits: &mut La
 
 #[inline(always)]
 fn note_hit<D: Space>(bodies: &Bodies<D>, hits: &mut LastHits<D>, tick: u64, contact: &Contact<D>) {
-    if bodies.wants_events(contact.slots[0], contact.identities[1].member_of) {
+    if bodies.muted.get(contact.slots[0]) == 0 || bodies.wants_events(contact.slots[0], contact.identities[1].member_of)
+    {
         let Contact { time, zones, manifold, .. } = *contact;
         let (point, normal) = (manifold.deepest().position, manifold.normal);
         hits.set(contact.slots[0], HitRecord { tick, time, other: contact.b(), zones, point, normal });

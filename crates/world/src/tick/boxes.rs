@@ -39,7 +39,12 @@ impl<'a, D: Space> Stage<'a, D> {
         let bodies = self.bodies;
         for &slot in slots {
             let is_plain = is_plain(bodies, slot) && bodies.census.swept == 0;
-            if let Some(fenced) = is_plain.then(|| fence(bodies, slot, leeway, fences)).flatten() {
+            if let Some(region) =
+                leeway.region(bodies, slot).filter(|_| is_plain && bodies.cores[slot as usize].flags.is_ball())
+            {
+                fences.set(slot, region, true);
+                self.push(Fenced::at_any_rotation(region, bodies.cores[slot as usize].reach).bounds(), slot);
+            } else if let Some(fenced) = is_plain.then(|| fence(bodies, slot, leeway, fences)).flatten() {
                 self.push(fenced.bounds(), slot);
             } else {
                 fences.remove(slot);
@@ -103,6 +108,12 @@ struct Fenced<V> {
 
 impl<V: Vector> Fenced<V> {
     #[inline(always)]
+    fn at_any_rotation(region: Aabb<V>, reach: f32) -> Self {
+        let reach = V::splat(reach * (1.0 + 2e-4) + turning_slack(&region));
+        Self { region, extent: Aabb { min: -reach, max: reach } }
+    }
+
+    #[inline(always)]
     fn bounds(self) -> Aabb<V> {
         Aabb { min: self.region.min + self.extent.min, max: self.region.max + self.extent.max }
     }
@@ -118,17 +129,16 @@ fn is_turning<D: Space>(bodies: &Bodies<D>, slot: u32) -> bool {
 fn fence<D: Space>(bodies: &Bodies<D>, slot: u32, leeway: Leeway, fences: &mut Fences<D>) -> Option<Fenced<D::Vector>> {
     let (core, region) = (&bodies.cores[slot as usize], leeway.region(bodies, slot)?);
     let may_turn = core.flags.is_ball() || is_turning(bodies, slot);
-    let extent = if may_turn {
-        Aabb::default().grown(core.reach * (1.0 + 2e-4) + turning_slack(&region))
-    } else {
-        bodies.extent(slot)
-    };
     // A door or a sword fills too little of the circle that it turns in.
     if !core.flags.is_ball() && may_turn && core.reach > 1.25 * bodies.extent(slot).size().max_element() {
         return None;
     }
     fences.set(slot, region, may_turn);
-    Some(Fenced { region, extent })
+    Some(if may_turn {
+        Fenced::at_any_rotation(region, core.reach)
+    } else {
+        Fenced { region, extent: bodies.extent(slot) }
+    })
 }
 
 /// Covers a long slanted body with a row of boxes, so that it costs by its length and not by its area.

@@ -112,9 +112,11 @@ impl Sorter {
 /// Drops the old pairs of bodies whose layers may have changed, which were paired again. Returns how many old are left.
 fn drop_edited<D: Space>(scene: &Scene<'_, D>, page: usize, pairs: &mut Vec<Pair>, old: usize) -> usize {
     let (list, news, mut left) = (&mut pairs[..old], &scene.bodies.news[..], 0);
+    let own = &news[page * PAGE_SLOTS..];
     for at in 0..list.len() {
         let pair = list[at];
-        let [a, b] = pair.slots(page).map(|slot| news[slot as usize].flags() & (Flags::EDITED | Flags::STRAY));
+        let [a, b] = [own[pair.place_in_page()], news[pair.slots(page)[1] as usize]]
+            .map(|news| news.flags() & (Flags::EDITED | Flags::STRAY));
         list[left] = pair;
         left += usize::from((a != Flags::EDITED | Flags::STRAY) & (b != Flags::EDITED | Flags::STRAY));
     }
