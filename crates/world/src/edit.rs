@@ -79,7 +79,7 @@ impl<D: Space> World<D> {
     /// Changes what a body is and what it collides with.
     pub fn set_layers(&mut self, id: BodyId, layers: Layers) -> Result<(), Error> {
         let slot = self.edit(id)?;
-        self.bodies.layers[slot as usize] = layers;
+        self.bodies.set_layers(slot, layers);
         Ok(())
     }
 

@@ -50,7 +50,7 @@ impl<'a, D: Space> Record<'a, D> {
 
     /// What it is and what it collides with.
     pub fn layers(&self) -> Layers {
-        self.bodies.layers[self.index()]
+        self.bodies.layers(self.index() as u32)
     }
 
     /// The game's own number.

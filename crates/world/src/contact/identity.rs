@@ -16,7 +16,7 @@ impl Identity {
     pub fn of<D: Space>(bodies: &Bodies<D>, slot: u32) -> Self {
         let (at, generation) = (slot as usize, bodies.id(slot).generation);
         match bodies.flags(slot).is_active() {
-            true => Self { user_data: bodies.user_data[at], generation, member_of: bodies.layers[at].member_of() },
+            true => Self { user_data: bodies.user_data[at], generation, member_of: bodies.layers(slot).member_of() },
             false => Self::default(),
         }
     }

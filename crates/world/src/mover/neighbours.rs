@@ -13,7 +13,7 @@ type Bounded<'a, D> = (Aabb<<D as Dimension>::Vector>, Collider<'a, D>);
 /// Admits all that the body may collide with.
 #[inline]
 pub(super) fn filter_for<D: Space>(world: &World<D>, slot: u32) -> Filter {
-    let layers = world.bodies.layers[slot as usize].collides_with();
+    let layers = world.bodies.layers(slot).collides_with();
     Filter::default().layers(layers).with_sensors().excluding(world.bodies.id(slot))
 }
 

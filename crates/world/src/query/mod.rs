@@ -63,7 +63,7 @@ impl<D: Space> World<D> {
                 touched.delay(|slot| {
                     prefetch(self.bodies.shapes.get(slot as usize));
                     prefetch(self.bodies.user_data.get(slot as usize));
-                    prefetch(self.bodies.layers.get(slot as usize));
+                    prefetch(self.bodies.collides_with.get(slot as usize));
                     course.earliest(&self.bodies.cores[slot as usize])
                 });
             }
@@ -107,7 +107,7 @@ impl<D: Space> World<D> {
     /// Whether a body's own shape could have a contact with the collider, were they to touch.
     pub(crate) fn could_meet(&self, slot: u32, other: Candidate) -> bool {
         other.body().slot != slot
-            && self.bodies.layers[slot as usize].meets(other.layers())
+            && self.bodies.layers(slot).meets(other.layers())
             && !self.bodies.are_exempt(slot, other.body().slot)
     }
 }

@@ -28,7 +28,7 @@ impl<D: Space> World<D> {
         let (bodies, at) = (&self.bodies, slot as usize);
         let digest = hash_pose::<D>(hash_pose::<D>(digest, &bodies.pose(slot)), &bodies.previous(slot))
             .word(D::fingerprint(bodies.given_shape(slot)))
-            .word(pack(bodies.layers[at].into()))
+            .word(pack(bodies.layers(slot).into()))
             .word(bodies.user_data[at])
             .word(pack([(bodies.flags(slot) & Flags::GIVEN).0, bodies.muted.get(slot)]))
             .number(bodies.margins.get(slot) + 0.0);

@@ -73,7 +73,7 @@ impl<D: Space> World<D> {
             if is_edited {
                 self.journal.note_edit(ours, at as u32);
                 ours.shapes[at].0 = shape.clone();
-                ours.layers[at] = theirs.layers.get(at).copied().unwrap_or_default();
+                ours.collides_with[at] = theirs.collides_with.get(at).copied().unwrap_or_default();
             }
             if is_edited || ours.cores[at].pose != core.pose || (news | ours.news[at].flags()).has(Flags::CHANGED) {
                 self.journal.relist(ours, at as u32);
@@ -99,7 +99,7 @@ fn differs_in_role<D: Space>(ours: &Bodies<D>, theirs: &Bodies<D>, at: usize, co
     let (slot, flags) = (at as u32, ours.cores[at].flags);
     let zones = |bodies: &Bodies<D>| bodies.extras.get(slot).map(|extra| extra.zones.clone()).unwrap_or_default();
     flags & (Flags::GIVEN | Flags::ALIVE) != core.flags & (Flags::GIVEN | Flags::ALIVE)
-        || theirs.layers.get(at).is_some_and(|&layers| layers != ours.layers[at])
+        || (at < theirs.cores.len() && theirs.layers(slot) != ours.layers(slot))
         || ((flags | core.flags).has(Flags::MARGIN | Flags::ZONED)
             && (ours.margins.get(slot) != theirs.margins.get(slot) || !zones(ours).is_same(&zones(theirs))))
 }

@@ -39,7 +39,7 @@ impl<D: Space> Bodies<D> {
             slot,
             zone: ZoneKey::NONE,
             placed: Placed { select, ..self.form(slot) },
-            layers: self.layers[slot as usize],
+            layers: self.layers(slot),
             is_sensor: flags.has(Flags::SENSOR),
             is_carried: false,
             hits_once: flags.has(Flags::HIT_ONCE),

@@ -36,6 +36,7 @@ pub(crate) struct Core<D: Space> {
     pub pose: D::Pose,
     /// Of the body in the slot, or of the last one that was.
     pub generation: u32,
+    pub member_of: u32,
 }
 
 /// A shape that is cheap to copy over itself.
@@ -74,7 +75,7 @@ pub(crate) struct Bodies<D: Space> {
     /// The flags that last until the next step, apart, so that they are quick to scan and to clear.
     pub news: Vec<News>,
     pub previous: previous::Previous<D>,
-    pub layers: Vec<Layers>,
+    pub collides_with: Vec<u32>,
     pub user_data: Vec<u64>,
     pub margins: Column<f32>,
     /// The layers from which a body wants no events.
@@ -92,7 +93,7 @@ pub(crate) struct Bodies<D: Space> {
 }
 
 crate::reusing_clone!(Bodies<D: Space> {
-    cores, shapes, news, previous, layers, user_data, margins, muted, extras, free, used, census, may_have_details,
+    cores, shapes, news, previous, collides_with, user_data, margins, muted, extras, free, used, census, may_have_details,
     swept, holders
 });
 
@@ -134,6 +135,17 @@ impl<D: Space> Bodies<D> {
     #[inline]
     pub fn pose(&self, slot: u32) -> D::Pose {
         self.cores[slot as usize].pose
+    }
+
+    #[inline(always)]
+    pub fn layers(&self, slot: u32) -> Layers {
+        Layers::new(self.cores[slot as usize].member_of, self.collides_with[slot as usize])
+    }
+
+    #[inline]
+    pub fn set_layers(&mut self, slot: u32, layers: Layers) {
+        self.cores[slot as usize].member_of = layers.member_of();
+        self.collides_with[slot as usize] = layers.collides_with();
     }
 
     #[inline(always)]
@@ -197,7 +209,7 @@ impl<D: Space> Bodies<D> {
             self.shapes.push(SharedShape(D::ball(0.0)));
             self.news.push(News::default());
             self.previous.add_slot();
-            self.layers.push(Layers::default());
+            self.collides_with.push(0);
             self.user_data.push(0);
         }
         self.swept.admit(count);
@@ -210,7 +222,7 @@ impl<D: Space> Bodies<D> {
         self.cores.shrink_to(room);
         self.shapes.shrink_to(room);
         self.previous.shrink_to(room);
-        self.layers.shrink_to(room);
+        self.collides_with.shrink_to(room);
         self.user_data.shrink_to(room);
     }
 
@@ -250,7 +262,8 @@ impl<D: Space> Bodies<D> {
     pub fn fill(&mut self, slot: u32, body: Body<D>) {
         let at = slot as usize;
         self.cores[at].pose = body.pose;
-        (self.layers[at], self.user_data[at]) = (body.layers, body.user_data);
+        self.user_data[at] = body.user_data;
+        self.set_layers(slot, body.layers);
         self.set_flags(slot, body.flags | Flags::ALIVE, true);
         self.muted.set(slot, !body.events_for);
         if body.margin != 0.0 {
@@ -284,7 +297,7 @@ impl<D: Space> Bodies<D> {
         Body {
             shape: self.given_shape(slot).clone(),
             pose: self.pose(slot),
-            layers: self.layers[slot as usize],
+            layers: self.layers(slot),
             user_data: self.user_data[slot as usize],
             flags: self.flags(slot) & Flags::GIVEN,
             margin: self.margins.get(slot),

@@ -151,7 +151,7 @@ impl<D: Space> Scene<'_, D> {
         let colliders = || [bodies.collider(a, detail.zones[0]), bodies.collider(b, detail.zones[1])];
         let mut marks = Marks::NEW;
         if bodies.muted.get(a) != 0 && bodies.muted.get(b) != 0 {
-            let of_bodies = [a, b].map(|slot| bodies.layers[slot as usize].member_of());
+            let of_bodies = [a, b].map(|slot| bodies.layers(slot).member_of());
             let [first, second] = if stored.marks.has(Marks::ZONED) { detail.member_of } else { of_bodies };
             marks |= Marks::SILENT.when(!bodies.wants_events(a, second) && !bodies.wants_events(b, first));
         }
