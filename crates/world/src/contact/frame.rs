@@ -73,7 +73,11 @@ impl<D: Space> Frame<D> {
     #[inline(always)]
     pub fn expand(&self, page: usize, list: &List<D>, stored: &Stored<D>) -> Contact<D> {
         let [a, b] = stored.pair.slots(page);
-        expand([a, b], [self.identities.get(a), self.identities.get(b)], list, stored)
+        let generation = match stored.generation {
+            0 => self.identities.generation(b),
+            known => known.into(),
+        };
+        expand([a, b], [self.identities.get(a), Identity { generation, ..self.identities.get(b) }], list, stored)
     }
 
     #[inline]
@@ -139,12 +143,8 @@ impl Chains {
         make_room(&mut self.links, frame.contact_count);
         for page in frame.occupied.iter() {
             let contacts = frame.pages[page].contacts.iter().zip(0..);
-            let link = |(stored, at): (&Stored<D>, u32)| Link {
-                slot: stored.pair.slots(page)[1],
-                next: 0,
-                page: page as u32,
-                at,
-            };
+            let link =
+                |(stored, at): (&Stored<D>, u32)| Link { slot: stored.pair.higher(), next: 0, page: page as u32, at };
             self.links.extend(contacts.map(link));
         }
         self.links.iter().for_each(|link| self.heads[link.slot as usize] = u32::MAX);

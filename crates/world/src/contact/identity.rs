@@ -3,7 +3,7 @@
 use crate::Space;
 use crate::store::Bodies;
 use alloc::vec::Vec;
-use raak_broad::internal::{make_room, prefetch_item};
+use raak_broad::internal::make_room;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Identity {
@@ -54,14 +54,14 @@ impl Identities {
     pub fn get(&self, slot: u32) -> Identity {
         Identity {
             user_data: self.user_data.get(slot as usize).copied().unwrap_or(0),
-            generation: self.generations.get(slot as usize).copied().unwrap_or(0),
+            generation: self.generation(slot),
             member_of: self.member_of.get(slot as usize).copied().unwrap_or(0),
         }
     }
 
     #[inline(always)]
-    pub fn prefetch_generation(&self, slot: u32) {
-        prefetch_item(&self.generations, slot as usize);
+    pub fn generation(&self, slot: u32) -> u32 {
+        self.generations.get(slot as usize).copied().unwrap_or(0)
     }
 
     /// For a contact that has ended.

@@ -29,8 +29,13 @@ impl Pair {
     }
 
     #[inline(always)]
+    pub fn higher(self) -> u32 {
+        self.0 & 0xFF_FFFF
+    }
+
+    #[inline(always)]
     pub fn slots(self, page: usize) -> [u32; 2] {
-        [(page * PAGE_SLOTS + self.place_in_page()) as u32, self.0 & 0xFF_FFFF]
+        [(page * PAGE_SLOTS + self.place_in_page()) as u32, self.higher()]
     }
 }
 
@@ -58,7 +63,7 @@ impl Key {
 
 /// A contact's switches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Marks(pub u32);
+pub(crate) struct Marks(pub u16);
 
 impl Marks {
     pub const NONE: Self = Self(0);
@@ -99,7 +104,7 @@ impl Marks {
 
     /// The face of `b` that points along an axis, the positive way or not.
     pub fn of_side(axis: usize, is_positive: bool) -> Self {
-        Self((axis as u32 + 1) << 8 | u32::from(is_positive) << 10)
+        Self((axis as u16 + 1) << 8 | u16::from(is_positive) << 10)
     }
 
     pub fn side(self) -> Option<(usize, bool)> {
@@ -136,6 +141,8 @@ impl BitOrAssign for Marks {
 pub(crate) struct Stored<D: Space> {
     pub pair: Pair,
     pub marks: Marks,
+    /// That of the higher slot, which spares the reader of a large world a cache miss; 0 if it must be looked up.
+    pub generation: u16,
     /// Its place in the list's details, or `NO_DETAIL`.
     pub detail: u32,
     pub normal: D::Vector,
@@ -147,7 +154,14 @@ const NO_DETAIL: u32 = u32::MAX;
 impl<D: Space> Stored<D> {
     #[inline(always)]
     pub fn plain(pair: Pair, manifold: &RawManifold<D>) -> Self {
-        Self { pair, marks: Marks::NONE, detail: NO_DETAIL, normal: manifold.normal, point: manifold.deepest() }
+        Self {
+            pair,
+            marks: Marks::NONE,
+            generation: 0,
+            detail: NO_DETAIL,
+            normal: manifold.normal,
+            point: manifold.deepest(),
+        }
     }
 }
 

@@ -58,7 +58,7 @@ impl<D: Space> World<D> {
         let key = Key::new([a.slot, b.slot], [ZoneKey::NONE; 2]);
         let (page, list) = (key.a as usize / PAGE_SLOTS, &self.frame.pages[key.page()]);
         let stored = match list.marks.has(Marks::ZONED) {
-            true => list.contacts[list.run_of(key.a)].iter().find(|stored| stored.pair.slots(page)[1] == key.b),
+            true => list.contacts[list.run_of(key.a)].iter().find(|stored| stored.pair.higher() == key.b),
             false => list.find(key),
         };
         let contact = self.frame.expand(page, list, stored?);

@@ -87,10 +87,7 @@ fn note_final_hits<D: Space>(bodies: &Bodies<D>, frame: &Frame<D>, hits: &mut La
         if bodies.is_large() && turn >= 2 * AHEAD {
             prefetch(Some(stored(&new[turn - 2 * AHEAD])));
             let soon = &new[turn - AHEAD];
-            stored(soon).pair.slots(soon.page as usize).into_iter().for_each(|slot| {
-                hits.prefetch(slot);
-                frame.identities.prefetch_generation(slot);
-            });
+            stored(soon).pair.slots(soon.page as usize).into_iter().for_each(|slot| hits.prefetch(slot));
         }
         let contact = frame.contact(place.page as usize, place.at as usize);
         if contact.time >= 1.0 {

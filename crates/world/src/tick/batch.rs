@@ -3,7 +3,7 @@
 use super::Scene;
 use super::sieve::{Pending, Sieve};
 use crate::Space;
-use crate::contact::{Detail, List, Marks, Pair};
+use crate::contact::{Detail, List, Marks, Pair, Stored};
 use alloc::vec::Vec;
 use raak_broad::internal::{make_room, prefetch_bytes, scratch};
 
@@ -75,10 +75,13 @@ fn test_shapes<D: Space>(scene: &Scene<'_, D>, page: usize, order: &[u32], found
                 D::shared_data(scene.bodies.form(slot).shape).inspect(|&(start, len)| prefetch_bytes(start, len));
             }
         }
-        let pair = found.contacts[at as usize].pair;
+        let Stored { pair, generation, .. } = found.contacts[at as usize];
         let [a, b] = pair.slots(page).map(|slot| scene.bodies.form(slot));
         match D::contact(a, b, 0.0) {
-            Some(manifold) => found.contacts[at as usize] = found.store(pair, Marks::NONE, &Detail::plain(manifold)),
+            Some(manifold) => {
+                found.contacts[at as usize] =
+                    Stored { generation, ..found.store(pair, Marks::NONE, &Detail::plain(manifold)) }
+            }
             None => (found.contacts[at as usize].pair, all_touch) = (Pair::NONE, false),
         }
     }

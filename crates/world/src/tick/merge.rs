@@ -20,7 +20,7 @@ impl<D: Space> Worker<D> {
         make_room(&mut self.stale_places, list.contacts.len() + RUN);
         let (news, own) = (&scene.bodies.news[..], &scene.bodies.news[index * PAGE_SLOTS..]);
         let is_stale = |pairs: &[Pair]| {
-            let of = |pair: &Pair| own[pair.place_in_page()] | news[pair.slots(index)[1] as usize];
+            let of = |pair: &Pair| own[pair.place_in_page()] | news[pair.higher() as usize];
             pairs.iter().fold(News::default(), |any, pair| any | of(pair)).flags().has(Flags::CHANGED)
         };
         let mut look_at = |pairs: &[Pair], first: usize| {

@@ -82,7 +82,7 @@ impl Sieve {
         found: &mut List<D>,
     ) {
         let (cores, own) = (&scene.bodies.cores[..], &scene.bodies.cores[page * PAGE_SLOTS..]);
-        let load = |pair: &Pair| prefetch_item(cores, pair.slots(page)[1] as usize);
+        let load = |pair: &Pair| prefetch_item(cores, pair.higher() as usize);
         // The merge reads these next. A share for each block keeps the memory busy, and never floods it.
         let is_needed = scene.bodies.is_large() && scene.has_all_changed;
         let share = (old.contacts.len() * BLOCK / (candidates.len() + 1)).min(BLOCK) + 1;
@@ -91,7 +91,7 @@ impl Sieve {
             let next = candidates.get((turn + 1) * BLOCK..).unwrap_or_default();
             let mut gather = |lane: usize, pair: Pair| {
                 self.lower.set(lane, &own[pair.place_in_page()]);
-                self.higher.set(lane, &cores[pair.slots(page)[1] as usize]);
+                self.higher.set(lane, &cores[pair.higher() as usize]);
             };
             if let (Some(block), Some(next)) = (block.first_chunk::<BLOCK>(), next.first_chunk::<BLOCK>()) {
                 for lane in 0..BLOCK {
@@ -158,7 +158,11 @@ impl Sieve {
             self.keep_special(scene, page, block, special, near);
         }
         let (kept, first) = (near & !special, found.contacts.len());
-        found.contacts.extend(set_bits(kept).map(|lane| self.contact(block[lane], lane)));
+        let contacts = set_bits(kept).map(|lane| self.contact(block[lane], lane));
+        match scene.bodies.is_large() {
+            true => found.contacts.extend(contacts.map(|stored| with_generation(stored, &scene.bodies.cores))),
+            false => found.contacts.extend(contacts),
+        }
         for lane in set_bits(kept & !settled) {
             let ([a, b], at) = (slots(lane), first as u32 + (kept & !(u64::MAX << lane)).count_ones());
             prefetch_item(&scene.bodies.shapes, a as usize);
@@ -186,6 +190,11 @@ impl Sieve {
         let depth = self.depths.as_flattened()[lane];
         Stored::plain(pair, &RawManifold::single(vector(&self.normals), vector(&self.points), depth))
     }
+}
+
+#[inline(always)]
+fn with_generation<D: Space>(stored: Stored<D>, cores: &[Core<D>]) -> Stored<D> {
+    Stored { generation: cores[stored.pair.higher() as usize].generation.try_into().unwrap_or(0), ..stored }
 }
 
 impl<D: Space> Scene<'_, D> {

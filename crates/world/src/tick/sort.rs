@@ -115,7 +115,7 @@ fn drop_edited<D: Space>(scene: &Scene<'_, D>, page: usize, pairs: &mut Vec<Pair
     let own = &news[page * PAGE_SLOTS..];
     for at in 0..list.len() {
         let pair = list[at];
-        let [a, b] = [own[pair.place_in_page()], news[pair.slots(page)[1] as usize]]
+        let [a, b] = [own[pair.place_in_page()], news[pair.higher() as usize]]
             .map(|news| news.flags() & (Flags::EDITED | Flags::STRAY));
         list[left] = pair;
         left += usize::from((a != Flags::EDITED | Flags::STRAY) & (b != Flags::EDITED | Flags::STRAY));
