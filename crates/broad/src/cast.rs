@@ -3,7 +3,7 @@
 use crate::entry::Entry;
 use crate::lanes::{Boxes, LANES, PACKED, first_lanes, load};
 use crate::point::{Point, greater, lesser, point};
-use crate::prefetch::prefetch;
+use crate::prefetch::prefetch_item;
 use crate::search::{Runs, near, widen};
 use crate::tier::{Level, Tier};
 use crate::touched::Touched;
@@ -197,7 +197,7 @@ impl<S: Simd, P: Point> Runs for Stretch<'_, S, P> {
         // An empty run reads the first boxes, which are in the cache, rather than branch.
         let (simd, (mut at, end)) = (self.simd, core::hint::select_unpredictable(start < end, (start, end), (0, 0)));
         loop {
-            prefetch(self.boxes.ids.get(at));
+            prefetch_item(self.boxes.ids, at);
             let (mut enter, mut leave) = (f32x8::splat(simd, self.span[0]), f32x8::splat(simd, self.span[1]));
             for k in 0..P::AXES {
                 let [low, high] =

@@ -51,7 +51,7 @@ pub mod internal {
     pub use crate::groups::Role;
     pub use crate::index::Index;
     pub use crate::join::Share;
-    pub use crate::prefetch::{prefetch, prefetch_bytes, prefetch_item, prefetch_list};
+    pub use crate::prefetch::{prefetch_bytes, prefetch_item, prefetch_list, prefetch_whole};
     pub use crate::threads::{for_each_task, task_count};
     pub use crate::touched::Touched;
 }

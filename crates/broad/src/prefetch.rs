@@ -2,15 +2,15 @@
 
 const LINE: usize = 64;
 
-/// Starts to load the cache line at which an item begins.
+/// Starts to load a small item that may straddle two cache lines.
 #[inline(always)]
-pub fn prefetch<T>(item: Option<&T>) {
-    if let Some(item) = item {
-        prefetch_line(core::ptr::from_ref(item).cast());
-    }
+pub fn prefetch_whole<T>(item: &T) {
+    let start = core::ptr::from_ref(item).cast::<u8>();
+    prefetch_line(start);
+    prefetch_line(start.wrapping_add(size_of::<T>() - 1));
 }
 
-/// Likewise for an item of a list, with no check of the index.
+/// Starts to load the cache line at which an item begins. Any index will do.
 #[inline(always)]
 pub fn prefetch_item<T>(items: &[T], index: usize) {
     prefetch_line(items.as_ptr().wrapping_add(index).cast());

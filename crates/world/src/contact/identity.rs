@@ -3,7 +3,7 @@
 use crate::Space;
 use crate::store::Bodies;
 use alloc::vec::Vec;
-use raak_broad::internal::make_room;
+use raak_broad::internal::{make_room, prefetch_item};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Identity {
@@ -62,6 +62,11 @@ impl Identities {
     #[inline(always)]
     pub fn generation(&self, slot: u32) -> u32 {
         self.generations.get(slot as usize).copied().unwrap_or(0)
+    }
+
+    #[inline(always)]
+    pub fn prefetch_generation(&self, slot: u32) {
+        prefetch_item(&self.generations, slot as usize);
     }
 
     /// For a contact that has ended.

@@ -1,7 +1,7 @@
 use crate::body::ZoneKey;
 use crate::{BodyId, Space};
 use alloc::vec::Vec;
-use raak_broad::internal::{make_room, prefetch};
+use raak_broad::internal::{make_room, prefetch_whole};
 
 /// What is kept of a body's last hit.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,7 +80,7 @@ impl<D: Space> LastHits<D> {
 
     #[inline(always)]
     pub fn prefetch(&self, slot: u32) {
-        prefetch(self.common.get(slot as usize));
+        prefetch_whole(&self.common[slot as usize]);
     }
 
     pub fn shift_origin(&mut self, origin: D::Vector) {

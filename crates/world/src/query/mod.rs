@@ -18,7 +18,7 @@ use crate::space::sweep;
 use crate::store::{Collider, Flags};
 use crate::{Space, World};
 use raak_broad::Layers;
-use raak_broad::internal::{Touched, prefetch};
+use raak_broad::internal::{Touched, prefetch_item};
 use raak_narrow::internal::Aabb;
 
 impl<D: Space> World<D> {
@@ -61,9 +61,9 @@ impl<D: Space> World<D> {
         let mut visit = |touched: &mut Touched, mut limit: f32, is_overlay: bool| {
             if let Some(course) = &course {
                 touched.delay(|slot| {
-                    prefetch(self.bodies.shapes.get(slot as usize));
-                    prefetch(self.bodies.user_data.get(slot as usize));
-                    prefetch(self.bodies.collides_with.get(slot as usize));
+                    prefetch_item(&self.bodies.shapes, slot as usize);
+                    prefetch_item(&self.bodies.user_data, slot as usize);
+                    prefetch_item(&self.bodies.collides_with, slot as usize);
                     course.earliest(&self.bodies.cores[slot as usize])
                 });
             }

@@ -13,6 +13,11 @@ pub(crate) struct Column<T> {
 crate::reusing_clone!(Column<T: Clone> { values });
 
 impl<T: Copy + Default + PartialEq> Column<T> {
+    /// Whether no value but the default was ever set.
+    pub fn is_unused(&self) -> bool {
+        self.values.is_empty()
+    }
+
     #[inline]
     pub fn get(&self, slot: u32) -> T {
         self.values.get(slot as usize).copied().unwrap_or_default()

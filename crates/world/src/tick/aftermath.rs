@@ -5,7 +5,7 @@ use crate::contact::{Contact, Frame, HitRecord, Identity, Key, LastHits, Marks, 
 use crate::store::{Bodies, Flags};
 use crate::{Space, World};
 use alloc::sync::Arc;
-use raak_broad::internal::{keep_headroom, prefetch};
+use raak_broad::internal::{keep_headroom, prefetch_whole};
 
 impl<D: Space> World<D> {
     pub(super) fn conclude(&mut self, overflowed: bool) {
@@ -40,7 +40,10 @@ impl<D: Space> World<D> {
         if has_passing {
             note_early_hits(bodies, frame, last_hits, self.tick);
         }
-        note_final_hits(bodies, frame, last_hits, self.tick);
+        match bodies.muted.is_unused() {
+            true => note_final_hits(bodies, frame, last_hits, self.tick, |_| true),
+            false => note_final_hits(bodies, frame, last_hits, self.tick, |contact| is_heard(bodies, contact)),
+        }
         if overflowed {
             restless.clear();
             restless.extend(bodies.slots());
@@ -71,40 +74,56 @@ fn renew_identities<D: Space>(bodies: &Bodies<D>, edited: &[u32], Frame { identi
 fn note_early_hits<D: Space>(bodies: &Bodies<D>, frame: &Frame<D>, hits: &mut LastHits<D>, tick: u64) {
     let new = frame.events.new.iter().map(|place| frame.contact(place.page as usize, place.at as usize));
     for contact in new.filter(|contact| contact.time < 1.0).flat_map(|contact| [contact, contact.flipped()]) {
-        if hits.get(contact.slots[0]).is_none_or(|last| last.tick < tick || last.time < contact.time) {
-            note_hit(bodies, hits, tick, &contact);
+        if hits.get(contact.slots[0]).is_none_or(|last| last.tick < tick || last.time < contact.time)
+            && is_heard(bodies, &contact)
+        {
+            note_hit(hits, tick, &contact);
         }
     }
 }
 
 /// The hits at the end of the tick outrank all others. In descending order each can be written without a look at the
 /// one before it, and so without waiting for memory.
-fn note_final_hits<D: Space>(bodies: &Bodies<D>, frame: &Frame<D>, hits: &mut LastHits<D>, tick: u64) {
+fn note_final_hits<D: Space>(
+    bodies: &Bodies<D>,
+    frame: &Frame<D>,
+    hits: &mut LastHits<D>,
+    tick: u64,
+    is_heard: impl Fn(&Contact<D>) -> bool,
+) {
     const AHEAD: usize = 16;
     let new = &frame.events.new;
     let stored = |place: &Place| &frame.pages[place.page as usize].contacts[place.at as usize];
     for (turn, place) in new.iter().enumerate().rev() {
         if bodies.is_large() && turn >= 2 * AHEAD {
-            prefetch(Some(stored(&new[turn - 2 * AHEAD])));
+            prefetch_whole(stored(&new[turn - 2 * AHEAD]));
             let soon = &new[turn - AHEAD];
-            stored(soon).pair.slots(soon.page as usize).into_iter().for_each(|slot| hits.prefetch(slot));
+            let [a, b] = stored(soon).pair.slots(soon.page as usize);
+            frame.identities.prefetch_generation(a);
+            hits.prefetch(a);
+            hits.prefetch(b);
         }
         let contact = frame.contact(place.page as usize, place.at as usize);
-        if contact.time >= 1.0 {
-            note_hit(bodies, hits, tick, &contact);
-            note_hit(bodies, hits, tick, &contact.flipped());
+        if contact.time >= 1.0 && is_heard(&contact) {
+            note_hit(hits, tick, &contact);
+        }
+        if contact.time >= 1.0 && is_heard(&contact.flipped()) {
+            note_hit(hits, tick, &contact.flipped());
         }
     }
 }
 
+/// Whether its `a` wants events from its `b`.
 #[inline(always)]
-fn note_hit<D: Space>(bodies: &Bodies<D>, hits: &mut LastHits<D>, tick: u64, contact: &Contact<D>) {
-    if bodies.muted.get(contact.slots[0]) == 0 || bodies.wants_events(contact.slots[0], contact.identities[1].member_of)
-    {
-        let Contact { time, zones, manifold, .. } = *contact;
-        let (point, normal) = (manifold.deepest().position, manifold.normal);
-        hits.set(contact.slots[0], HitRecord { tick, time, other: contact.b(), zones, point, normal });
-    }
+fn is_heard<D: Space>(bodies: &Bodies<D>, contact: &Contact<D>) -> bool {
+    bodies.wants_events(contact.slots[0], contact.identities[1].member_of)
+}
+
+#[inline(always)]
+fn note_hit<D: Space>(hits: &mut LastHits<D>, tick: u64, contact: &Contact<D>) {
+    let Contact { time, zones, manifold, .. } = *contact;
+    let (point, normal) = (manifold.deepest().position, manifold.normal);
+    hits.set(contact.slots[0], HitRecord { tick, time, other: contact.b(), zones, point, normal });
 }
 
 /// Whether a contact rests on this tick's motion, and so may end though nothing moves.
