@@ -90,6 +90,47 @@ fn a_step_tests_the_pairs_of_what_moved_and_not_of_what_rests() -> Outcome {
 }
 
 #[test]
+fn a_resting_body_that_turns_wider_than_all_others_meets_what_it_reaches() -> Outcome {
+    for step in 0..40 {
+        let (mut world, x) = (World::new(), 100.0 + 0.05 * step as f32);
+        for place in 0..400 {
+            world.insert(ball_at(0.5, (place % 200) as f32, (place / 200) as f32 * 4.0 - 2.0))?;
+        }
+        let tilted = (0..).map(|seed| randomly_turned(&mut Rng::with_seed(seed), xy(x, 0.0), 3.2));
+        let (cube, probe) = (block([1.0; AXES]), ball(0.01));
+        let id = world.insert(Body::new(cube.clone()).at(xy(x, 0.0)))?;
+        let other = world.insert(ball_at(0.5, 0.0, 0.0))?;
+        world.step();
+        world.translate(other, xy(0.1, 0.0))?;
+        world.step();
+        let tip = xy(x + 0.62, 0.0);
+        world.set_pose(id, tilted.into_iter().find(|&pose| overlaps(&cube, pose, &probe, tip)).unwrap())?;
+        world.step();
+        assert_eq!(only(world.overlapping(&probe, tip, Filter::default())).body(), id);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_large_world_names_a_body_whose_slot_has_been_used_very_often() -> Outcome {
+    let (mut world, [first]) = world_of([ball_at(1.0, 0.0, 0.0)]);
+    for place in 1..17_000 {
+        world.insert(ball_at(1.0, 3.0 * place as f32, 0.0))?;
+    }
+    let mut last = world.insert(ball_at(1.0, 0.0, 1.0))?;
+    for turn in 0..65_540 {
+        world.remove(last);
+        last = world.insert(if turn % 2 == 0 { ball_at(1.0, 0.0, 1.0) } else { Body::new(slab(1.0, 1.0)) })?;
+        if !(2..65_530).contains(&turn) {
+            world.step();
+            assert_eq!(pairs(world.began()), [[first, last]]);
+            assert_eq!(world.last_hit(first).map(|hit| hit.other()), Some(last));
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn a_budget_keeps_the_lowest_keys_reports_the_overflow_and_recovers() {
     let (mut world, [a, b, c, d]) = world_of([(); 4].map(|()| ball_at(1.0, 0.0, 0.0)));
     world.set_contact_budget(Some(6));

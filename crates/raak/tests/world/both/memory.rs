@@ -40,6 +40,24 @@ fn a_steady_tick_allocates_nothing() {
 }
 
 #[test]
+fn a_steady_tick_allocates_nothing_when_other_bodies_move_in_each() {
+    let meter = Meter::new(1, CAP);
+    meter.run(|| {
+        let mut world = World::new();
+        let mut crowd = Crowd::new(&mut world, 3000, |_, body| body);
+        let mut tick = || {
+            crowd.fliers.rotate_left(30);
+            crowd.fly(&mut world, 30);
+            world.step();
+        };
+        (0..200).for_each(|_| tick());
+        let before = meter.allocations();
+        (0..300).for_each(|_| tick());
+        assert_eq!(meter.allocations(), before);
+    });
+}
+
+#[test]
 fn a_steady_tick_allocates_nothing_on_several_threads() {
     assert_eq!(steady_allocations(2, [4500; 2], |_, body| Body::new(ball(0.5)).pose(body.get_pose())), 0);
 }

@@ -148,6 +148,13 @@ regimes! {
         shapes: Shapes::Simple, bodies: 900, spacing: 0.8, edits: 2, features: 2, ticks: 45, queries: 1,
         moving: &[0.001, 0.0, 0.002, 0.001, 0.3, 0.001, 0.001, 0.001]
     },
+    a_resting_crowd_in_which_others_shuffle_in_each_tick: {
+        shapes: Shapes::Simple, bodies: 500, spacing: 1.0, sizes: 12.0, layers: 3, stride: 0.3, edits: 1, features: 2,
+        moving: &[0.04], ticks: 40, queries: 1, overrides_cells: true
+    },
+    shuffling_among_resting_slender_bodies: {
+        shapes: Shapes::Slender, bodies: 300, spacing: 2.0, stride: 0.2, edits: 4, moving: &[0.03], ticks: 30, queries: 1
+    },
     sweeps_through_a_resting_crowd: {
         shapes: Shapes::Balls, bodies: 900, spacing: 0.8, edits: 2, features: 5, swept: 50, stride: 6.0, ticks: 30,
         moving: &[0.002], queries: 1
