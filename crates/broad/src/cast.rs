@@ -114,9 +114,11 @@ impl<S: Simd, P: Point> Walk<S, P> {
         }
         // After this many, reading every box costs less than walking on through empty space.
         let mut stretches_left = level.boxes.len() / (8 * LANES);
+        // In a crowd the first stretch is mostly the last.
+        let mut next_length = 0.5 * length;
         loop {
             let end = lesser(leave, f64::from(self.limit));
-            let to = if stretches_left == 0 { end } else { lesser(from + length, end) };
+            let to = if stretches_left == 0 { end } else { lesser(from + next_length, end) };
             let slack = scale.slack(to);
             let (mut min, mut max) = ([0.0; 3], [0.0; 3]);
             for k in 0..P::AXES {
@@ -142,7 +144,7 @@ impl<S: Simd, P: Point> Walk<S, P> {
             if to >= lesser(leave, f64::from(self.limit)) {
                 return;
             }
-            from = to;
+            (from, next_length) = (to, length);
             stretches_left -= 1;
         }
     }
