@@ -1,8 +1,10 @@
 //! The only use of rayon. Work is cut the same way on every run, so each task's buffers settle at one size.
 
+/// The most that [`task_count`] gives.
+pub const MOST_TASKS: usize = 16;
+
 /// The number of tasks worth making of `work` items, if a task should have at least `least` of them.
 pub fn task_count(work: usize, least: usize) -> usize {
-    const MOST_TASKS: usize = 16;
     let tasks = (work / least).min(MOST_TASKS);
     if tasks < 2 { 1 } else { tasks.min(thread_count()) }
 }
@@ -12,6 +14,14 @@ fn thread_count() -> usize {
     return rayon::current_num_threads();
     #[cfg(not(feature = "parallel"))]
     return 1;
+}
+
+/// Runs a job on a thread of the pool. From there, tasks start without putting this thread to sleep and waking it again.
+pub fn in_pool<R: Send>(job: impl FnOnce() -> R + Send) -> R {
+    #[cfg(feature = "parallel")]
+    return rayon::scope(|_| job());
+    #[cfg(not(feature = "parallel"))]
+    return job();
 }
 
 /// Runs every task, wherever the caller's pool has room. A single one runs on this thread.

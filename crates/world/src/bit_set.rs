@@ -31,11 +31,6 @@ impl BitSet {
         self.words[number / 64] |= 1 << (number % 64);
     }
 
-    #[inline]
-    pub fn contains(&self, number: usize) -> bool {
-        self.words.get(number / 64).is_some_and(|word| word >> (number % 64) & 1 == 1)
-    }
-
     pub fn set(&mut self, number: usize, is_member: bool) {
         self.words[number / 64] &= !(1 << (number % 64));
         self.words[number / 64] |= u64::from(is_member) << (number % 64);

@@ -14,6 +14,8 @@ pub(super) struct Batch {
     sieve: Sieve,
     /// The places of the pending pairs, by kind.
     order: Vec<u32>,
+    /// Counts the pairs that the sieve did not settle.
+    pub shape_tests: usize,
 }
 
 impl Batch {
@@ -32,6 +34,7 @@ impl Batch {
         found: &mut List<D>,
     ) {
         self.sieve.sift(scene, page, candidates, old, found);
+        self.shape_tests += self.sieve.pending.len() + self.sieve.special.len();
         if let Some(first) = self.sieve.pending.first() {
             let order = order_by_kind(&self.sieve.pending, &mut self.order);
             if !test_shapes(scene, page, order, found) {

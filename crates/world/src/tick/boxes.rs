@@ -3,11 +3,14 @@
 use super::forecast::Leeway;
 use super::sweeps::{Sweeps, Way};
 use crate::Space;
-use crate::fence::Fences;
+use crate::fence::{FenceShare, Fences};
 use crate::space::{ROUNDING, entry};
 use crate::store::{Bodies, Flags, is_same_rotation, turning_slack};
-use raak_broad::internal::{Columns, Entry};
+use raak_broad::internal::{Columns, Entry, MOST_TASKS, task_count};
 use raak_narrow::internal::{Aabb, Vector};
+
+/// Fewer bodies than this are not worth waking a thread for.
+pub(super) const TASK_BODIES: usize = 1 << 14;
 
 /// Turns bodies into the boxes for an update of the grid.
 pub(super) struct Stage<'a, D: Space> {
@@ -25,32 +28,52 @@ impl<'a, D: Space> Stage<'a, D> {
     /// Boxes that hold each body in this tick.
     pub fn tight(mut self, slots: &[u32]) {
         let bodies = self.bodies;
-        for run in slots.chunks(32) {
-            if bodies.census.swept == 0 && run.iter().all(|&slot| is_plain(bodies, slot)) {
-                self.staged.extend(run.iter().map(|&slot| plain_box(bodies, slot)));
-            } else {
-                run.iter().for_each(|&slot| self.add(slot, |_| None));
-            }
-        }
+        self.add_plain(slots, |_| core::iter::repeat(()), |(), slot| plain_box(bodies, slot));
+        self.others(slots).for_each(|slot| self.add(slot, |_| None));
     }
 
     /// Boxes that also hold each body anywhere within a new fence, for those that can have one.
     pub fn fenced(mut self, slots: &[u32], leeway: Leeway, fences: &mut Fences<D>) {
         let bodies = self.bodies;
-        for &slot in slots {
-            let is_plain = is_plain(bodies, slot) && bodies.census.swept == 0;
-            if let Some(region) =
-                leeway.region(bodies, slot).filter(|_| is_plain && bodies.cores[slot as usize].flags.is_ball())
-            {
-                fences.set(slot, region, true);
-                self.push(Fenced::at_any_rotation(region, bodies.cores[slot as usize].reach).bounds(), slot);
-            } else if let Some(fenced) = is_plain.then(|| fence(bodies, slot, leeway, fences)).flatten() {
-                self.push(fenced.bounds(), slot);
-            } else {
-                fences.remove(slot);
-                self.add(slot, |slot| fence(bodies, slot, leeway, fences));
-            }
+        self.add_plain(slots, |share| fences.shares(share), |fences, slot| fenced_box(bodies, slot, leeway, fences));
+        for slot in self.others(slots) {
+            fences.remove(slot);
+            self.add(slot, |slot| fence(bodies, slot, leeway, &mut fences.whole()));
         }
+    }
+
+    /// Adds the bodies that have one box and no sweep. Tasks take a range of slots each, and the state that goes with it.
+    #[inline(always)]
+    fn add_plain<T: Send, I: Iterator<Item = T> + Send>(
+        &mut self,
+        slots: &[u32],
+        states: impl FnOnce(usize) -> I,
+        to_box: impl Fn(&mut T, u32) -> Entry<D::Array> + Sync,
+    ) {
+        let bodies = self.bodies;
+        if bodies.census.swept > 0 {
+            return;
+        }
+        let tasks =
+            Some(task_count(slots.len(), TASK_BODIES)).filter(|&tasks| tasks > 1 && slots.is_sorted()).unwrap_or(1);
+        let share = bodies.cores.len().div_ceil(tasks).max(1);
+        let (mut counts, mut runs, mut rest) = ([0; MOST_TASKS], [&[][..]; MOST_TASKS], slots);
+        for task in 0..tasks {
+            counts[task] = rest.partition_point(|&slot| (slot as usize) < (task + 1) * share);
+            (runs[task], rest) = rest.split_at(counts[task]);
+        }
+        self.staged.extend_at_once(&counts[..tasks], states(share).zip(runs), |(mut state, run), window| {
+            for &slot in run.iter().filter(|&&slot| is_plain(bodies, slot)) {
+                window.push(to_box(&mut state, slot));
+            }
+        });
+    }
+
+    /// The bodies that [`add_plain`](Self::add_plain) left out.
+    fn others<'b>(&self, slots: &'b [u32]) -> impl Iterator<Item = u32> + use<'a, 'b, D> {
+        let (bodies, are_all_in) = (self.bodies, self.staged.count() == slots.len());
+        let slots = if are_all_in { &[] } else { slots };
+        slots.iter().copied().filter(move |&slot| bodies.census.swept > 0 || !is_plain(bodies, slot))
     }
 
     #[inline(never)]
@@ -94,6 +117,23 @@ fn plain_box<D: Space>(bodies: &Bodies<D>, slot: u32) -> Entry<D::Array> {
 }
 
 #[inline(always)]
+fn fenced_box<D: Space>(
+    bodies: &Bodies<D>,
+    slot: u32,
+    leeway: Leeway,
+    fences: &mut FenceShare<'_, D>,
+) -> Entry<D::Array> {
+    let core = &bodies.cores[slot as usize];
+    if let Some(region) = leeway.region(bodies, slot).filter(|_| core.flags.is_ball()) {
+        fences.set(slot, region, true);
+        return entry::<D>(Fenced::at_any_rotation(region, core.reach).bounds(), slot);
+    }
+    fences.remove(slot);
+    fence(bodies, slot, leeway, fences)
+        .map_or_else(|| plain_box(bodies, slot), |fenced| entry::<D>(fenced.bounds(), slot))
+}
+
+#[inline(always)]
 fn is_plain<D: Space>(bodies: &Bodies<D>, slot: u32) -> bool {
     let telling = Flags::ALIVE | Flags::DISABLED | Flags::ZONED | Flags::MARGIN | Flags::SLENDER;
     bodies.cores[slot as usize].flags & telling == Flags::ALIVE
@@ -126,7 +166,12 @@ fn is_turning<D: Space>(bodies: &Bodies<D>, slot: u32) -> bool {
 
 /// Fences a body in, if it can have a fence.
 #[inline(always)]
-fn fence<D: Space>(bodies: &Bodies<D>, slot: u32, leeway: Leeway, fences: &mut Fences<D>) -> Option<Fenced<D::Vector>> {
+fn fence<D: Space>(
+    bodies: &Bodies<D>,
+    slot: u32,
+    leeway: Leeway,
+    fences: &mut FenceShare<'_, D>,
+) -> Option<Fenced<D::Vector>> {
     let (core, region) = (&bodies.cores[slot as usize], leeway.region(bodies, slot)?);
     let may_turn = core.flags.is_ball() || is_turning(bodies, slot);
     // A door or a sword fills too little of the circle that it turns in.

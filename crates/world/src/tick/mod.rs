@@ -22,7 +22,7 @@ use crate::{Space, World};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use fearless_simd::Level;
-use raak_broad::internal::make_room;
+use raak_broad::internal::{in_pool, make_room, task_count};
 
 /// Counts from one step, for a debug overlay.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -127,7 +127,10 @@ impl<D: Space> World<D> {
     ///
     /// Its cost follows the bodies that changed and their contacts, not the bodies at rest.
     pub fn step(&mut self) -> Report {
-        D::step(self)
+        match task_count(self.journal.listed.len(), boxes::TASK_BODIES) {
+            1 => D::step(self),
+            _ => in_pool(|| D::step(self)),
+        }
     }
 
     pub(crate) fn run_step(&mut self) -> Report {

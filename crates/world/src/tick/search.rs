@@ -103,7 +103,7 @@ impl<D: Space> World<D> {
         let sweeps = &mut workspace.sweeps;
         sweeps.plan(bodies);
         let work = if is_amendment { workspace.strays.len() } else { journal.listed.len() };
-        let of = task_count(work + 8 * sweeps.walker_count(), 2048);
+        let of = task_count(work + 8 * sweeps.walker_count(), 4096);
         let tasks = workspace.candidates.open(of, self.frame.pages.len(), is_amendment, limit);
         for_each_task(tasks.iter_mut().enumerate(), |(task, buckets)| {
             let share = Share { index: task, of };

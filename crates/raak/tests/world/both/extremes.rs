@@ -131,6 +131,30 @@ fn a_large_world_names_a_body_whose_slot_has_been_used_very_often() -> Outcome {
 }
 
 #[test]
+fn threads_that_share_every_stage_of_a_step_change_no_bit() -> Outcome {
+    let zones = Zones::new([Zone::new(0, ball(0.3)).pose(xy(0.5, 0.0))])?;
+    let dress = |index: usize, body: Body| match index % 1000 {
+        1 => body.zones(&zones),
+        2 => body.disabled(),
+        3..50 => body,
+        _ => Body::new(ball(0.3)).pose(body.get_pose()),
+    };
+    let [one, three] = [1, 3].map(|threads| {
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
+            let mut world = World::new();
+            let mut crowd = Crowd::new(&mut world, 70_000, dress);
+            for _ in 0..4 {
+                assert!(world.step().contacts() > 5000);
+                crowd.fly(&mut world, 70_000);
+            }
+            world.state_hash()
+        })
+    });
+    assert_eq!(one, three);
+    Ok(())
+}
+
+#[test]
 fn a_budget_keeps_the_lowest_keys_reports_the_overflow_and_recovers() {
     let (mut world, [a, b, c, d]) = world_of([(); 4].map(|()| ball_at(1.0, 0.0, 0.0)));
     world.set_contact_budget(Some(6));

@@ -59,7 +59,7 @@ fn a_steady_tick_allocates_nothing_when_other_bodies_move_in_each() {
 
 #[test]
 fn a_steady_tick_allocates_nothing_on_several_threads() {
-    assert_eq!(steady_allocations(2, [4500; 2], |_, body| Body::new(ball(0.5)).pose(body.get_pose())), 0);
+    assert_eq!(steady_allocations(2, [4500; 2], |_, body| Body::new(block([0.8; AXES])).pose(body.get_pose())), 0);
 }
 
 #[test]

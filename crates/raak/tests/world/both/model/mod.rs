@@ -216,8 +216,8 @@ regimes! {
         ticks: 50, queries: 1
     },
     thousands_in_flight_on_threads: {
-        flight: Some(Weather { swerves: 0.001, ..Weather::CALM }), shapes: Shapes::Balls, stride: 0.03, moving: &[1.0],
-        edits: 1, ticks: 14, bodies: 9_000, spacing: 1.8, threads: &[4, 1], queries: 0
+        flight: Some(Weather { swerves: 0.001, ..Weather::CALM }), shapes: Shapes::Simple, stride: 0.03, moving: &[1.0],
+        edits: 1, ticks: 14, bodies: 9_000, spacing: 1.5, threads: &[4, 1], queries: 0
     },
     thousands_of_bodies_on_threads: {
         bodies: 17_000, shapes: Shapes::Simple, threads: &[8, 2, 1], ticks: 3, moving: &[1.0], spacing: 1.6,
