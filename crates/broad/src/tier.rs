@@ -7,6 +7,7 @@ use crate::entry::{Entry, Spread};
 use crate::lanes::Boxes;
 use crate::layout::{Layout, least_cell, most_buckets};
 use crate::point::{Point, greater};
+use crate::prefetch::prefetch_item;
 use alloc::vec::Vec;
 use core::ops::Range;
 use fearless_simd::Simd;
@@ -118,6 +119,9 @@ impl<P: Point> Tier<P> {
         let Some(level) = levels.min_by_key(|level| level.spread.largest().to_bits()) else { return 0..0 };
         let (starts, bucket) = (self.starts(level), level.layout.bucket_of::<P>(|k| entry.min[k]) as usize);
         self.columns.boxes().prefetch(starts[bucket] as usize);
+        for row in [bucket.wrapping_sub(level.layout.strides[1] as usize), bucket + level.layout.strides[1] as usize] {
+            prefetch_item(starts, row & level.layout.mask as usize);
+        }
         starts[bucket] as usize..starts[bucket + 1] as usize
     }
 

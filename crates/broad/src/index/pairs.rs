@@ -1,6 +1,6 @@
 //! The pairs that an update or an amendment may have made.
 
-use super::{FRESH, Index};
+use super::{AMENDED, FRESH, Index};
 use crate::groups::Group;
 use crate::join::{Batch, Share, between, probe_each, probes_backwards, within};
 use crate::point::Point;
@@ -18,7 +18,7 @@ impl<P: Point> Index<P> {
         dispatch!(self.simd, simd => self.join_levels(simd, share, sink))
     }
 
-    /// Likewise for the ids of the last amendment.
+    /// Likewise for the ids of the last amendment or nudge.
     pub fn amended_pairs(&self, share: Share, sink: Sink<'_>) -> bool {
         dispatch!(self.simd, simd => self.probe_levels(simd, share, sink))
     }
@@ -55,7 +55,9 @@ impl<P: Point> Index<P> {
         for (number, group) in
             self.groups.0.iter().enumerate().filter(|(number, _)| self.amendment_groups >> number & 1 == 1)
         {
-            for (tier, theirs) in self.levels().filter(|(_, theirs)| self.meets(group, theirs)) {
+            // After a nudge, the fresh boxes have looked for these already.
+            let levels = self.levels().filter(|&(tier, _)| tier != FRESH || self.living[AMENDED] > 0);
+            for (tier, theirs) in levels.filter(|(_, theirs)| self.meets(group, theirs)) {
                 let members = entries
                     .clone()
                     .map(|at| self.amendment.entry(at))

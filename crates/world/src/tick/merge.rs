@@ -18,7 +18,8 @@ impl<D: Space> Worker<D> {
             return;
         }
         make_room(&mut self.stale_places, list.contacts.len() + RUN);
-        let (news, own) = (&scene.bodies.news[..], &scene.bodies.news[index * PAGE_SLOTS..]);
+        let (news, mut own) = (&scene.bodies.news[..], [News::default(); PAGE_SLOTS]);
+        own.iter_mut().zip(&news[index * PAGE_SLOTS..]).for_each(|(own, news)| *own = *news);
         let is_stale = |pairs: &[Pair]| {
             let of = |pair: &Pair| own[pair.place_in_page()] | news[pair.higher() as usize];
             pairs.iter().fold(News::default(), |any, pair| any | of(pair)).flags().has(Flags::CHANGED)
