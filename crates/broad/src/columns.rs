@@ -117,7 +117,7 @@ impl<P: Point> Columns<P> {
         add: impl Fn(T, &mut Window<'_, P>) + Sync,
     ) {
         let (mut from, end) = (self.len, self.len + counts.iter().sum::<usize>());
-        self.lengthen_to(end + LANES + 1);
+        self.lengthen_to(end + LANES);
         let mut added = [0; MOST_TASKS];
         let [mut min, mut max] = [&mut self.min, &mut self.max]
             .map(|axes| axes.each_mut().map(|axis| axis.get_mut(from..).unwrap_or_default()));

@@ -3,7 +3,7 @@
 //! The *fresh* tier holds the ids of the last update. Those that then stay put move to the small *recent* tier, which
 //! is merged into the large *settled* one once re-sorting it has cost as much as the merge will. The *amended* tier
 //! takes a few new boxes between updates, and leaves the others alone. A box that changes is not dug out of its tier:
-//! the id's home changes, and the old box is ignored.
+//! the id's home changes, and the old box is ignored. Only one at rest that keeps its cell is overwritten in place.
 
 mod lookup;
 mod pairs;

@@ -1,4 +1,4 @@
-//! The pairs that an update or an amendment may have made.
+//! The pairs that an update, an amendment or a nudge may have made.
 
 use super::{AMENDED, FRESH, Index};
 use crate::groups::Group;
@@ -18,7 +18,7 @@ impl<P: Point> Index<P> {
         dispatch!(self.simd, simd => self.join_levels(simd, share, sink))
     }
 
-    /// Likewise for the ids of the last amendment or nudge.
+    /// Likewise for the ids of the last amendment. For those of a nudge, it adds what `fresh_pairs` does not give.
     pub fn amended_pairs(&self, share: Share, sink: Sink<'_>) -> bool {
         dispatch!(self.simd, simd => self.probe_levels(simd, share, sink))
     }

@@ -1,4 +1,4 @@
-//! Who was in each slot at the last step. Contacts store only slots, and look the rest up when they are read.
+//! Who was in each slot at the last step. Contacts store slots, and look the rest up when they are read.
 
 use crate::Space;
 use crate::store::Bodies;

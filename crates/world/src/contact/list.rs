@@ -207,6 +207,9 @@ impl<D: Space> Clone for List<D> {
         self.contacts.extend_from_slice(&other.contacts);
         self.details.extend_from_slice(&other.details);
         self.marks = other.marks;
+        if self.pairs.capacity() > 0 {
+            self.reserve_pairs();
+        }
     }
 }
 

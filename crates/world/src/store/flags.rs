@@ -38,7 +38,7 @@ impl Flags {
     pub const MOVED: Self = Self(1 << 16);
     /// The mover bent its path.
     pub const BENT: Self = Self(1 << 17);
-    /// Everything that ends with a body.
+    /// What is cleared when a body goes.
     pub const OF_BODY: Self = Self((1 << 18) - 1);
     /// Its pairs must be tested again.
     pub const CHANGED: Self = Self(1 << 18);

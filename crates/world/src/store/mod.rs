@@ -61,7 +61,6 @@ impl<D: Space> Clone for SharedShape<D> {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Census {
     pub alive: usize,
-    pub special: usize,
     pub zoned: usize,
     pub swept: usize,
     pub first_solid: usize,
@@ -191,7 +190,6 @@ impl<D: Space> Bodies<D> {
         recount(&mut self.census.alive, Flags::ALIVE);
         if (old | new).has(Flags::SPECIAL | Flags::FIRST_SOLID) {
             self.may_have_details = true;
-            recount(&mut self.census.special, Flags::SPECIAL);
             recount(&mut self.census.zoned, Flags::ZONED);
             recount(&mut self.census.swept, Flags::SWEPT);
             recount(&mut self.census.first_solid, Flags::FIRST_SOLID);

@@ -34,7 +34,7 @@ impl Batch {
         found: &mut List<D>,
     ) {
         self.sieve.sift(scene, page, candidates, old, found);
-        self.shape_tests += self.sieve.pending.len() + self.sieve.special.len();
+        self.shape_tests = self.shape_tests.saturating_add(self.sieve.pending.len() + self.sieve.special.len());
         if let Some(first) = self.sieve.pending.first() {
             let order = order_by_kind(&self.sieve.pending, &mut self.order);
             if !test_shapes(scene, page, order, found) {

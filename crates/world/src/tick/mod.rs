@@ -80,6 +80,8 @@ pub(crate) struct Workspace<D: Space> {
     visits: Vec<pages::Visit>,
     /// The slots, details, workers and search tasks that room was last reserved for.
     reserved: (usize, bool, usize, usize),
+    /// Whether the pages have room for the copies of their pairs that a step needs if only some bodies changed.
+    has_room_for_pairs: bool,
     /// A page's contacts of the last step, while the budget may yet end some of them.
     before_budget: List<D>,
 }

@@ -32,7 +32,8 @@ impl<D: Space> World<D> {
         let scene = Scene::new(&self.bodies, &sweeps.cutoffs, search, &self.journal, self.index.simd);
 
         // A test of two shapes costs about twelve candidates, and the last step tells how many there will be.
-        let shape_tests: usize = workers.iter_mut().map(|worker| core::mem::take(&mut worker.batch.shape_tests)).sum();
+        let counts = workers.iter_mut().map(|worker| core::mem::take(&mut worker.batch.shape_tests));
+        let shape_tests = counts.fold(0, usize::saturating_add);
         let threads = task_count(candidates.count() + 12 * shape_tests.min(candidates.count()), 1 << 15);
         // More tasks than threads, so that one that starts late does less.
         let tasks = (if threads > 1 { 4 * threads } else { 1 }).min(visits.len()).max(1);

@@ -3,7 +3,7 @@
 //! A large world's pages would waste too much that way. They grow with headroom instead.
 
 use super::{Worker, Workspace};
-use crate::contact::{Frame, PAGE_SLOTS};
+use crate::contact::{Frame, List, PAGE_SLOTS};
 use crate::{Space, World};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -32,12 +32,17 @@ impl<D: Space> World<D> {
     pub(super) fn reserve(&mut self) {
         let (slots, is_large) = (self.bodies.cores.len(), self.bodies.is_large());
         let Frame { pages, events, contact_count, .. } = Arc::make_mut(&mut self.frame);
-        let Workspace { candidates, workers, reserved, .. } = &mut self.workspace;
+        let Workspace { candidates, workers, reserved, has_room_for_pairs, .. } = &mut self.workspace;
         let has_details = self.bodies.may_have_details;
         let event_count = if is_large { *contact_count / 4 } else { *contact_count } + slots.min(1024);
         events.reserve(event_count, has_details);
         let tasks = workers.len();
         workers.iter_mut().skip(1).for_each(|worker| worker.events.reserve(2 * event_count / tasks, has_details));
+
+        let is_partial = !self.journal.listed.is_empty() && !self.journal.has_all_changed(&self.bodies);
+        if is_partial && !core::mem::replace(has_room_for_pairs, true) {
+            pages.iter_mut().for_each(List::reserve_pairs);
+        }
 
         let wanted = (slots, has_details, workers.len(), candidates.task_count());
         if core::mem::replace(reserved, wanted) != wanted {

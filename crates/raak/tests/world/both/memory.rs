@@ -58,6 +58,27 @@ fn a_steady_tick_allocates_nothing_when_other_bodies_move_in_each() {
 }
 
 #[test]
+fn reaching_a_new_part_of_a_large_world_allocates_nothing() {
+    let meter = Meter::new(1, CAP);
+    meter.run(|| {
+        let mut world = World::new();
+        let place = |index: usize| {
+            ball_at(1.0, (index / 2 % 100) as f32 * 5.0 + (index % 2) as f32, (index / 200) as f32 * 5.0)
+        };
+        let ids: Vec<_> = (0..20_000).map(|index| world.insert(place(index)).unwrap()).collect();
+        world.step();
+        let mut visit = |index: usize| {
+            world.translate(ids[index], xy(0.001, 0.0)).unwrap();
+            assert_eq!(world.step().contacts(), 10_000);
+        };
+        (0..20).for_each(&mut visit);
+        let before = meter.allocations();
+        (1000..20_000).step_by(256).for_each(visit);
+        assert_eq!(meter.allocations(), before);
+    });
+}
+
+#[test]
 fn a_steady_tick_allocates_nothing_on_several_threads() {
     assert_eq!(steady_allocations(2, [4500; 2], |_, body| Body::new(block([0.8; AXES])).pose(body.get_pose())), 0);
 }
