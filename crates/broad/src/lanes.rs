@@ -70,13 +70,13 @@ pub(crate) fn first_lanes(count: usize) -> u32 {
     (1 << count.min(LANES)) - 1
 }
 
-/// The positions of the set bits, lowest first.
+/// The places of a word's set bits, lowest first. Its length is known, so a list can make room once.
 #[inline(always)]
-pub(crate) fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
-    core::iter::from_fn(move || {
-        let lane = (bits != 0).then(|| bits.trailing_zeros() as usize);
+pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    (0..bits.count_ones()).map(move |_| {
+        let place = bits.trailing_zeros() as usize % 64;
         bits &= bits.wrapping_sub(1);
-        lane
+        place
     })
 }
 

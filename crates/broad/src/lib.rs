@@ -51,6 +51,7 @@ pub mod internal {
     pub use crate::groups::Role;
     pub use crate::index::Index;
     pub use crate::join::Share;
+    pub use crate::lanes::set_bits;
     pub use crate::prefetch::{prefetch_bytes, prefetch_item, prefetch_list, prefetch_whole};
     pub use crate::threads::{MOST_TASKS, for_each_task, in_pool, task_count};
     pub use crate::touched::Touched;

@@ -79,7 +79,7 @@ pub(crate) fn touching<S: Simd, P: Point>(
         fn run(&mut self, start: usize, end: usize) {
             let boxes = self.tier.columns.boxes();
             for at in (start..end).step_by(LANES) {
-                for lane in set_bits(boxes.touching(self.simd, at, end, &self.region.0, &self.region.1)) {
+                for lane in set_bits(boxes.touching(self.simd, at, end, &self.region.0, &self.region.1).into()) {
                     (self.found)(boxes.ids[at + lane]);
                 }
             }

@@ -1,15 +1,5 @@
 use alloc::vec::Vec;
 
-/// The places of a word's set bits, lowest first. Its length is known, so a list can make room once.
-#[inline(always)]
-pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
-    (0..bits.count_ones()).map(move |_| {
-        let place = bits.trailing_zeros() as usize % 64;
-        bits &= bits.wrapping_sub(1);
-        place
-    })
-}
-
 /// A set of small numbers that is read in ascending order.
 #[derive(Debug, Default)]
 pub(crate) struct BitSet {

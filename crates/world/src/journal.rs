@@ -148,8 +148,7 @@ impl<D: Space> Journal<D> {
             return Ok(());
         }
         let core = &mut bodies.cores[slot as usize];
-        *news =
-            News::of(Flags::LISTED | Flags::CHANGED | Flags::MOVED | Flags(Flags::STRAY.0 * u32::from(!is_fenced_in)));
+        *news = News::of(Flags::LISTED | Flags::CHANGED | Flags::MOVED | Flags::STRAY.when(!is_fenced_in));
         self.strays += usize::from(!is_fenced_in);
         core.pose = if TURNS { pose } else { D::with_position(&previous, D::position(&pose)) };
         bodies.previous.set(&bodies.cores, slot, previous, TURNS);

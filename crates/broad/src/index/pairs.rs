@@ -1,6 +1,6 @@
 //! The pairs that an update, an amendment or a nudge may have made.
 
-use super::{AMENDED, FRESH, Index};
+use super::{FRESH, Index};
 use crate::groups::Group;
 use crate::join::{Batch, Share, between, probe_each, probes_backwards, within};
 use crate::point::Point;
@@ -13,14 +13,19 @@ use fearless_simd::{Simd, dispatch};
 type Sink<'a> = &'a mut dyn FnMut(&[u32], &[u32]) -> bool;
 
 impl<P: Point> Index<P> {
-    /// Right after an update, gives each pair with an updated id whose roles meet and whose boxes touch.
+    /// Right after an update, gives each pair with an updated or nudged id whose roles meet and whose boxes touch.
     pub fn fresh_pairs(&self, share: Share, sink: Sink<'_>) -> bool {
-        dispatch!(self.simd, simd => self.join_levels(simd, share, sink))
+        // The fresh boxes find the nudged ones by themselves.
+        dispatch!(self.simd, simd => self.join_levels(simd, share, &mut *sink)) && self.probe(Some(FRESH), share, sink)
     }
 
-    /// Likewise for the ids of the last amendment. For those of a nudge, it adds what `fresh_pairs` does not give.
+    /// Likewise for the ids of the last amendment.
     pub fn amended_pairs(&self, share: Share, sink: Sink<'_>) -> bool {
-        dispatch!(self.simd, simd => self.probe_levels(simd, share, sink))
+        self.probe(None, share, sink)
+    }
+
+    fn probe(&self, skipped_tier: Option<usize>, share: Share, sink: Sink<'_>) -> bool {
+        self.amendment_groups == 0 || dispatch!(self.simd, simd => self.probe_levels(simd, skipped_tier, share, sink))
     }
 
     #[inline(always)]
@@ -50,14 +55,14 @@ impl<P: Point> Index<P> {
     }
 
     #[inline(always)]
-    fn probe_levels<S: Simd>(&self, simd: S, share: Share, sink: Sink<'_>) -> bool {
+    fn probe_levels<S: Simd>(&self, simd: S, skipped_tier: Option<usize>, share: Share, sink: Sink<'_>) -> bool {
         let (entries, batch) = (share.cut(&(0..self.amendment.ids().len())), &mut Batch::new());
         for (number, group) in
             self.groups.0.iter().enumerate().filter(|(number, _)| self.amendment_groups >> number & 1 == 1)
         {
-            // After a nudge, the fresh boxes have looked for these already.
-            let levels = self.levels().filter(|&(tier, _)| tier != FRESH || self.living[AMENDED] > 0);
-            for (tier, theirs) in levels.filter(|(_, theirs)| self.meets(group, theirs)) {
+            for (tier, theirs) in
+                self.levels().filter(|&(tier, theirs)| Some(tier) != skipped_tier && self.meets(group, theirs))
+            {
                 let members = entries
                     .clone()
                     .map(|at| self.amendment.entry(at))

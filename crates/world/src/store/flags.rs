@@ -86,6 +86,11 @@ impl Flags {
         self.without(Self::CLASS) | Self(u32::from(class) << Self::CLASS.0.trailing_zeros())
     }
 
+    #[inline(always)]
+    pub fn when(self, condition: bool) -> Self {
+        Self(self.0 * u32::from(condition))
+    }
+
     /// Whether its position and reach tell all of its geometry.
     #[inline(always)]
     pub fn is_ball(self) -> bool {

@@ -107,10 +107,10 @@ impl<D: Space> World<D> {
         let tasks = workspace.candidates.open(of, self.frame.pages.len(), is_amendment, limit);
         for_each_task(tasks.iter_mut().enumerate(), |(task, buckets)| {
             let share = Share { index: task, of };
-            if !is_amendment {
-                index.fresh_pairs(share, &mut |a, b| buckets.add(a, b));
-            }
-            index.amended_pairs(share, &mut |a, b| buckets.add(a, b));
+            match is_amendment {
+                true => index.amended_pairs(share, &mut |a, b| buckets.add(a, b)),
+                false => index.fresh_pairs(share, &mut |a, b| buckets.add(a, b)),
+            };
             sweeps.walk(bodies, index, share, buckets);
         });
         sweeps.cross(bodies, &mut tasks[0]);

@@ -2,12 +2,11 @@
 
 use super::Scene;
 use crate::Space;
-use crate::bit_set::set_bits;
 use crate::contact::{List, PAGE_SLOTS, Pair, Stored};
 use crate::store::{Core, Flags};
 use alloc::vec::Vec;
 use fearless_simd::{dispatch, f32x8, prelude::*, u32x8};
-use raak_broad::internal::{keep_headroom, make_room, prefetch_item, prefetch_list};
+use raak_broad::internal::{keep_headroom, make_room, prefetch_item, prefetch_list, set_bits};
 use raak_narrow::internal::{RawManifold, Vector};
 
 const LANES: usize = 8;
