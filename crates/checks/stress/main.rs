@@ -1,6 +1,6 @@
 //! Takes a world to its limits, each check under a cap on memory and time. The arguments name the checks to run.
 
-#[path = "../../crates/raak/tests/world/meter.rs"]
+#[path = "../../raak/tests/world/meter.rs"]
 mod meter;
 
 use meter::Meter;
