@@ -1,6 +1,5 @@
 //! The plugin in an app with no window, in 2D and 3D.
 
-mod compatibility;
 mod events;
 #[cfg(feature = "gizmos")]
 mod gizmos;

@@ -1,6 +1,5 @@
 //! Small maps, with places worked out by arithmetic from each format's documentation.
 
-mod compatibility;
 mod errors;
 mod files;
 mod ldtk;
