@@ -98,7 +98,7 @@ impl Game {
     fn chase(&mut self, player: Vec2) -> Result<(), Error> {
         for (&enemy, goal) in &mut self.enemies {
             let Some(position) = self.world.position(enemy).map(Vec2::from) else { continue };
-            if self.world.cast_ray_any(position, player - position, Filter::default().layers(WALL)).is_none() {
+            if !self.world.cast_ray_any(position, player - position, Filter::default().layers(WALL)) {
                 *goal = player;
             }
             let stride = (*goal - position).clamp_length_max(90.0 * TICK);

@@ -53,7 +53,7 @@ pub mod generic {
     pub use crate::results::{
         BodyHit, Contact, ContactPoint, Contacts, LastHit, Manifold, MoveHit, Moved, Nearby, Overlap,
     };
-    pub use crate::space::Space;
+    pub use crate::space::{Placement, Space};
     pub use crate::sync::sync;
     pub use crate::world::CollisionWorld;
 }

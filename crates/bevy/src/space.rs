@@ -1,8 +1,9 @@
 //! All that differs between 2D and 3D.
 
-use bevy_math::{Isometry2d, Isometry3d, Quat, Vec2, Vec3, Vec4};
+use bevy_math::{Isometry2d, Isometry3d, Quat, Vec2, Vec3, Vec3A, Vec4};
 use bevy_transform::components::Transform;
 use raak::d3::{self, D3};
+use raak::generic::Dimension;
 use raak::{D2, Error, Pose, Shape};
 use std::fmt::Debug;
 
@@ -109,6 +110,31 @@ impl Space for D3 {
         vector.into()
     }
 }
+
+/// Where to put an entity: an isometry, or a bare position, which keeps its rotation.
+pub trait Placement<D: Space> {
+    #[doc(hidden)]
+    fn resolve(self, present: &D::Pose) -> D::Pose;
+}
+
+macro_rules! placements {
+    ($dimension:ty: $isometry:ty, $($position:ty),+) => {
+        impl Placement<$dimension> for $isometry {
+            fn resolve(self, _: &<$dimension as Dimension>::Pose) -> <$dimension as Dimension>::Pose {
+                <$dimension>::pose_of(self)
+            }
+        }
+
+        $(impl Placement<$dimension> for $position {
+            fn resolve(self, present: &<$dimension as Dimension>::Pose) -> <$dimension as Dimension>::Pose {
+                raak::Placement::<$dimension>::resolve(self, present)
+            }
+        })+
+    };
+}
+
+placements!(D2: Isometry2d, Vec2);
+placements!(D3: Isometry3d, Vec3, Vec3A);
 
 /// Keeps the bits of a rotation that is of unit length within rounding. Gives NaN for one with no direction.
 fn unit(rotation: Vec4) -> Quat {

@@ -101,12 +101,13 @@ impl<P: Point> Columns<P> {
 
     /// Rearranges a range. `order` gives, for each place in it, the place of the box that goes there.
     #[inline(always)]
-    pub(crate) fn permute(&mut self, range: Range<usize>, order: &[u32], spare: &mut [u32]) {
+    pub(crate) fn permute(&mut self, range: Range<usize>, order: &[u32], spare: &mut [u32], is_serial: bool) {
+        let tasks = if is_serial { 1 } else { task_count(range.len(), 1 << 15) };
         let [min, max] = [&mut self.min[..P::AXES], &mut self.max[..P::AXES]];
         for column in min.iter_mut().chain(max) {
-            rearrange(&mut column[range.clone()], order, spare, f32::to_bits, f32::from_bits);
+            rearrange(&mut column[range.clone()], order, spare, tasks, f32::to_bits, f32::from_bits);
         }
-        rearrange(&mut self.ids[range], order, spare, identity, identity);
+        rearrange(&mut self.ids[range], order, spare, tasks, identity, identity);
     }
 
     /// Has several tasks add boxes at once. Each comes with the most that it may add.
@@ -169,11 +170,12 @@ fn rearrange<T: Copy + Send>(
     column: &mut [T],
     order: &[u32],
     spare: &mut [u32],
+    tasks: usize,
     to_bits: impl Fn(T) -> u32,
     from_bits: impl Fn(u32) -> T + Sync,
 ) {
     spare.iter_mut().zip(&*column).for_each(|(bits, &value)| *bits = to_bits(value));
-    let share = column.len().div_ceil(task_count(column.len(), 1 << 15)).max(1);
+    let share = column.len().div_ceil(tasks).max(1);
     for_each_task(column.chunks_mut(share).zip(order.chunks(share)), |(column, order)| {
         column.iter_mut().zip(order).for_each(|(value, &from)| *value = from_bits(spare[from as usize]));
     });

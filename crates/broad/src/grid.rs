@@ -118,7 +118,7 @@ impl<P: Point> Grid<P> {
     /// [`pairs`](Self::pairs) count too, and are checked one by one.
     pub fn query(&self, min: P, max: P) -> Vec<u32> {
         let mut ids = Vec::new();
-        if (0..P::AXES).all(|k| min[k].is_finite() && max[k].is_finite() && min[k] <= max[k]) {
+        if (0..P::AXES).all(|k| min[k] <= max[k]) {
             self.index.query(min, max, |_| true, &mut |id| ids.push(id));
             ids.retain(|&id| !self.slots[id as usize].is_changed);
             let changed = self.changed.iter().flat_map(|&id| boxes(&self.slots, &self.further_boxes, id));

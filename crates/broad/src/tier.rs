@@ -37,6 +37,7 @@ pub(crate) struct Tier<P> {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Builder {
     pub cell_size: Option<f32>,
+    pub is_serial: bool,
     /// Each box's label or bucket, and then the spare column.
     keys: Vec<u32>,
     order: Vec<u32>,
@@ -75,7 +76,7 @@ impl Builder {
                 order[next[label as usize % LABELS] - range.start] = at;
                 next[label as usize % LABELS] += 1;
             }
-            columns.permute(range, order, keys);
+            columns.permute(range, order, keys, self.is_serial);
         }
         Ranges(starts)
     }
@@ -179,7 +180,7 @@ impl<P: Point> Tier<P> {
             *start -= 1;
             order[*start as usize - boxes.start] = i as u32;
         }
-        self.columns.permute(boxes.clone(), order, buckets);
+        self.columns.permute(boxes.clone(), order, buckets, builder.is_serial);
         self.levels.push(Level { group, spread, layout, boxes, table });
     }
 }

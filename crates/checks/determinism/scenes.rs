@@ -152,7 +152,7 @@ fn ask(world: &World, shape: &Shape, id: BodyId, rng: &mut Rng, hash: &mut Hash)
     world.overlapping(shape, pose, filter).for_each(|overlap| hash.manifold(overlap.manifold()));
     world.nearest(start, 3, filter).for_each(|near| hash.numbers(near.distance(), &[near.point()]));
     world.contacts_of(id).flat_map(|contact| world.manifolds(&contact)).for_each(|manifold| hash.manifold(manifold));
-    hash.word(world.cast_ray_any(start, delta, filter).is_some().into());
+    hash.word(world.cast_ray_any(start, delta, filter).into());
     hash.word(world.would_overlap(id, pose, filter).into());
     if let Some(other) = world.record(id) {
         hash.numbers(distance(shape, pose, other.shape(), other.pose()), &[other.bounds().min(), other.bounds().max()]);

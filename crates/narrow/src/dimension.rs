@@ -14,9 +14,18 @@ pub(crate) mod sealed {
 /// The plane or space. Only `D2` and `D3` implement it.
 pub trait Dimension: sealed::Sealed + Copy + Debug + Default + PartialEq + Send + Sync + 'static {
     /// A point or a direction: `[f32; 2]` or `[f32; 3]`.
-    type Array: Copy + Debug + Default + PartialEq + Send + Sync + AsRef<[f32]> + AsMut<[f32]> + 'static;
+    type Array: Copy
+        + Debug
+        + Default
+        + PartialEq
+        + Send
+        + Sync
+        + AsRef<[f32]>
+        + AsMut<[f32]>
+        + Placement<Self>
+        + 'static;
     /// A position and a rotation.
-    type Pose: Copy + Debug + Default + PartialEq + Send + Sync + From<Self::Array> + 'static;
+    type Pose: Copy + Debug + Default + PartialEq + Send + Sync + From<Self::Array> + Placement<Self> + 'static;
     /// Any shape of this dimension.
     type Shape: Clone + Debug + PartialEq + Send + Sync + 'static;
 
@@ -31,6 +40,12 @@ pub trait Dimension: sealed::Sealed + Copy + Debug + Default + PartialEq + Send 
         + Sync
         + AsRef<[RawPoint<Self::Vector>]>
         + AsMut<[RawPoint<Self::Vector>]>;
+}
+
+/// Where to put a body that exists: a pose, or a bare position, which keeps the body's rotation.
+pub trait Placement<D: Dimension> {
+    /// The pose that this gives a body that has the `present` one.
+    fn resolve(self, present: &D::Pose) -> D::Pose;
 }
 
 /// A shape at a valid pose, and which of its parts count.
@@ -147,6 +162,8 @@ pub trait Geometry: Dimension {
     fn extent(shape: &Self::Shape, pose: &Self::Pose) -> Aabb<Self::Vector>;
     /// No less than the distance from the shape's origin to its furthest point, in constant time.
     fn reach(shape: &Self::Shape) -> f32;
+    /// About the least width of the shape or of its parts, and no more, in constant time. A surface has none.
+    fn thickness(shape: &Self::Shape) -> f32;
     /// A tight capsule around a convex shape that is at least 16 times as long as it is wide, in constant time.
     fn spine(shape: &Self::Shape) -> Option<Spine<Self::Vector>>;
     /// In ascending order of tag.

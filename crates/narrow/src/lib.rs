@@ -16,6 +16,7 @@ mod check;
 mod closest;
 mod digest;
 mod dimension;
+mod endless;
 mod error;
 mod hit;
 mod manifold;
@@ -27,7 +28,7 @@ mod vector;
 
 pub use bounds::Bounds;
 pub use closest::Closest;
-pub use dimension::Dimension;
+pub use dimension::{Dimension, Placement};
 pub use error::{Error, ErrorKind};
 pub use hit::Hit;
 pub use manifold::{ContactPoint, Manifold, Points};
@@ -43,6 +44,7 @@ pub mod internal {
     pub use crate::closest::RawClosest;
     pub use crate::digest::Digest;
     pub use crate::dimension::{Geometry, Placed, Region, Select, Spine};
+    pub use crate::endless::Travel;
     pub use crate::error::error;
     pub use crate::hit::RawHit;
     pub use crate::manifold::{RawManifold, RawPoint};

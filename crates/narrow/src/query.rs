@@ -24,6 +24,21 @@ macro_rules! queries {
         type Aabb = $crate::bounds::Aabb<Coordinates>;
         type RawClosest = $crate::closest::RawClosest<Coordinates>;
         type RawHit = $crate::hit::RawHit<Coordinates>;
+        type Travel = $crate::endless::Travel<Coordinates>;
+
+        impl $crate::Placement<$dimension> for Pose {
+            #[inline(always)]
+            fn resolve(self, _: &Pose) -> Pose {
+                self
+            }
+        }
+
+        impl<P: Into<$array>> $crate::Placement<$dimension> for P {
+            #[inline(always)]
+            fn resolve(self, present: &Pose) -> Pose {
+                <$dimension>::with_position(present, self.into().into())
+            }
+        }
 
         #[inline(always)]
         fn placed(shape: &Shape, pose: impl Into<Pose>) -> Option<Placed<'_>> {
@@ -77,9 +92,9 @@ macro_rules! queries {
             shape: &Shape,
             pose: impl Into<Pose>,
         ) -> Option<Hit> {
-            let (origin, delta) = (Coordinates::from(origin.into()), Coordinates::from(delta.into()));
-            let target = placed(shape, pose).filter(|_| $crate::check::is_in_range(origin) & delta.is_finite())?;
-            <$dimension>::cast_ray(origin, delta, target, 1.0).map($crate::Hit)
+            let (origin, travel) = (Coordinates::from(origin.into()), Travel::new(delta.into().into())?);
+            let target = placed(shape, pose).filter(|_| $crate::check::is_in_range(origin))?;
+            <$dimension>::cast_ray(origin, travel.delta, target, 1.0).map(|hit| $crate::Hit(travel.as_given(hit)))
         }
 
         /// Where `a` first touches `b` on a straight move by `delta`. Only a point hits what it grazes.
@@ -93,8 +108,9 @@ macro_rules! queries {
             b: &Shape,
             pose_b: impl Into<Pose>,
         ) -> Option<Hit> {
-            let delta = Some(Coordinates::from(delta.into())).filter(|delta| delta.is_finite())?;
-            <$dimension>::cast_shape(placed(a, pose_a)?, delta, placed(b, pose_b)?, 1.0).map($crate::Hit)
+            let travel = Travel::new(delta.into().into())?;
+            let hit = <$dimension>::cast_shape(placed(a, pose_a)?, travel.delta, placed(b, pose_b)?, 1.0)?;
+            Some($crate::Hit(travel.as_given(hit)))
         }
 
         /// The first touch while each shape goes straight from one pose to another, turning the shorter way at a steady

@@ -12,7 +12,7 @@
 //!
 //! let mut world = World::new();
 //! world.insert(Body::fixed(Shape::rect(2.0, 10.0)?).at([7.0, 0.0]).layers(Layers::new(WALL, BULLET)))?;
-//! let bullet = world.insert(Body::new(Shape::circle(1.0)?).layers(Layers::new(BULLET, WALL)).swept())?;
+//! let bullet = world.insert(Body::new(Shape::circle(1.0)?).layers(Layers::new(BULLET, WALL)))?;
 //!
 //! world.translate(bullet, [20.0, 0.0])?; // right through the wall
 //! world.step();
@@ -121,7 +121,7 @@ macro_rules! world_types {
         pub type Zones = raak_world::Zones<$dimension>;
 
         pub use raak_broad::Layers;
-        pub use raak_narrow::{Error, ErrorKind, MAX_COORDINATE};
+        pub use raak_narrow::{Error, ErrorKind, MAX_COORDINATE, Placement};
         pub use raak_world::{
             BodyId, Candidate, Drawing, Filter, LineKind, MAX_BODIES, NoContact, Report, Response, Side,
         };

@@ -1,55 +1,65 @@
 //! The writes to a body that is in a world.
 
 use crate::space::check_number;
-use crate::store::Flags;
+use crate::store::{Bodies, Flags, Move};
 use crate::{BodyId, Space, World, Zones};
 use raak_broad::Layers;
 use raak_narrow::internal::error;
-use raak_narrow::{Error, ErrorKind};
+use raak_narrow::{Error, ErrorKind, Placement};
 
 /// # Moving and editing bodies
 ///
 /// Each refuses a stale id and a value that is not finite or is past 1e9.
 impl<D: Space> World<D> {
-    /// Moves a body and keeps its rotation.
+    /// Puts a body at a position, and keeps its rotation. Unless it is swept, it meets nothing on the way there.
     #[inline(always)]
     pub fn set_position(&mut self, id: BodyId, position: impl Into<D::Array>) -> Result<(), Error> {
-        let slot = self.bodies.slot_of(id)?;
-        self.set_pose(id, D::with_position(&self.bodies.pose(slot), position.into().into()))
+        self.set_pose(id, position.into())
     }
 
-    /// Adds `delta` to a body's position. Nothing blocks it, as things do in [`move_and_slide`](Self::move_and_slide).
+    /// Moves a body by `delta`. If it goes far enough in a tick to skip something, it meets what it passes as well.
+    ///
+    /// Nothing blocks it, as things do in [`move_and_slide`](Self::move_and_slide).
     #[inline(always)]
     pub fn translate(&mut self, id: BodyId, delta: impl Into<D::Array>) -> Result<(), Error> {
-        let (pose, delta) = (self.bodies.pose(self.bodies.slot_of(id)?), D::Vector::from(delta.into()));
+        let (slot, delta) = (self.bodies.slot_of(id)?, D::Vector::from(delta.into()));
         crate::space::check_vector("delta", delta)?;
-        self.set_pose(id, D::with_position(&pose, D::position(&pose) + delta))
+        let pose = self.bodies.pose(slot);
+        let pose = D::with_position(&pose, D::position(&pose) + delta);
+        self.journal.write_pose(&mut self.bodies, slot, pose, Move::Translation)
     }
 
-    /// Moves and turns a body. Several writes between two steps make one straight sweep.
+    /// Puts a body at a pose, or at a position with the rotation that it has. Unless it is swept, it meets nothing on
+    /// the way there.
     #[inline(always)]
-    pub fn set_pose(&mut self, id: BodyId, pose: impl Into<D::Pose>) -> Result<(), Error> {
-        let (slot, pose) = (self.bodies.slot_of(id)?, pose.into());
-        self.journal.write_pose(&mut self.bodies, slot, pose)
+    pub fn set_pose(&mut self, id: BodyId, pose: impl Placement<D>) -> Result<(), Error> {
+        let slot = self.bodies.slot_of(id)?;
+        let pose = pose.resolve(&self.bodies.pose(slot));
+        self.journal.write_pose(&mut self.bodies, slot, pose, Move::Placement)
     }
 
     /// Sets many poses, or none if any is refused. The iterator is run twice.
-    pub fn set_poses<P: Into<D::Pose>>(
+    pub fn set_poses<P: Placement<D>>(
         &mut self,
         poses: impl IntoIterator<Item = (BodyId, P), IntoIter: Clone>,
     ) -> Result<(), Error> {
         let mut poses = poses.into_iter();
-        poses.clone().try_for_each(|(id, pose)| self.bodies.slot_of(id).and_then(|_| D::check_pose(&pose.into())))?;
+        poses.clone().try_for_each(|(id, pose)| self.checked_pose(id, pose).map(drop))?;
         poses.try_for_each(|(id, pose)| self.set_pose(id, pose))
     }
 
-    /// Puts a body somewhere without its having travelled there: it leaves no sweep, and carries no rider.
-    pub fn teleport(&mut self, id: BodyId, pose: impl Into<D::Pose>) -> Result<(), Error> {
-        self.set_pose(id, pose)?;
-        self.journal.change(&mut self.bodies, id.slot);
-        self.bodies.set_flags(id.slot, Flags::MOVED | Flags::BENT, false);
-        self.bodies.forget_footing(id);
+    /// Puts a body somewhere without its having travelled there: it leaves no sweep, and carries no rider. A position
+    /// keeps its rotation.
+    pub fn teleport(&mut self, id: BodyId, pose: impl Placement<D>) -> Result<(), Error> {
+        let pose = self.checked_pose(id, pose)?;
+        self.journal.teleport(&mut self.bodies, id.slot, pose);
         Ok(())
+    }
+
+    #[inline]
+    fn checked_pose(&self, id: BodyId, pose: impl Placement<D>) -> Result<D::Pose, Error> {
+        let pose = pose.resolve(&self.bodies.pose(self.bodies.slot_of(id)?));
+        D::check_pose(&pose).map(|()| pose)
     }
 
     /// Gives a body another shape. Contacts that it still has continue.
@@ -61,7 +71,7 @@ impl<D: Space> World<D> {
 
     /// Edits a body's shape in place, such as a tile or a pixel of it, and returns what `edit` does. It shows at once.
     ///
-    /// What the closure has changed stays changed if it then fails.
+    /// What the closure has changed stays changed if it then fails or panics.
     #[doc(alias = "set_tile")]
     pub fn edit_shape<T>(
         &mut self,
@@ -70,10 +80,8 @@ impl<D: Space> World<D> {
     ) -> Result<T, Error> {
         let slot = self.edit(id)?;
         // The body must hold the only reference, or the edit would copy the shape's data.
-        let mut shape = self.bodies.take_shape(slot);
-        let outcome = edit(&mut shape);
-        self.bodies.set_shape(slot, shape);
-        outcome
+        let shape = self.bodies.take_shape(slot);
+        edit(&mut Loan { bodies: &mut self.bodies, slot, shape }.shape)
     }
 
     /// Changes what a body is and what it collides with.
@@ -106,10 +114,18 @@ impl<D: Space> World<D> {
         Ok(())
     }
 
-    /// Takes a body out of contacts and queries, or brings it back. [`teleport`](Self::teleport) places a pooled body
-    /// without a sweep from where it was parked.
+    /// Takes a body out of contacts and queries, or brings it back.
+    ///
+    /// It leaves no trail from where it was parked: its way starts at the first place that it is given in this tick.
     pub fn set_enabled(&mut self, id: BodyId, is_enabled: bool) -> Result<(), Error> {
-        self.switch(id, Flags::DISABLED, !is_enabled)
+        let slot = self.bodies.slot_of(id)?;
+        if self.bodies.has(slot, Flags::DISABLED) == is_enabled {
+            self.switch(id, Flags::DISABLED, !is_enabled)?;
+            let parked = Flags::PARKED.when(!self.bodies.has(slot, Flags::JUMPED));
+            self.bodies.set_flags(slot, Flags::WAY, false);
+            self.bodies.set_flags(slot, Flags::JUMPED | parked, is_enabled);
+        }
+        Ok(())
     }
 
     /// Makes a body a [sensor](crate::Body::sensor), or solid.
@@ -180,5 +196,18 @@ impl<D: Space> World<D> {
             self.bodies.set_flags(slot, flag, on);
         }
         Ok(())
+    }
+}
+
+/// A body's shape in the game's hands. It goes back even if the game panics.
+struct Loan<'a, D: Space> {
+    bodies: &'a mut Bodies<D>,
+    slot: u32,
+    shape: D::Shape,
+}
+
+impl<D: Space> Drop for Loan<'_, D> {
+    fn drop(&mut self) {
+        self.bodies.set_shape(self.slot, core::mem::replace(&mut self.shape, D::ball(0.0)));
     }
 }

@@ -4,7 +4,7 @@ use crate::Space;
 use crate::fence::Fences;
 use crate::lazy::Lazy;
 use crate::query::Overlay;
-use crate::store::{Bodies, Flags, News, has_position_bits, has_rotation_bits};
+use crate::store::{Bodies, Flags, Move, News, has_position_bits, has_rotation_bits, is_far};
 use alloc::vec::Vec;
 use raak_narrow::internal::{Aabb, Vector};
 use raak_narrow::{Error, MAX_COORDINATE};
@@ -98,6 +98,7 @@ impl<D: Space> Journal<D> {
     pub fn relist(&mut self, bodies: &mut Bodies<D>, slot: u32) {
         self.list(bodies, slot, Flags::NONE);
         self.listed_layers = u32::MAX;
+        self.old_bounds.clear();
         self.force_stray(bodies, slot);
         (self.lists_unchanged, self.needs_full_search, self.old_bounds_limit) = (true, true, 0);
     }
@@ -122,18 +123,27 @@ impl<D: Space> Journal<D> {
     ///
     /// Always inlined, since a pose that a game has just put together is slow to pass through memory.
     #[inline(always)]
-    pub fn write_pose(&mut self, bodies: &mut Bodies<D>, slot: u32, pose: D::Pose) -> Result<(), Error> {
+    pub fn write_pose(&mut self, bodies: &mut Bodies<D>, slot: u32, pose: D::Pose, kind: Move) -> Result<(), Error> {
         let previous = bodies.pose(slot);
-        match has_rotation_bits::<D>(&previous, &pose) {
-            true if has_position_bits::<D>(&previous, &pose) => Ok(()),
-            true => self.move_body::<false>(bodies, slot, pose),
-            false if previous == pose => Ok(()),
-            false => self.move_body::<true>(bodies, slot, pose),
+        let has_turned = !has_rotation_bits::<D>(&previous, &pose);
+        if if has_turned { previous == pose } else { has_position_bits::<D>(&previous, &pose) } {
+            bodies.news[slot as usize].remove(Flags::PARKED);
+            return Ok(());
+        }
+        match has_turned {
+            false => self.move_body::<false>(bodies, slot, pose, kind),
+            true => self.move_body::<true>(bodies, slot, pose, kind),
         }
     }
 
     #[inline(always)]
-    fn move_body<const TURNS: bool>(&mut self, bodies: &mut Bodies<D>, slot: u32, pose: D::Pose) -> Result<(), Error> {
+    fn move_body<const TURNS: bool>(
+        &mut self,
+        bodies: &mut Bodies<D>,
+        slot: u32,
+        pose: D::Pose,
+        kind: Move,
+    ) -> Result<(), Error> {
         // The rare branches get a pose of their own, so that this one can stay in registers.
         let copy = |pose: &D::Pose| D::with_position(pose, D::position(pose));
         let limit = D::Vector::splat(MAX_COORDINATE);
@@ -142,30 +152,58 @@ impl<D: Space> Journal<D> {
         }
         // Who strays is a coin toss at the end of a round, so nothing here branches on it.
         let is_fenced_in = self.fences.allows(slot, D::position(&pose), TURNS);
-        let (previous, news) = (bodies.pose(slot), &mut bodies.news[slot as usize]);
-        if *news != News::default() || self.listed.len() < self.old_bounds_limit || self.overlay.is_ready() {
-            self.write_pose_with_care(bodies, slot, copy(&pose), is_fenced_in);
+        let previous = bodies.pose(slot);
+        let ends = [D::position(&previous), D::position(&pose)];
+        if bodies.news[slot as usize] != News::default()
+            || bodies.has(slot, Flags::DISABLED)
+            || self.listed.len() < self.old_bounds_limit
+            || self.overlay.is_ready()
+            || (kind == Move::Translation && is_far(ends, bodies.thickness(slot)))
+        {
+            self.write_pose_with_care(bodies, slot, copy(&pose), kind, is_fenced_in);
             return Ok(());
         }
-        let core = &mut bodies.cores[slot as usize];
-        *news = News::of(Flags::LISTED | Flags::CHANGED | Flags::MOVED | Flags::STRAY.when(!is_fenced_in));
+        let placed = Flags::PLACED.when(kind == Move::Placement && ends[0] != ends[1]);
+        bodies.news[slot as usize] =
+            News::of(Flags::LISTED | Flags::CHANGED | Flags::MOVED | placed | Flags::STRAY.when(!is_fenced_in));
         self.strays += usize::from(!is_fenced_in);
-        core.pose = if TURNS { pose } else { D::with_position(&previous, D::position(&pose)) };
+        bodies.cores[slot as usize].pose = if TURNS { pose } else { D::with_position(&previous, ends[1]) };
         bodies.previous.set(&bodies.cores, slot, previous, TURNS);
         self.listed.push(slot);
         Ok(())
     }
 
     #[inline(never)]
-    fn write_pose_with_care(&mut self, bodies: &mut Bodies<D>, slot: u32, pose: D::Pose, is_fenced_in: bool) {
+    fn write_pose_with_care(
+        &mut self,
+        bodies: &mut Bodies<D>,
+        slot: u32,
+        pose: D::Pose,
+        kind: Move,
+        is_fenced_in: bool,
+    ) {
+        if bodies.has(slot, Flags::DISABLED | Flags::PARKED.when(kind != Move::Walk)) {
+            return self.teleport(bodies, slot, pose);
+        }
         let previous = bodies.previous(slot);
         self.note_old_bounds(bodies, slot);
+        bodies.news[slot as usize].remove(Flags::PARKED);
+        bodies.note_move(slot, kind, D::position(&pose));
+        self.needs_full_search |= bodies.has(slot, Flags::FAST);
         self.list(bodies, slot, Flags::CHANGED | Flags::MOVED);
         bodies.cores[slot as usize].pose = pose;
         bodies.set_previous(slot, previous);
         if !is_fenced_in {
             self.stray(bodies, slot);
         }
+    }
+
+    /// Puts a body at a valid pose, and starts its way there.
+    pub fn teleport(&mut self, bodies: &mut Bodies<D>, slot: u32, pose: D::Pose) {
+        self.change(bodies, slot);
+        bodies.cores[slot as usize].pose = pose;
+        bodies.drop_way(slot);
+        bodies.set_flags(slot, Flags::JUMPED, true);
     }
 
     pub fn has_all_changed(&self, bodies: &Bodies<D>) -> bool {
@@ -191,6 +229,9 @@ impl<D: Space> Journal<D> {
 
     /// Makes the present poses the previous ones, and starts afresh.
     pub fn close(&mut self, bodies: &mut Bodies<D>, contacts: usize) {
+        if bodies.census.swept > 0 {
+            bodies.slow_down(&self.listed);
+        }
         if self.listed.len() > bodies.news.len() / 32 {
             bodies.news.fill(News::default());
         } else {

@@ -2,8 +2,9 @@ use alloc::boxed::Box;
 use core::fmt;
 use spin::mutex::SpinMutex;
 
+/// With std, a reader that must wait for another sleeps.
 #[cfg(feature = "std")]
-type Once<T> = spin::once::Once<T, spin::Yield>;
+type Once<T> = std::sync::OnceLock<T>;
 #[cfg(not(feature = "std"))]
 type Once<T> = spin::once::Once<T, spin::Spin>;
 
@@ -16,13 +17,18 @@ pub(crate) struct Lazy<T> {
 }
 
 impl<T: Default> Lazy<T> {
+    /// `update` must not wait for the thread pool, whose threads may be waiting here.
     #[inline]
     pub fn get(&self, update: impl FnOnce(&mut T)) -> &T {
-        self.ready.call_once(|| {
+        let renew = || {
             let mut value = self.outdated.lock().take().unwrap_or_default();
             update(&mut value);
             value
-        })
+        };
+        #[cfg(feature = "std")]
+        return self.ready.get_or_init(renew);
+        #[cfg(not(feature = "std"))]
+        return self.ready.call_once(renew);
     }
 
     #[inline]
@@ -31,7 +37,11 @@ impl<T: Default> Lazy<T> {
     }
 
     pub fn outdate(&mut self) {
-        if let Some(value) = core::mem::take(&mut self.ready).try_into_inner() {
+        #[cfg(feature = "std")]
+        let ready = self.ready.take();
+        #[cfg(not(feature = "std"))]
+        let ready = core::mem::take(&mut self.ready).try_into_inner();
+        if let Some(value) = ready {
             *self.outdated.get_mut() = Some(value);
         }
     }

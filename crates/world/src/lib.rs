@@ -31,12 +31,15 @@ mod journal;
 mod lazy;
 mod space;
 mod store;
+mod touch;
 
 pub use body::{Body, BodyId, Record, Zone, Zones};
 pub use contact::{Contact, Contacts, LastHit, Side};
 pub use debug::{Drawing, Line, LineKind};
 pub use explain::NoContact;
 pub use mover::{MoveHit, Moved, Mover, Response};
+#[doc(hidden)]
+pub use query::Exclusions;
 pub use query::{BodyHit, Candidate, Filter, Nearby, Overlap};
 pub use snapshot::Snapshot;
 pub use space::Space;

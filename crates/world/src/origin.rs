@@ -1,7 +1,7 @@
 //! Moving the origin of a large world.
 
-use crate::contact::{Frame, Marks};
-use crate::store::{Bodies, Flags};
+use crate::contact::Frame;
+use crate::store::Flags;
 use crate::{Space, World};
 use alloc::sync::Arc;
 use raak_narrow::internal::{RawManifold, Vector, error};
@@ -11,31 +11,38 @@ use raak_narrow::{Error, ErrorKind, MAX_COORDINATE};
 impl<D: Space> World<D> {
     /// Makes `origin` the new (0, 0): subtracts it from every position, contact and last hit. No event fires.
     ///
-    /// A pair that the rounding of its new positions joins or parts is noticed when one of the two next changes.
+    /// Positions are rounded, and the next step tests every pair at its new ones.
     pub fn shift_origin(&mut self, origin: impl Into<D::Array>) -> Result<(), Error> {
         let origin = check_origin::<D>(origin.into())?;
         let shifted = |pose: &D::Pose| D::with_position(pose, D::position(pose) - origin);
         let floor_poses = |slot| self.bodies.extras.get(slot)?.footing.map(|footing| footing.floor_pose);
         for slot in self.bodies.slots() {
             let poses = [self.bodies.pose(slot), self.bodies.previous(slot)].into_iter().chain(floor_poses(slot));
-            let bends = self.bodies.path(slot).bends.iter().map(|&bend| D::Pose::from(bend.into()));
+            let bends = self
+                .bodies
+                .bends(slot)
+                .iter()
+                .chain(self.bodies.runs(slot).as_flattened())
+                .map(|&bend| D::Pose::from(bend.into()));
             poses.chain(bends).try_for_each(|pose| D::check_pose(&shifted(&pose)))?;
         }
 
         self.relist_all();
         for slot in 0..self.bodies.used {
             if self.bodies.has(slot as u32, Flags::ALIVE) {
+                self.bodies.set_flags(slot as u32, Flags::CHANGED, true);
                 self.bodies.set_previous(slot as u32, shifted(&self.bodies.previous(slot as u32)));
                 self.bodies.cores[slot].pose = shifted(&self.bodies.cores[slot].pose);
             }
         }
         for extra in self.bodies.extras.iter_mut() {
-            extra.bends.iter_mut().for_each(|bend| *bend -= origin);
+            extra.bends.iter_mut().chain(extra.runs.as_flattened_mut()).for_each(|bend| *bend -= origin);
             extra.holds.iter_mut().filter_map(|hold| hold.touch.as_mut()).for_each(|touch| shift(touch, origin));
             extra.footing.iter_mut().for_each(|footing| footing.floor_pose = shifted(&footing.floor_pose));
         }
         self.last_hits.shift_origin(origin);
-        shift_contacts(Arc::make_mut(&mut self.frame), &self.bodies, origin);
+        self.workspace.ways_mut().as_flattened_mut().iter_mut().for_each(|end| *end -= origin);
+        shift_contacts(Arc::make_mut(&mut self.frame), origin);
         Ok(())
     }
 }
@@ -49,21 +56,10 @@ fn check_origin<D: Space>(given: D::Array) -> Result<D::Vector, Error> {
     Err(error(kind, format_args!("the new origin is {given:?}; use finite coordinates within ±{limit:e}")))
 }
 
-fn shift_contacts<D: Space>(frame: &mut Frame<D>, bodies: &Bodies<D>, origin: D::Vector) {
+fn shift_contacts<D: Space>(frame: &mut Frame<D>, origin: D::Vector) {
     for list in frame.pages.iter_mut().chain([&mut frame.events.ended]) {
         list.contacts.iter_mut().for_each(|stored| stored.point.position -= origin);
         list.details.iter_mut().for_each(|detail| shift(&mut detail.manifold, origin));
-    }
-    for (index, page) in frame.pages.iter_mut().enumerate() {
-        for stored in &mut page.contacts {
-            // A step finds a body's old contacts by their boxes, which rounding may have parted.
-            let [a, b] = stored.pair.slots(index).map(|slot| bodies.bounds(slot));
-            if !a.touches(&b) {
-                stored.marks |= Marks::HELD;
-                page.marks |= Marks::HELD;
-                frame.loose.insert(index);
-            }
-        }
     }
     frame.strikes.iter_mut().for_each(|contact| shift(&mut contact.manifold, origin));
 }

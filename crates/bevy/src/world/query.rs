@@ -1,6 +1,6 @@
 use super::CollisionWorld;
 use crate::results::{BodyHit, Nearby, Overlap};
-use crate::space::Space;
+use crate::space::{Placement, Space};
 use bevy_ecs::entity::Entity;
 use raak::{BodyId, Candidate};
 use smallvec::SmallVec;
@@ -9,20 +9,33 @@ use smallvec::SmallVec;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Filter {
     rest: raak::Filter,
-    excluded: Option<Entity>,
+    excluded: raak_world::Exclusions,
 }
 
 impl Filter {
-    /// Finds only members of these layers, a bit mask.
+    /// Finds what is on these layers, a bit mask, and nothing else: sensors too, and zones with layers of their own.
     #[must_use]
     pub const fn layers(self, layers: u32) -> Self {
         Self { rest: self.rest.layers(layers), ..self }
     }
 
-    /// Leaves one entity out, such as the one that shoots, in place of any named before. Its children are still found.
+    /// Skips whatever is on any of these layers, a bit mask. Calls add up.
     #[must_use]
-    pub const fn excluding(self, entity: Entity) -> Self {
-        Self { excluded: Some(entity), ..self }
+    pub const fn without_layers(self, layers: u32) -> Self {
+        Self { rest: self.rest.without_layers(layers), ..self }
+    }
+
+    /// Skips sensors and zones, also on the layers that are named.
+    #[must_use]
+    pub const fn solids_only(self) -> Self {
+        Self { rest: self.rest.solids_only(), ..self }
+    }
+
+    /// Leaves an entity out, such as the one that shoots. Calls add up, as in [`raak::Filter::excluding`]. Its children
+    /// are still found.
+    #[must_use]
+    pub fn excluding(self, entity: Entity) -> Self {
+        Self { excluded: self.excluded.with(entity.to_bits()), ..self }
     }
 
     /// Also finds sensors, and tiles that are sensors.
@@ -41,7 +54,7 @@ impl Filter {
     fn and(self, mut accept: impl FnMut(Entity) -> bool) -> impl FnMut(Candidate) -> bool {
         move |candidate| {
             let entity = Entity::from_bits(candidate.user_data());
-            self.excluded != Some(entity) && accept(entity)
+            !self.excluded.contains(entity.to_bits()) && accept(entity)
         }
     }
 }
@@ -70,7 +83,7 @@ macro_rules! queries {
 /// # Queries
 ///
 /// They see spawns, despawns and the mover's moves at once, and other changes from the next [`sync`](crate::sync). A
-/// cast goes from its start to its start plus `delta`. Input that is not finite finds nothing. Each `_with` call also
+/// cast goes from its start to its start plus `delta`. NaN finds nothing. Each `_with` call also
 /// takes a closure, and skips the entities for which that returns false.
 impl<D: Space> CollisionWorld<D> {
     queries! {
@@ -78,9 +91,9 @@ impl<D: Space> CollisionWorld<D> {
         fn cast_ray, cast_ray_with(origin: D::Vec, delta: D::Vec) -> Option<BodyHit<D>>
         where |this, filter, accept| { this.world.cast_ray_with(origin, delta, filter, accept).map(BodyHit) }
 
-        /// Some collider along a ray, which is quicker to find than the first: the test for a line of sight.
-        fn cast_ray_any, cast_ray_any_with(origin: D::Vec, delta: D::Vec) -> Option<BodyHit<D>>
-        where |this, filter, accept| { this.world.cast_ray_any_with(origin, delta, filter, accept).map(BodyHit) }
+        /// Whether any collider lies along a ray, which is quicker to find than the first: the test for a line of sight.
+        fn cast_ray_any, cast_ray_any_with(origin: D::Vec, delta: D::Vec) -> bool
+        where |this, filter, accept| { this.world.cast_ray_any_with(origin, delta, filter, accept) }
 
         /// The first hit on each collider along a ray, nearest first.
         fn cast_ray_all, cast_ray_all_with(origin: D::Vec, delta: D::Vec)
@@ -116,10 +129,11 @@ impl<D: Space> CollisionWorld<D> {
             this.world.overlapping_with(shape, D::pose_of(pose.into()), filter, accept).map(Overlap)
         }
 
-        /// Whether an entity would overlap any that it collides with, were it at another pose in world space.
-        fn would_overlap, would_overlap_with(entity: Entity, pose: impl Into<D::Isometry>) -> bool
+        /// Whether an entity would overlap any that it collides with, were it at another pose or position in world space.
+        fn would_overlap, would_overlap_with(entity: Entity, pose: impl Placement<D>) -> bool
         where |this, filter, accept| {
-            this.world.would_overlap_with(this.body_or_none(entity), D::pose_of(pose.into()), filter, accept)
+            let body = this.body_or_none(entity);
+            this.world.pose(body).is_some_and(|now| this.world.would_overlap_with(body, pose.resolve(&now), filter, accept))
         }
 
         /// The `count` colliders whose shapes are nearest to a point, nearest first.

@@ -19,7 +19,8 @@ fn queries_name_entities_before_any_step<D: Dimension>() {
     let (collisions, all, right) = (game.collisions(), Filter::default(), D::xy(10.0, 0.0));
     let ray = collisions.cast_ray(D::xy(2.0, 0.0), right, all).unwrap();
     assert_eq!((ray.entity(), ray.time(), ray.point(), ray.normal()), (b, 0.2, D::xy(4.0, 0.0), D::xy(-1.0, 0.0)));
-    assert_eq!(collisions.cast_ray_any(D::xy(7.0, 0.0), right, all).unwrap().entity(), c);
+    assert!(collisions.cast_ray_any(D::xy(7.0, 0.0), right, all));
+    assert!(!collisions.cast_ray_any(D::xy(7.0, 0.0), right, all.excluding(c).excluding(a)));
     let pierced = collisions.cast_ray_all(D::xy(12.0, 0.0), D::xy(-20.0, 0.0), all);
     assert_eq!(pierced.map(|hit| hit.entity()).collect::<Vec<_>>(), [c, b, a]);
 

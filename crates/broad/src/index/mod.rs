@@ -138,6 +138,11 @@ impl<P: Point> Index<P> {
         self.builder.cell_size = size;
     }
 
+    /// Keeps its updates on the calling thread.
+    pub fn keep_serial(&mut self) {
+        self.builder.is_serial = true;
+    }
+
     /// The cell size of the fullest grid; 0 if there is none.
     pub fn cell_size(&self) -> f32 {
         let fullest = self.tiers.iter().filter_map(|tier| tier.levels.first()).max_by_key(|level| level.boxes.len());

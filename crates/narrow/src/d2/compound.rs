@@ -24,6 +24,7 @@ pub(super) struct Compound {
     pub envelope: Envelope,
     pub fingerprint: u64,
     pub is_thin: bool,
+    pub thickness: f32,
 }
 
 impl Shape {
@@ -90,6 +91,7 @@ impl Compound {
             envelope: Envelope::new(hulls.collect()),
             fingerprint: leaves.iter().fold(Digest::new(5), fold_in).0,
             is_thin: leaves.iter().any(|(leaf, _)| leaf.is_thin()),
+            thickness: leaves.iter().map(|(leaf, _)| leaf.thickness()).fold(f32::INFINITY, f32::min),
             leaves,
         }))))
     }

@@ -137,6 +137,11 @@ impl Geometry for D2 {
     }
 
     #[inline]
+    fn thickness(shape: &Shape) -> f32 {
+        shape.thickness()
+    }
+
+    #[inline]
     fn spine(shape: &Shape) -> Option<Spine<Vec2>> {
         match &shape.0 {
             Kind::Rect { half } if half.max_element() >= 16.0 * half.min_element() => {

@@ -28,6 +28,7 @@ mod search;
 mod strikes;
 mod surface;
 mod sweep;
+mod thickness;
 mod tiles;
 mod turning;
 mod warp;

@@ -1,6 +1,7 @@
 use super::Aabb;
 use super::math::{least, length, most, reach_of, turned_box};
 use super::quick::Lanes;
+use super::thickness::min_width;
 use crate::digest::Digest;
 use crate::dimension::Spine;
 use alloc::boxed::Box;
@@ -17,6 +18,7 @@ pub(super) struct Polygon {
     /// Counter-clockwise from the leftmost, with no three in line.
     pub corners: Box<[Vec2]>,
     pub spine: Option<Spine<Vec2>>,
+    pub thickness: f32,
     pub fingerprint: u64,
 }
 
@@ -27,6 +29,7 @@ impl Polygon {
             reach: reach_of(&corners, radius),
             lanes: Lanes::new(&corners),
             spine: spine_of(&corners, radius),
+            thickness: min_width(&corners) + 2.0 * radius,
             fingerprint: Digest::new(3).number(radius).vectors(&corners).0,
             corners: corners.into(),
         }

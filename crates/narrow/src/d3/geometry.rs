@@ -118,6 +118,11 @@ impl Geometry for D3 {
     }
 
     #[inline]
+    fn thickness(shape: &Shape) -> f32 {
+        shape.thickness()
+    }
+
+    #[inline]
     fn spine(shape: &Shape) -> Option<Spine<Vec3>> {
         shape.spine()
     }

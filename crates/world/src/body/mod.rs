@@ -85,7 +85,8 @@ impl<D: Space> Body<D> {
         self
     }
 
-    /// Tests it along its whole way from the last step's pose, so that it cannot pass through anything unseen.
+    /// Tests it along its whole way from the last step's pose, however it is moved or turned, and begins each contact
+    /// with the first touch.
     #[must_use]
     #[doc(alias = "ccd", alias = "bullet")]
     pub fn swept(self) -> Self {
@@ -130,7 +131,7 @@ impl<D: Space> Body<D> {
         self
     }
 
-    /// Gives it last hits only from these layers. A contact fires events if either of its bodies wants them.
+    /// Gives it last hits and `began_of` only from these layers. `began` has a contact if either body wants it.
     #[must_use]
     pub fn events_for(mut self, layers: u32) -> Self {
         self.events_for = layers;

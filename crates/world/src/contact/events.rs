@@ -59,7 +59,7 @@ impl<D: Space> Events<D> {
             self.silent += new.iter().filter(|&&at| contacts.contacts[at as usize].marks.has(Marks::SILENT)).count();
         }
         for stored in &ended.contacts {
-            self.ended.push_copy(ended, &Stored { marks: stored.marks.without(Marks::NEW), ..*stored });
+            self.ended.push_copy(ended, &Stored { marks: stored.marks.without(Marks::BEGINNING), ..*stored });
             self.ended_pages.push(page as u32);
         }
     }

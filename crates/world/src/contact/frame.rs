@@ -40,7 +40,7 @@ impl<D: Space> Frame<D> {
     pub fn forget_events(&mut self, keeps_contacts: bool) {
         for place in self.events.new.iter().filter(|_| keeps_contacts) {
             let marks = &mut self.pages[place.page as usize].contacts[place.at as usize].marks;
-            *marks = marks.without(Marks::NEW);
+            *marks = marks.without(Marks::BEGINNING);
         }
         self.events.clear();
         self.identities.former.clear();
@@ -154,7 +154,7 @@ impl Chains {
     }
 
     pub fn first(&self, slot: u32) -> Option<Link> {
-        self.links.get(self.heads[slot as usize] as usize).copied().filter(|link| link.slot == slot)
+        self.links.get(*self.heads.get(slot as usize)? as usize).copied().filter(|link| link.slot == slot)
     }
 
     pub fn after(&self, link: Link) -> Option<Link> {

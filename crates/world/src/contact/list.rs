@@ -81,6 +81,13 @@ impl Marks {
     pub const ZONED: Self = Self(1 << 7);
     /// The side that the motion chose, if that is not the normal's: one more than the axis, and then the sign.
     pub const SIDE: Self = Self(7 << 8);
+    /// It is new, and that body wanted no event for it.
+    pub const A_DEAF: Self = Self(1 << 11);
+    pub const B_DEAF: Self = Self(1 << 12);
+    /// Within a step only: it ends the contact that has its key, and begins another.
+    pub const RENEWED: Self = Self(1 << 13);
+    /// Those that last for a contact's first tick.
+    pub const BEGINNING: Self = Self(Self::NEW.0 | Self::A_DEAF.0 | Self::B_DEAF.0);
 
     #[inline(always)]
     pub fn has(self, any_of: Self) -> bool {
@@ -113,7 +120,9 @@ impl Marks {
 
     #[inline]
     pub fn flipped(self) -> Self {
-        self.without(Self::SIDE | Self::A_STRIKES | Self::B_STRIKES)
+        self.without(Self::SIDE | Self::A_STRIKES | Self::B_STRIKES | Self::A_DEAF | Self::B_DEAF)
+            | Self::A_DEAF.when(self.has(Self::B_DEAF))
+            | Self::B_DEAF.when(self.has(Self::A_DEAF))
             | Self::A_STRIKES.when(self.has(Self::B_STRIKES))
             | Self::B_STRIKES.when(self.has(Self::A_STRIKES))
             | self.side().map_or(Self::NONE, |(axis, is_positive)| Self::of_side(axis, !is_positive))
@@ -277,14 +286,14 @@ impl<D: Space> List<D> {
         Some(&self.contacts[at])
     }
 
-    /// Whether it has a key that would come no earlier than `start`, and most often soon after.
+    /// Finds a key that would come no earlier than `start`, and most often soon after.
     #[inline]
-    pub fn has_from(&self, start: usize, key: Key) -> bool {
+    pub fn find_from(&self, start: usize, key: Key) -> Option<&Stored<D>> {
         let order = |stored: &Stored<D>| self.key(key.page(), stored).cmp(&key);
         let rest = &self.contacts[start..];
-        match rest.iter().take(4).map(order).find(|order| order.is_ge()) {
-            Some(order) => order.is_eq(),
-            None => rest.binary_search_by(order).is_ok(),
+        match rest.iter().take(4).find(|stored| order(stored).is_ge()) {
+            Some(stored) => order(stored).is_eq().then_some(stored),
+            None => rest.binary_search_by(order).ok().map(|at| &rest[at]),
         }
     }
 

@@ -42,9 +42,9 @@ impl<D: Space> World<D> {
         Contacts::of_body(&self.frame, id)
     }
 
-    /// One body's new contacts, earliest first, each with that body as `a`.
+    /// The new contacts that a body [wants events for](crate::Body::events_for), earliest first, each with that body as `a`.
     pub fn began_of(&self, id: BodyId) -> impl ExactSizeIterator<Item = Contact<D>> + use<D> {
-        let is_event = |contact: &Contact<D>| contact.marks.only(Marks::NEW | Marks::SILENT) == Marks::NEW;
+        let is_event = |contact: &Contact<D>| contact.marks.only(Marks::NEW | Marks::A_DEAF) == Marks::NEW;
         let mut began: SmallVec<[Contact<D>; 8]> = self.contacts_of(id).filter(is_event).collect();
         began.sort_unstable_by(|p, q| p.time.total_cmp(&q.time).then(p.key().cmp(&q.key())));
         began.into_iter()

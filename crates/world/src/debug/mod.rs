@@ -48,7 +48,7 @@ impl Drawing {
         Self { cells, ..self }
     }
 
-    /// The way that each swept body took in the last step, and has taken since.
+    /// The way that each swept or fast body took in the last step, and has taken since.
     #[must_use]
     pub const fn sweeps(self, sweeps: bool) -> Self {
         Self { sweeps, ..self }
@@ -149,7 +149,7 @@ impl<D: Space> World<D> {
                     D::trace(collider.placed, &mut |from, to| line(self.kind_of(collider), body, from, to));
                 });
             }
-            if drawing.sweeps && self.bodies.has(slot, Flags::SWEPT) && self.bodies.has(slot, Flags::MOVED) {
+            if drawing.sweeps && self.bodies.has(slot, Flags::SWEEPS) && self.bodies.has(slot, Flags::MOVED) {
                 self.bodies
                     .path(slot)
                     .legs()

@@ -2,7 +2,7 @@
 
 use super::{MoveHit, Plan, Response};
 use crate::body::ZoneKey;
-use crate::store::{Flags, Footing, Hold};
+use crate::store::{Flags, Footing, Hold, Move};
 use crate::{BodyId, Space, World};
 use alloc::vec::Vec;
 use raak_narrow::Error;
@@ -15,7 +15,7 @@ impl<D: Space> World<D> {
     pub(super) fn commit(&mut self, slot: u32, plan: &Plan<D>) -> Result<(), Error> {
         let (pose, end) = (self.bodies.form(slot).pose, plan.moved.position);
         self.bend(slot, &plan.corners, end);
-        self.journal.write_pose(&mut self.bodies, slot, D::with_position(&pose, end))?;
+        self.journal.write_pose(&mut self.bodies, slot, D::with_position(&pose, end), Move::Walk)?;
         self.hold_hits(slot, plan);
 
         let footing = plan.moved.floor.map(|floor| {
@@ -31,6 +31,7 @@ impl<D: Space> World<D> {
     fn bend(&mut self, slot: u32, corners: &[D::Vector], end: D::Vector) {
         let (origin, was_bent) = (D::position(&self.bodies.previous(slot)), self.bodies.has(slot, Flags::BENT));
         if corners.is_empty()
+            || self.bodies.has(slot, Flags::DISABLED)
             || (!was_bent && corners.iter().all(|&corner| corner == origin || is_straight(origin, corner, end)))
         {
             return;

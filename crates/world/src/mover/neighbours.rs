@@ -1,5 +1,7 @@
 //! The colliders around a move. The grid is asked once, and again only for a crowd or for a look further afield.
 
+use crate::body::ZoneKey;
+use crate::contact::{Key, Marks};
 use crate::store::Collider;
 use crate::{Candidate, Filter, Space, World};
 use raak_narrow::Dimension;
@@ -14,7 +16,7 @@ type Bounded<'a, D> = (Aabb<<D as Dimension>::Vector>, Collider<'a, D>);
 #[inline]
 pub(super) fn filter_for<D: Space>(world: &World<D>, slot: u32) -> Filter {
     let layers = world.bodies.layers(slot).collides_with();
-    Filter::default().layers(layers).with_sensors().excluding(world.bodies.id(slot))
+    Filter::default().layers(layers).solids_only().with_sensors().excluding(world.bodies.id(slot))
 }
 
 pub(super) struct Neighbours<'a, D: Space> {
@@ -90,10 +92,11 @@ impl<'a, D: Space> Neighbours<'a, D> {
         });
     }
 
-    /// Whether a contact with this body began in the last step.
-    pub fn has_just_met(&self, other: u32) -> bool {
-        let bodies = &self.world.bodies;
-        self.world.began_of(bodies.id(self.slot)).any(|contact| contact.b() == bodies.id(other))
+    /// Whether a contact with this collider began in the last step, with or without an event.
+    pub fn has_just_met(&self, other: &Collider<'_, D>) -> bool {
+        let (World { bodies, frame, .. }, slots) = (self.world, [self.slot, other.slot]);
+        let contact = || frame.find(Key::new(slots, [ZoneKey::NONE, other.zone]));
+        slots.iter().all(|&slot| frame.saw(bodies.id(slot))) && contact().is_some_and(|it| it.marks.has(Marks::NEW))
     }
 
     fn covers(&self, area: &Aabb<D::Vector>) -> bool {

@@ -44,7 +44,7 @@ impl<D: Space> Scene<'_, D> {
 
     /// Whether a platform that can move reached the body in the last step, as when the game moves it after the body.
     fn has_just_risen(&self, collider: &Collider<'_, D>) -> bool {
-        !self.bodies.has(collider.slot, Flags::FIXED) && self.neighbours.has_just_met(collider.slot)
+        !self.bodies.has(collider.slot, Flags::FIXED) && self.neighbours.has_just_met(collider)
     }
 
     /// The hit, if it blocks.

@@ -2,7 +2,7 @@ use super::{Candidate, Filter, names_its_target};
 use crate::space::loose_extent;
 use crate::{BodyId, Space, World};
 use core::cmp::Ordering;
-use raak_narrow::internal::{Aabb, Placed, RawHit, Vector};
+use raak_narrow::internal::{Aabb, Placed, RawHit, Travel, Vector};
 use smallvec::SmallVec;
 
 /// The first touch of a ray or a moving shape with a body, in world space.
@@ -15,7 +15,7 @@ pub struct BodyHit<D: Space> {
 names_its_target!(BodyHit);
 
 impl<D: Space> BodyHit<D> {
-    /// The share of `delta` travelled before the hit; 0 if it started inside.
+    /// The share of `delta` travelled before the hit; 0 if it started inside, or if `delta` is infinite.
     #[inline]
     pub fn time(&self) -> f32 {
         self.hit.time
@@ -51,6 +51,11 @@ impl<D: Space> BodyHit<D> {
         self.hit.parts[1]
     }
 
+    #[inline]
+    fn as_given(self, travel: &Travel<D::Vector>) -> Self {
+        Self { hit: travel.as_given(self.hit), ..self }
+    }
+
     /// By time, then id, zone and part. Zones that share a tag are told apart by their normals.
     #[inline]
     pub(crate) fn order(&self, other: &Self) -> Ordering {
@@ -64,8 +69,8 @@ impl<D: Space> BodyHit<D> {
 
 /// # Ray and shape casts
 ///
-/// A cast goes from its start to its start plus `delta`. Ties go to the lower id. Input that is not finite finds
-/// nothing. Each `_with` call also takes a closure, and skips the bodies for which that returns false.
+/// A cast goes from its start to its start plus `delta`. Ties go to the lower id. An infinite delta reaches as far as
+/// there is, and NaN finds nothing. Each `_with` call also takes a closure, and skips the bodies for which that returns false.
 impl<D: Space> World<D> {
     /// The first body along a ray.
     #[inline]
@@ -88,17 +93,13 @@ impl<D: Space> World<D> {
         accept: impl FnMut(Candidate) -> bool,
     ) -> Option<BodyHit<D>> {
         let mut first = None;
-        self.ray_hits(origin.into(), delta.into(), &filter, accept, |hit| keep_first(&mut first, hit));
-        first
+        let travel = Travel::new(delta.into().into())?;
+        self.ray_hits(origin.into(), travel.delta, &filter, accept, |hit| keep_first(&mut first, hit));
+        first.map(|hit| hit.as_given(&travel))
     }
 
-    /// Some body along a ray, which is quicker to find than the first: the test for a line of sight.
-    pub fn cast_ray_any(
-        &self,
-        origin: impl Into<D::Array>,
-        delta: impl Into<D::Array>,
-        filter: Filter,
-    ) -> Option<BodyHit<D>> {
+    /// Whether any body lies along a ray, which is quicker to find than the first: the test for a line of sight.
+    pub fn cast_ray_any(&self, origin: impl Into<D::Array>, delta: impl Into<D::Array>, filter: Filter) -> bool {
         self.cast_ray_any_with(origin, delta, filter, |_| true)
     }
 
@@ -109,13 +110,14 @@ impl<D: Space> World<D> {
         delta: impl Into<D::Array>,
         filter: Filter,
         accept: impl FnMut(Candidate) -> bool,
-    ) -> Option<BodyHit<D>> {
-        let mut any = None;
-        self.ray_hits(origin.into(), delta.into(), &filter, accept, |hit| {
-            any = Some(hit);
+    ) -> bool {
+        let Some(travel) = Travel::new(delta.into().into()) else { return false };
+        let mut is_blocked = false;
+        self.ray_hits(origin.into(), travel.delta, &filter, accept, |_| {
+            is_blocked = true;
             -1.0
         });
-        any
+        is_blocked
     }
 
     /// The first hit on each body along a ray, nearest first.
@@ -137,13 +139,15 @@ impl<D: Space> World<D> {
         accept: impl FnMut(Candidate) -> bool,
     ) -> impl ExactSizeIterator<Item = BodyHit<D>> + 'static {
         let mut hits = SmallVec::<[BodyHit<D>; 16]>::new();
-        self.ray_hits(origin.into(), delta.into(), &filter, accept, |hit| {
+        let Some(travel) = Travel::new(delta.into().into()) else { return hits.into_iter() };
+        self.ray_hits(origin.into(), travel.delta, &filter, accept, |hit| {
             hits.push(hit);
             1.0
         });
         hits.sort_unstable_by(|p, q| p.target.key().cmp(&q.target.key()).then_with(|| p.order(q)));
         hits.dedup_by_key(|hit| hit.target.key());
         hits.sort_unstable_by(BodyHit::order);
+        hits.iter_mut().for_each(|hit| *hit = hit.as_given(&travel));
         hits.into_iter()
     }
 
@@ -168,11 +172,9 @@ impl<D: Space> World<D> {
         filter: Filter,
         mut accept: impl FnMut(Candidate) -> bool,
     ) -> Option<BodyHit<D>> {
-        let (moved, delta) = (Placed::<D>::whole(shape, pose.into()), D::Vector::from(delta.into()));
-        if D::check_pose(&moved.pose).is_err() || !delta.is_finite() {
-            return None;
-        }
-        let mut first = None;
+        let (moved, travel) = (Placed::<D>::whole(shape, pose.into()), Travel::new(delta.into().into())?);
+        D::check_pose(&moved.pose).ok()?;
+        let (delta, mut first) = (travel.delta, None);
         let start = loose_extent::<D>(shape, &moved.pose).moved(D::position(&moved.pose));
         self.for_each_along(start, delta, &filter, |collider, limit| {
             let target = self.candidate(collider);
@@ -180,7 +182,7 @@ impl<D: Space> World<D> {
                 *limit = keep_first(&mut first, BodyHit { target, hit });
             }
         });
-        first
+        first.map(|hit| hit.as_given(&travel))
     }
 
     /// What a body would hit first if it moved by `delta`, among the bodies that it collides with. It does not move.
@@ -207,13 +209,13 @@ impl<D: Space> World<D> {
     fn ray_hits(
         &self,
         origin: D::Array,
-        delta: D::Array,
+        delta: D::Vector,
         filter: &Filter,
         mut accept: impl FnMut(Candidate) -> bool,
         mut each: impl FnMut(BodyHit<D>) -> f32,
     ) {
-        let (origin, delta) = (D::Vector::from(origin), D::Vector::from(delta));
-        if origin.is_finite() && delta.is_finite() {
+        let origin = D::Vector::from(origin);
+        if origin.is_finite() {
             self.for_each_along(Aabb { min: origin, max: origin }, delta, filter, |collider, limit| {
                 if accept(self.candidate(collider))
                     && let Some(hit) = D::cast_ray(origin, delta, collider.placed, *limit)

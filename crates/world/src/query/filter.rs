@@ -1,3 +1,4 @@
+use super::Exclusions;
 use crate::body::ZoneKey;
 use crate::store::{Bodies, Collider};
 use crate::{BodyId, Space};
@@ -7,23 +8,45 @@ use raak_broad::Layers;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Filter {
     layers: Option<u32>,
-    pub(super) excluded: Option<BodyId>,
+    left_out: u32,
     sensors: bool,
     zones: bool,
+    /// Whether sensors and zones stay out even if their layer is named.
+    is_strict: bool,
+    pub(super) excluded: Exclusions,
 }
 
 impl Filter {
-    /// Finds only members of these layers, a bit mask.
+    /// Finds what is on these layers, a bit mask, and nothing else. That takes in sensors, and the zones and kinds of
+    /// tile that have layers of their own.
     #[must_use]
     pub const fn layers(mut self, layers: u32) -> Self {
         self.layers = Some(layers);
         self
     }
 
-    /// Leaves one body out, such as the one that shoots, in place of any named before. A `_with` query can skip more.
+    /// Skips whatever is on any of these layers, a bit mask. Calls add up.
     #[must_use]
-    pub const fn excluding(mut self, body: BodyId) -> Self {
-        self.excluded = Some(body);
+    pub const fn without_layers(mut self, layers: u32) -> Self {
+        self.left_out |= layers;
+        self
+    }
+
+    /// Skips sensors and zones, also on the [`layers`](Self::layers) that are named.
+    #[must_use]
+    pub const fn solids_only(mut self) -> Self {
+        (self.is_strict, self.sensors, self.zones) = (true, false, false);
+        self
+    }
+
+    /// Leaves a body out, such as the one that shoots. Calls add up.
+    ///
+    /// Each distinct list of more than 32 is kept for the life of the process, so give a long list that keeps changing
+    /// to the closure of a `_with` query.
+    #[inline]
+    #[must_use]
+    pub fn excluding(mut self, body: BodyId) -> Self {
+        self.excluded = self.excluded.with(body.to_bits());
         self
     }
 
@@ -41,6 +64,7 @@ impl Filter {
         self
     }
 
+    /// Whether some of a group whose layers together are these may pass.
     #[inline]
     pub(super) fn admits_layers(&self, layers: Layers) -> bool {
         self.layers.is_none_or(|wanted| layers.member_of() & wanted != 0)
@@ -48,9 +72,11 @@ impl Filter {
 
     #[inline]
     pub(super) fn admits<D: Space>(&self, collider: &Collider<'_, D>) -> bool {
+        let is_named = self.layers.is_some() && !self.is_strict;
+        let is_asked_for = (self.sensors || !collider.is_sensor) && (self.zones || !collider.is_carried);
         self.admits_layers(collider.layers)
-            && (self.sensors || !collider.is_sensor)
-            && (self.zones || !collider.is_carried)
+            && collider.layers.member_of() & self.left_out == 0
+            && (is_asked_for || (is_named && (collider.answers_to_layers || (self.zones && collider.is_carried))))
     }
 }
 

@@ -2,12 +2,14 @@
 
 mod cast;
 mod course;
+mod exclusions;
 mod filter;
 mod nearest;
 mod overlap;
 mod overlay;
 
 pub use cast::BodyHit;
+pub use exclusions::Exclusions;
 pub(crate) use filter::names_its_target;
 pub use filter::{Candidate, Filter};
 pub use nearest::Nearby;
@@ -90,7 +92,7 @@ impl<D: Space> World<D> {
 
     #[inline(always)]
     fn for_each_admitted<'a>(&'a self, slot: u32, filter: &Filter, mut each: impl FnMut(&Collider<'a, D>)) {
-        if filter.excluded != Some(self.bodies.id(slot)) {
+        if !filter.excluded.contains(self.bodies.id(slot).to_bits()) {
             self.bodies.for_each_collider(slot, |collider| {
                 if filter.admits(collider) {
                     each(collider);

@@ -2,8 +2,8 @@ use super::{Candidate, Filter, names_its_target};
 use crate::space::loose_extent;
 use crate::store::Collider;
 use crate::{BodyId, Space, World};
-use raak_narrow::Manifold;
 use raak_narrow::internal::{Aabb, Placed, Vector};
+use raak_narrow::{Manifold, Placement};
 use smallvec::SmallVec;
 
 /// A body that a shape overlaps.
@@ -24,8 +24,8 @@ impl<D: Space> Overlap<D> {
 
 /// # Overlap queries
 ///
-/// Results ascend by id, and do not borrow the world. Sharing an edge is no overlap, and margins do not count. Input
-/// that is not finite finds nothing. Each `_with` call also takes a closure, and skips the bodies for which that
+/// Results ascend by id, and do not borrow the world. Sharing an edge is no overlap, and margins do not count. A box
+/// may be endless, and NaN finds nothing. Each `_with` call also takes a closure, and skips the bodies for which that
 /// returns false.
 impl<D: Space> World<D> {
     /// The bodies that have a point inside them.
@@ -68,7 +68,9 @@ impl<D: Space> World<D> {
     ) -> impl ExactSizeIterator<Item = BodyId> + 'static {
         let [corner, opposite] = [corner.into(), opposite.into()].map(D::Vector::from);
         let mut ids = SmallVec::<[BodyId; 64]>::new();
-        if corner.is_finite() && opposite.is_finite() {
+        if !(0..D::Vector::AXES).any(|k| corner[k].is_nan() || opposite[k].is_nan()) {
+            let limit = D::Vector::splat(f32::MAX);
+            let [corner, opposite] = [corner, opposite].map(|point| point.max(-limit).min(limit));
             let region = Aabb { min: corner.min(opposite), max: corner.max(opposite) };
             self.for_each_near(region, &filter, |collider| {
                 let candidate = self.candidate(collider);
@@ -123,8 +125,8 @@ impl<D: Space> World<D> {
         overlaps.into_iter()
     }
 
-    /// Whether a body would overlap any that it collides with, were it at another pose. It does not move.
-    pub fn would_overlap(&self, id: BodyId, pose: impl Into<D::Pose>, filter: Filter) -> bool {
+    /// Whether a body would overlap any that it collides with, were it at another pose or position. It does not move.
+    pub fn would_overlap(&self, id: BodyId, pose: impl Placement<D>, filter: Filter) -> bool {
         self.would_overlap_with(id, pose, filter, |_| true)
     }
 
@@ -132,13 +134,14 @@ impl<D: Space> World<D> {
     pub fn would_overlap_with(
         &self,
         id: BodyId,
-        pose: impl Into<D::Pose>,
+        pose: impl Placement<D>,
         filter: Filter,
         mut accept: impl FnMut(Candidate) -> bool,
     ) -> bool {
         self.bodies.find(id).is_some_and(|slot| {
             let accept = |other| self.could_meet(slot, other) && accept(other);
-            self.overlapping_with(self.bodies.form(slot).shape, pose, filter, accept).len() > 0
+            let form = self.bodies.form(slot);
+            self.overlapping_with(form.shape, pose.resolve(&form.pose), filter, accept).len() > 0
         })
     }
 }

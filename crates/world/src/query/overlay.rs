@@ -60,6 +60,8 @@ impl<D: Space> Overlay<D> {
         slots.clear();
         make_room(slots, count);
         slots.extend(latest.drain(..).map(|entry| entry.id).chain(written));
+        // The threads of the pool may be waiting for this very update.
+        index.keep_serial();
         index.admit(bodies.cores.len());
         slots.iter().for_each(|&slot| index.set_role(slot, bodies.role(slot)));
         index.update(slots, |staged| {

@@ -47,7 +47,9 @@ impl<D: Space> World<D> {
             let digest = digest.word(pack([zone.tag, zone.hits_once.into()])).vectors(zone.heading.as_slice());
             list(digest, zone.layers.into_iter(), |digest, layers| digest.word(pack(layers.into())))
         });
-        digest = digest.vectors(extra.one_way.as_slice()).vectors(self.bodies.path(slot).bends);
+        digest = digest.vectors(extra.one_way.as_slice()).vectors(self.bodies.bends(slot));
+        digest = digest.word((self.bodies.flags(slot) & Flags::WAY.without(Flags::MOVED | Flags::BENT)).0.into());
+        digest = digest.vectors(self.bodies.runs(slot).as_flattened());
         digest = list(digest, extra.exempt.iter(), |digest, &other| digest.word(other.into()));
         digest = list(digest, extra.struck.iter(), id);
         digest = list(digest, extra.holds.iter(), |digest, hold| {

@@ -86,6 +86,7 @@ impl<D: Space> World<D> {
             }
         }
         ours.copy_side_tables(theirs);
+        self.workspace.ways_mut().clear();
         Arc::make_mut(&mut self.frame).clone_from(&snapshot.frame);
         self.last_hits.clone_from(&snapshot.last_hits);
         self.restless.clone_from(&snapshot.restless);

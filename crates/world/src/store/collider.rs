@@ -18,6 +18,8 @@ pub(crate) struct Collider<'a, D: Space> {
     pub is_sensor: bool,
     /// Whether it is one of the body's [`Zones`](crate::Zones), and not a part of its shape.
     pub is_carried: bool,
+    /// Whether a filter finds it by naming its layer: it is a body's own shape, or has layers of its own.
+    pub answers_to_layers: bool,
     pub hits_once: bool,
     /// The way, in the body's frame, that the body must move for it to count.
     pub heading: Option<D::Vector>,
@@ -42,6 +44,7 @@ impl<D: Space> Bodies<D> {
             layers: self.layers(slot),
             is_sensor: flags.has(Flags::SENSOR),
             is_carried: false,
+            answers_to_layers: true,
             hits_once: flags.has(Flags::HIT_ONCE),
             heading: None,
         }
@@ -89,6 +92,7 @@ impl<D: Space> Bodies<D> {
                     .layers
                     .map_or(own.layers, |[member_of, collides_with]| Layers::new(member_of, collides_with)),
                 is_sensor: own.is_sensor || region.sensor,
+                answers_to_layers: own.is_sensor || region.layers.is_some(),
                 ..own
             });
         }
@@ -99,6 +103,7 @@ impl<D: Space> Bodies<D> {
                 placed: Placed::whole(&zone.shapes[usize::from(is_mirrored)], own.placed.pose),
                 layers: zone.given.layers.unwrap_or(own.layers),
                 is_carried: true,
+                answers_to_layers: zone.given.layers.is_some(),
                 hits_once: own.hits_once || zone.given.hits_once,
                 heading: zone.given.heading.map(|heading| self.as_facing(own.slot, heading)),
                 ..own

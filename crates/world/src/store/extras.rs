@@ -48,18 +48,20 @@ pub(crate) struct Extra<D: Space> {
     pub struck: Vec<BodyId>,
     /// The positions that the mover took it through since the last step.
     pub bends: Vec<D::Vector>,
+    /// From where to where it was translated between placements since the last step. Only the last may be short.
+    pub runs: Vec<[D::Vector; 2]>,
     pub holds: Vec<Hold<D>>,
     pub footing: Option<Footing<D>>,
 }
 
 impl<D: Space> Default for Extra<D> {
     fn default() -> Self {
-        let (zones, reflection, one_way, exempt, struck, bends, holds, footing) = Default::default();
-        Self { zones, reflection, one_way, exempt, struck, bends, holds, footing }
+        let (zones, reflection, one_way, exempt, struck, bends, runs, holds, footing) = Default::default();
+        Self { zones, reflection, one_way, exempt, struck, bends, runs, holds, footing }
     }
 }
 
-crate::reusing_clone!(Extra<D: Space> { zones, reflection, one_way, exempt, struck, bends, holds, footing });
+crate::reusing_clone!(Extra<D: Space> { zones, reflection, one_way, exempt, struck, bends, runs, holds, footing });
 
 #[derive(Debug, Default)]
 pub(crate) struct Extras<D: Space> {

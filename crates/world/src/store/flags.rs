@@ -30,35 +30,49 @@ impl Flags {
 
     /// A mover has stood on it.
     pub const RIDDEN: Self = Self(1 << 14);
+    /// It was translated far enough in this tick to skip something. The step clears it.
+    pub const FAST: Self = Self(1 << 15);
     /// Three bits: the class of its shape, which is 0 only for a ball with no zone or margin.
-    pub const CLASS: Self = Self(7 << 24);
+    pub const CLASS: Self = Self(7 << 16);
 
     // What has happened since the last step.
     /// Its previous pose is stored.
-    pub const MOVED: Self = Self(1 << 16);
+    pub const MOVED: Self = Self(1 << 19);
     /// The mover bent its path.
-    pub const BENT: Self = Self(1 << 17);
+    pub const BENT: Self = Self(1 << 20);
+    /// It was put at another position, which may have been a jump.
+    pub const PLACED: Self = Self(1 << 21);
+    /// It was both placed and translated, and has a list of its runs.
+    pub const RUNS: Self = Self(1 << 22);
+    /// It was teleported or enabled, so its way need not start where its contacts were.
+    pub const JUMPED: Self = Self(1 << 23);
+    /// It was enabled, and its next write says where its way starts.
+    pub const PARKED: Self = Self(1 << 24);
+    /// All that describes its way through this tick.
+    pub const WAY: Self = Self(0x3F << 19 | Self::FAST.0);
     /// What is cleared when a body goes.
-    pub const OF_BODY: Self = Self((1 << 18) - 1);
+    pub const OF_BODY: Self = Self(((1 << 25) - 1) & !Self::CLASS.0);
     /// Its pairs must be tested again.
-    pub const CHANGED: Self = Self(1 << 18);
+    pub const CHANGED: Self = Self(1 << 25);
     /// The body that the last step saw in the slot is gone.
-    pub const REPLACED: Self = Self(1 << 19);
+    pub const REPLACED: Self = Self(1 << 26);
     /// It is in the journal's list of that name.
-    pub const LISTED: Self = Self(1 << 20);
-    pub const EDITED: Self = Self(1 << 21);
-    pub const REWRITTEN: Self = Self(1 << 22);
+    pub const LISTED: Self = Self(1 << 27);
+    pub const EDITED: Self = Self(1 << 28);
+    pub const REWRITTEN: Self = Self(1 << 29);
     /// It may have left its fence.
-    pub const STRAY: Self = Self(1 << 23);
+    pub const STRAY: Self = Self(1 << 30);
     /// Those that only track caches, and so cannot affect a result.
     pub const JOURNAL: Self = Self(Self::LISTED.0 | Self::EDITED.0 | Self::REWRITTEN.0 | Self::STRAY.0);
-    pub const SINCE_STEP: Self = Self(0xFF << 16);
-    pub const LASTING: Self = Self(0xFFFF | Self::CLASS.0);
+    pub const SINCE_STEP: Self = Self(u32::MAX << 19);
+    pub const LASTING: Self = Self(!Self::SINCE_STEP.0);
 
+    /// It is tested along its way in this tick.
+    pub const SWEEPS: Self = Self(Self::SWEPT.0 | Self::FAST.0);
     /// Its pairs need more than one test of two shapes.
     pub const SPECIAL: Self = Self(
         Self::SENSOR.0
-            | Self::SWEPT.0
+            | Self::SWEEPS.0
             | Self::HIT_ONCE.0
             | Self::MARGIN.0
             | Self::ZONED.0
@@ -104,30 +118,26 @@ impl Flags {
     }
 }
 
-/// The flags that last until the next step, in a byte.
+/// The flags that last until the next step, in two bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct News(u8);
+pub(crate) struct News(u16);
 
 impl News {
     #[inline(always)]
     pub fn of(flags: Flags) -> Self {
-        Self((flags.0 >> 16) as u8)
+        Self((flags.0 >> 19) as u16)
     }
 
     #[inline(always)]
     pub fn flags(self) -> Flags {
-        Flags(u32::from(self.0) << 16)
+        Flags(u32::from(self.0) << 19)
     }
 
     /// Where in a block the flag is set.
     #[inline(always)]
     pub fn places_with(block: &[Self; 16], flag: Flags) -> impl Iterator<Item = u32> {
-        let mut bits = u128::from_le_bytes(block.map(|news| news.0)) & u128::from_le_bytes([Self::of(flag).0; 16]);
-        core::iter::from_fn(move || {
-            let place = (bits != 0).then(|| bits.trailing_zeros() / 8);
-            bits &= bits.wrapping_sub(1);
-            place
-        })
+        let bits = (0..16).fold(0, |bits, place| bits | u64::from(block[place].flags().has(flag)) << place);
+        raak_broad::internal::set_bits(bits).map(|place| place as u32)
     }
 
     #[inline(always)]

@@ -6,12 +6,14 @@ mod flags;
 mod holds;
 mod path;
 mod previous;
+mod trail;
 
 pub(crate) use collider::Collider;
 pub(crate) use extras::{Column, Extras};
 pub(crate) use flags::{Flags, News};
 pub(crate) use holds::{Footing, Hold};
 pub(crate) use path::{Path, has_position_bits, has_rotation_bits, is_same_rotation, turning_slack};
+pub(crate) use trail::{Move, is_far};
 
 use crate::bit_set::BitSet;
 use crate::{Body, BodyId, Space, Zones};
@@ -62,6 +64,7 @@ impl<D: Space> Clone for SharedShape<D> {
 pub(crate) struct Census {
     pub alive: usize,
     pub zoned: usize,
+    /// The bodies with [`Flags::SWEEPS`].
     pub swept: usize,
     pub first_solid: usize,
     pub holders: usize,
@@ -191,11 +194,11 @@ impl<D: Space> Bodies<D> {
         if (old | new).has(Flags::SPECIAL | Flags::FIRST_SOLID) {
             self.may_have_details = true;
             recount(&mut self.census.zoned, Flags::ZONED);
-            recount(&mut self.census.swept, Flags::SWEPT);
+            recount(&mut self.census.swept, Flags::SWEEPS);
             recount(&mut self.census.first_solid, Flags::FIRST_SOLID);
             recount(&mut self.census.holders, Flags::HOLDS);
             self.holders.set(slot as usize, new.has(Flags::HOLDS));
-            self.swept.set(slot as usize, new.has(Flags::SWEPT));
+            self.swept.set(slot as usize, new.has(Flags::SWEEPS));
         }
     }
 

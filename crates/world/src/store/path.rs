@@ -1,15 +1,17 @@
 //! The way that a body took from its previous pose to the present one.
 
-use super::{Bodies, Flags};
+use super::{Bodies, Flags, is_far};
 use crate::Space;
 use raak_narrow::internal::{Aabb, Vector};
 
-/// Straight unless the mover bent it. The body travels at a steady speed, and turns at a steady rate.
+/// Straight unless the mover bent it or placements broke it. The body travels at a steady speed, and turns at a steady rate.
 #[derive(Clone, Copy)]
 pub(crate) struct Path<'a, D: Space> {
     pub from: D::Pose,
     pub to: D::Pose,
     pub bends: &'a [D::Vector],
+    /// If there are any, they are the whole path, with a jump from each to the next.
+    pub runs: &'a [[D::Vector; 2]],
 }
 
 /// A place on a path, and when the body was there.
@@ -21,22 +23,26 @@ pub(crate) struct Stop<V> {
 
 impl<D: Space> Path<'_, D> {
     pub fn is_straight(&self) -> bool {
-        self.bends.is_empty()
+        self.bends.is_empty() && self.runs.is_empty()
     }
 
-    fn corners(&self) -> impl Iterator<Item = D::Vector> {
-        self.bends.iter().copied().chain([D::position(&self.to)])
+    fn segments(&self) -> impl Iterator<Item = [D::Vector; 2]> {
+        let corner = |at: usize| match at.checked_sub(1) {
+            None => D::position(&self.from),
+            Some(bend) => self.bends.get(bend).copied().unwrap_or(D::position(&self.to)),
+        };
+        let count = if self.runs.is_empty() { self.bends.len() + 1 } else { self.runs.len() };
+        (0..count).map(move |at| self.runs.get(at).copied().unwrap_or_else(|| [corner(at), corner(at + 1)]))
     }
 
     /// The start and the end of each straight stretch.
     pub fn legs(&self) -> impl Iterator<Item = [Stop<D::Vector>; 2]> {
-        let start = D::position(&self.from);
-        let total = self.corners().fold((0.0, start), |(sum, last), next| (sum + (next - last).length(), next)).0;
-        let mut last = (0.0, Stop { time: 0.0, position: start });
-        self.corners().map(move |position| {
-            let (from, travelled) = (last.1, last.0 + (position - last.1.position).length());
-            last = (travelled, Stop { time: if travelled < total { travelled / total } else { 1.0 }, position });
-            [from, last.1]
+        let total = self.segments().fold(0.0, |sum, [from, to]| sum + (to - from).length());
+        let (mut travelled, mut time) = (0.0, 0.0);
+        self.segments().map(move |[from, to]| {
+            travelled += (to - from).length();
+            let start = core::mem::replace(&mut time, if travelled < total { travelled / total } else { 1.0 });
+            [Stop { time: start, position: from }, Stop { time, position: to }]
         })
     }
 
@@ -67,15 +73,37 @@ impl<D: Space> Path<'_, D> {
     pub fn whole_span(&self) -> Aabb<D::Vector> {
         let (from, to) = (D::position(&self.from), D::position(&self.to));
         let ends = Aabb { min: from.min(to), max: from.max(to) };
-        self.bends.iter().fold(ends, |all, &bend| all.union(&Aabb { min: bend, max: bend }))
+        let corners = self.bends.iter().chain(self.runs.as_flattened());
+        corners.fold(ends, |all, &corner| all.union(&Aabb { min: corner, max: corner }))
     }
 }
 
 impl<D: Space> Bodies<D> {
+    /// The body's way as a swept body meets it.
     #[inline]
     pub fn path(&self, slot: u32) -> Path<'_, D> {
-        let bends = self.has(slot, Flags::BENT).then(|| self.extras.get(slot)).flatten();
-        Path { from: self.previous(slot), to: self.pose(slot), bends: bends.map_or(&[], |extra| &extra.bends) }
+        let (flags, to) = (self.flags(slot), self.pose(slot));
+        if flags & (Flags::RUNS | Flags::SWEEPS) == Flags::RUNS | Flags::FAST {
+            let runs = self.runs(slot);
+            let is_last_short = runs.last().is_some_and(|&last| !is_far(last, self.thickness(slot)));
+            return Path { from: to, to, bends: &[], runs: &runs[..runs.len() - usize::from(is_last_short)] };
+        }
+        Path { from: self.previous(slot), to, bends: self.bends(slot), runs: &[] }
+    }
+
+    /// Its way as a fast body meets it. A placement or a turn may have been a jump, so neither counts.
+    #[inline]
+    pub fn travelled_path(&self, slot: u32) -> Path<'_, D> {
+        let path = self.path(slot);
+        match self.has(slot, Flags::PLACED) {
+            true => Path { from: path.to, bends: &[], ..path },
+            false => Path { from: D::with_position(&path.to, D::position(&path.from)), ..path },
+        }
+    }
+
+    #[inline]
+    pub fn bends(&self, slot: u32) -> &[D::Vector] {
+        self.has(slot, Flags::BENT).then(|| self.extras.get(slot)).flatten().map_or(&[], |extra| &extra.bends)
     }
 
     /// A box, relative to the body's position, that holds it at every rotation along its path.

@@ -36,7 +36,7 @@ impl<D: Space> World<D> {
             }
         }
         // What lay beyond a first solid thing may still overlap, and then begins in the next step.
-        restless.extend(self.workspace.sweeps.cutoffs.iter().map(|cutoff| cutoff.slot));
+        restless.extend(self.workspace.sweeps.cutoffs.slots());
         if has_passing {
             note_early_hits(bodies, frame, last_hits, self.tick);
         }

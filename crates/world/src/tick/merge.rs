@@ -92,6 +92,7 @@ impl<D: Space> Scene<'_, D> {
             let continues = |(now, before): &(&Stored<D>, &Stored<D>)| {
                 key(found, now) == key(old, before)
                     && !before.marks.has(Marks::SILENT | Marks::SIDE)
+                    && !now.marks.has(Marks::RENEWED)
                     && !is_replaced(now.pair)
             };
             let run = found.contacts[at..].iter().zip(&old.contacts[next_old..]).take_while(continues).count();
@@ -103,8 +104,9 @@ impl<D: Space> Scene<'_, D> {
                 None if now.is_none() && before.is_none() => return,
                 None => now.is_some().cmp(&before.is_some()),
             };
+            let is_renewed = now.is_some_and(|now| now.marks.has(Marks::RENEWED));
             match before.filter(|_| order.is_le()) {
-                Some(before) if order.is_eq() && !is_replaced(before.pair) => {
+                Some(before) if order.is_eq() && !is_renewed && !is_replaced(before.pair) => {
                     inherit(found, at, before);
                     (at, next_old) = (at + 1, next_old + 1);
                 }
@@ -138,7 +140,7 @@ impl<D: Space> Scene<'_, D> {
         let (bodies, stored) = (self.bodies, &list.contacts[at]);
         let [a, b] = stored.pair.slots(page);
         let are_balls = (bodies.cores[a as usize].flags | bodies.cores[b as usize].flags).is_ball();
-        if are_balls && stored.marks == Marks::NONE && bodies.muted.get(a) == 0 && !is_diagonal(stored.normal) {
+        if are_balls && stored.marks == Marks::NONE && bodies.muted.is_unused() && !is_diagonal(stored.normal) {
             list.contacts[at].marks = Marks::NEW;
         } else {
             self.begin_with_care([a, b], list, at);
@@ -151,16 +153,17 @@ impl<D: Space> Scene<'_, D> {
         let detail = list.detail(stored);
         let colliders = || [bodies.collider(a, detail.zones[0]), bodies.collider(b, detail.zones[1])];
         let mut marks = Marks::NEW;
-        if bodies.muted.get(a) != 0 && bodies.muted.get(b) != 0 {
+        if !bodies.muted.is_unused() {
             let of_bodies = [a, b].map(|slot| bodies.layers(slot).member_of());
             let [first, second] = if stored.marks.has(Marks::ZONED) { detail.member_of } else { of_bodies };
-            marks |= Marks::SILENT.when(!bodies.wants_events(a, second) && !bodies.wants_events(b, first));
+            let [a, b] = [bodies.wants_events(a, second), bodies.wants_events(b, first)];
+            marks |= Marks::A_DEAF.when(!a) | Marks::B_DEAF.when(!b) | Marks::SILENT.when(!a && !b);
         }
         if !stored.marks.has(Marks::PASSING) {
             let placed = || colliders().map(|collider| collider.placed);
             marks |= side_by_motion(placed, bodies.motion(a) - bodies.motion(b), &detail.manifold);
         }
-        list.contacts[at].marks |= marks;
+        list.contacts[at].marks = stored.marks.without(Marks::RENEWED) | marks;
         list.marks |= marks;
     }
 }

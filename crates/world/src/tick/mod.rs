@@ -91,6 +91,10 @@ impl<D: Space> Workspace<D> {
     pub fn ways(&self) -> &[[D::Vector; 2]] {
         &self.sweeps.ways
     }
+
+    pub fn ways_mut(&mut self) -> &mut Vec<[D::Vector; 2]> {
+        &mut self.sweeps.ways
+    }
 }
 
 /// One thread's buffers.
@@ -114,7 +118,7 @@ struct Worker<D: Space> {
 #[derive(Clone, Copy)]
 struct Scene<'a, D: Space> {
     bodies: &'a Bodies<D>,
-    cutoffs: &'a [sweeps::Cutoff],
+    cutoffs: &'a crate::touch::Cutoffs,
     /// Whether some candidates may have no changed body, and so keep the answer that they had.
     has_unchanged: bool,
     /// Whether a slot may hold another body than it did.
@@ -203,7 +207,7 @@ impl<D: Space> World<D> {
 impl<'a, D: Space> Scene<'a, D> {
     fn new(
         bodies: &'a Bodies<D>,
-        cutoffs: &'a [sweeps::Cutoff],
+        cutoffs: &'a crate::touch::Cutoffs,
         search: search::Search,
         journal: &crate::journal::Journal<D>,
         simd: Level,

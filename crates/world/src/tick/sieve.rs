@@ -176,7 +176,7 @@ impl Sieve {
         let (mut kept, mut count) = ([Pair::NONE; BLOCK], 0);
         for lane in set_bits(special) {
             let slots = block[lane].slots(page);
-            let looks_back = scene.either_has(slots, Flags::SWEPT | Flags::HOLDS);
+            let looks_back = scene.either_has(slots, Flags::SWEEPS | Flags::HOLDS);
             kept[count] = block[lane];
             count += usize::from(if looks_back { scene.may_touch(slots) } else { near >> lane & 1 == 1 });
         }

@@ -9,20 +9,13 @@ use super::search::Search;
 use crate::contact::PAGE_SLOTS;
 use crate::journal::Journal;
 use crate::space::{entry, sweep};
-use crate::store::{Bodies, Collider, Flags};
+use crate::store::{Bodies, Flags};
+use crate::touch::Cutoffs;
 use crate::{Space, World};
 use alloc::vec::Vec;
 use raak_broad::Layers;
-use raak_broad::internal::{Index, Role, Share, keep_headroom, make_room};
+use raak_broad::internal::{Index, Role, Share, make_room};
 use raak_narrow::internal::{Aabb, Vector};
-
-/// When, and at which body, a body that stops at the first solid thing met that.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Cutoff {
-    pub slot: u32,
-    time: f32,
-    solid: u32,
-}
 
 /// What a body's move means for its box.
 pub(super) enum Way<V> {
@@ -48,8 +41,7 @@ pub(super) struct Sweeps<D: Space> {
     places: Vec<u32>,
     /// Where each swept body went, for debug drawing.
     pub ways: Vec<[D::Vector; 2]>,
-    /// Ascending by slot.
-    pub cutoffs: Vec<Cutoff>,
+    pub cutoffs: Cutoffs,
 }
 
 impl<D: Space> Sweeps<D> {
@@ -63,13 +55,13 @@ impl<D: Space> Sweeps<D> {
         make_room(&mut self.dashing, bodies.used);
         make_room(&mut self.ways, bodies.census.swept);
         for role in
-            journal.edited.iter().filter(|&&slot| bodies.has(slot, Flags::SWEPT)).filter_map(|&slot| bodies.role(slot))
+            journal.listed.iter().filter(|&&slot| bodies.has(slot, Flags::SWEEPS)).filter_map(|&slot| bodies.role(slot))
         {
             self.swept_layers = Some(self.swept_layers.map_or(role.layers, |layers| layers.union(role.layers)));
         }
         for &slot in &journal.listed {
-            if bodies.has(slot, Flags::SWEPT) && bodies.has(slot, Flags::MOVED) {
-                self.ways.push([D::position(&bodies.previous(slot)), D::position(&bodies.pose(slot))]);
+            if bodies.has(slot, Flags::SWEEPS) && bodies.has(slot, Flags::MOVED) {
+                self.ways.extend(bodies.path(slot).legs().map(|leg| leg.map(|stop| stop.position)));
             }
         }
     }
@@ -82,7 +74,7 @@ impl<D: Space> Sweeps<D> {
     /// Takes note of a body that is fast.
     #[inline]
     pub fn way(&mut self, bodies: &Bodies<D>, slot: u32) -> Way<D::Vector> {
-        let is_swept = bodies.has(slot, Flags::SWEPT);
+        let is_swept = bodies.has(slot, Flags::SWEEPS);
         let meets_swept =
             || self.swept_layers.is_some_and(|swept| bodies.role(slot).is_some_and(|role| swept.meets(role.layers)));
         if !bodies.has(slot, Flags::MOVED) || !(is_swept || meets_swept()) {
@@ -120,9 +112,9 @@ impl<D: Space> Sweeps<D> {
     /// Pairs a share of the fast bodies with the slow ones along their paths.
     pub fn walk(&self, bodies: &Bodies<D>, index: &Index<D::Array>, share: Share, buckets: &mut Buckets) {
         for &slot in &self.fast[share.cut(&(0..self.walkers))] {
-            let is_swept = bodies.has(slot, Flags::SWEPT);
+            let is_swept = bodies.has(slot, Flags::SWEEPS);
             along_path(bodies, index, slot, |other| {
-                !(is_swept || bodies.has(other, Flags::SWEPT)) || buckets.add(&[slot], &[other])
+                !(is_swept || bodies.has(other, Flags::SWEEPS)) || buckets.add(&[slot], &[other])
             });
         }
     }
@@ -131,7 +123,8 @@ impl<D: Space> Sweeps<D> {
     pub fn cross(&mut self, bodies: &Bodies<D>, buckets: &mut Buckets) {
         let Self { fast, crossings, places, .. } = self;
         // Two bodies that are not swept have nothing to find here, just as two fixed ones have not.
-        let role = |slot: u32| Role { fixed: !bodies.has(slot, Flags::SWEPT), ..bodies.role(slot).unwrap_or_default() };
+        let role =
+            |slot: u32| Role { fixed: !bodies.has(slot, Flags::SWEEPS), ..bodies.role(slot).unwrap_or_default() };
         let all = fast.iter().fold(Layers::new(0, 0), |all, &slot| all.union(role(slot).layers));
         if fast.len() < 2 || !all.meets(all) {
             return;
@@ -202,7 +195,7 @@ fn along_path<D: Space>(bodies: &Bodies<D>, index: &Index<D::Array>, slot: u32, 
 /// Enough that the average body covers about the distance to its neighbour in one slice.
 fn slice_count<D: Space>(bodies: &Bodies<D>, fast: &[u32]) -> u32 {
     const MOST: f32 = 64.0;
-    let swept = fast.iter().filter(|&&slot| bodies.has(slot, Flags::SWEPT)).count() as f32;
+    let swept = fast.iter().filter(|&&slot| bodies.has(slot, Flags::SWEEPS)).count() as f32;
     let (mut length, mut size, mut all) = (0.0, 0.0, bodies.path(fast[0]).whole_span());
     for &slot in fast {
         let span = bodies.path(slot).whole_span();
@@ -221,56 +214,25 @@ impl<D: Space> World<D> {
             return;
         }
         let mut cutoffs = core::mem::take(&mut self.workspace.sweeps.cutoffs);
-        let capacity = cutoffs.capacity();
-        let scene = Scene::new(&self.bodies, &[], search, &self.journal, self.index.simd);
-        let stops = |slot: u32| self.bodies.has(slot, Flags::FIRST_SOLID) && self.bodies.has(slot, Flags::SWEPT);
-        let mut consider = |slot: u32, other: u32| {
-            let slots = [slot.min(other), slot.max(other)];
-            if !stops(slot) || !scene.either_has(slots, Flags::CHANGED) {
-                return;
+        let none = Cutoffs::default();
+        let scene = Scene::new(&self.bodies, &none, search, &self.journal, self.index.simd);
+        let mut consider = |a: u32, b: u32| {
+            let slots = [a.min(b), a.max(b)];
+            if scene.either_has(slots, Flags::FIRST_SOLID) && scene.either_has(slots, Flags::CHANGED) {
+                let old = (&self.frame.pages[slots[0] as usize / PAGE_SLOTS], 0);
+                scene.for_each_touch(slots, old, |colliders, touch| cutoffs.propose(&self.bodies, colliders, &touch));
             }
-            scene.for_each_touch(
-                slots,
-                (&self.frame.pages[slots[0] as usize / PAGE_SLOTS], 0),
-                |both, touch, is_new| {
-                    let cutoff = Cutoff { slot, time: touch.time, solid: other };
-                    match cutoffs.last_mut() {
-                        _ if !is_new || !both[usize::from(other > slot)].is_solid() => {}
-                        Some(last) if last.slot == slot => *last = core::cmp::min_by(*last, cutoff, Cutoff::order),
-                        _ => cutoffs.push(cutoff),
-                    }
-                },
-            );
         };
         if search.is_abandoned {
-            for slot in self.bodies.swept.iter().map(|slot| slot as u32).filter(|&slot| stops(slot)) {
-                self.workspace.sweeps.partners(&self.bodies, &self.index, slot, |other| consider(slot, other));
+            for slot in self.bodies.swept.iter().map(|slot| slot as u32) {
+                if self.bodies.has(slot, Flags::FIRST_SOLID) {
+                    self.workspace.sweeps.partners(&self.bodies, &self.index, slot, |other| consider(slot, other));
+                }
             }
         } else {
-            for [a, b] in self.workspace.candidates.iter() {
-                consider(a, b);
-                consider(b, a);
-            }
+            self.workspace.candidates.iter().for_each(|[a, b]| consider(a, b));
         }
-        keep_headroom(&mut cutoffs, capacity);
-        cutoffs.sort_unstable_by(Cutoff::order);
-        cutoffs.dedup_by_key(|cutoff| cutoff.slot);
+        cutoffs.settle();
         self.workspace.sweeps.cutoffs = cutoffs;
-    }
-}
-
-impl Cutoff {
-    fn order(&self, other: &Self) -> core::cmp::Ordering {
-        self.slot.cmp(&other.slot).then(self.time.total_cmp(&other.time)).then(self.solid.cmp(&other.solid))
-    }
-}
-
-impl<D: Space> Scene<'_, D> {
-    /// Whether the body had already met a solid thing when it would begin to touch `other`.
-    pub(super) fn is_cut_off(&self, slot: u32, other: &Collider<'_, D>, time: f32) -> bool {
-        self.cutoffs.binary_search_by_key(&slot, |cutoff| cutoff.slot).is_ok_and(|at| {
-            let cutoff = self.cutoffs[at];
-            time > cutoff.time || (time == cutoff.time && other.is_solid() && other.slot != cutoff.solid)
-        })
     }
 }

@@ -46,6 +46,8 @@ pub(super) struct Contour {
     pub rings: Vec<Vec<Vec2>>,
     pub envelope: Envelope,
     pub fingerprint: u64,
+    /// Twice the area over the perimeter, which is the width of a long strip. A chain has none.
+    pub thickness: f32,
     /// In order of part.
     links: Vec<Link>,
     link_tree: Bvh<Vec2>,
@@ -118,8 +120,11 @@ impl Contour {
             Form::Chain { is_closed, front } => 16 + u64::from(is_closed) + 2 * front.map_or(0, |hand| 1 + hand as u64),
         };
         let perimeter: f64 = links.iter().map(|link| length(link.run())).sum();
+        let twice_area: f64 =
+            links.iter().map(|link| (link.ends[0] - rings[0][0]).as_dvec2().perp_dot(link.run())).sum();
         Ok(Shape(Kind::Contour(Arc::new(Self {
             form,
+            thickness: if form == Form::Outline { (twice_area.abs() / perimeter) as f32 } else { 0.0 },
             envelope: Envelope::new(alloc::vec![(hull_of(&rings[0]), 0.0)]),
             fingerprint: rings.iter().fold(Digest::new(tag), |digest, ring| digest.vectors(ring)).0,
             link_tree: Bvh::new(links.iter().map(|link| box_around(link.ends))),

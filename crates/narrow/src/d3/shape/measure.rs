@@ -48,6 +48,16 @@ impl Shape {
         }
     }
 
+    #[inline]
+    pub(in crate::d3) fn thickness(&self) -> f32 {
+        match self.0 {
+            Kind::Sphere { radius } | Kind::Upright { radius, .. } => 2.0 * radius,
+            Kind::Cuboid { half } => 2.0 * half.min_element(),
+            Kind::Cylinder { radius, half } => 2.0 * radius.min(half),
+            Kind::Shared(ref shared) => shared.thickness,
+        }
+    }
+
     pub(in crate::d3) fn reach_at(&self, pose: &Pose) -> f64 {
         pose.position.as_dvec3().length() + f64::from(self.reach())
     }
@@ -98,6 +108,19 @@ impl Shape {
 const MANY_PARTS: u8 = 5;
 
 impl Form {
+    pub(super) fn thickness(&self) -> f32 {
+        match self {
+            Self::Capsule { radius, .. } => 2.0 * radius,
+            // The ball around its centre that fits inside.
+            Self::Hull(hull) => (2.0 * hull.clearance()).max(0.0) as f32,
+            Self::Parts(parts) => match &parts.source {
+                Source::Compound(leaves) => leaves.iter().map(|leaf| leaf.shape.thickness()).fold(f32::MAX, f32::min),
+                Source::Mesh(_) | Source::Field(_) => 0.0,
+            },
+            Self::Offset(shape, _) => shape.thickness(),
+        }
+    }
+
     fn class(&self) -> u8 {
         match self {
             Self::Capsule { .. } => 2,

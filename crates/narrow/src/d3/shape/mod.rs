@@ -54,6 +54,7 @@ pub(super) struct Shared {
     pub form: Form,
     fingerprint: u64,
     spine: Option<Spine<Vec3>>,
+    thickness: f32,
 }
 
 #[derive(Debug, PartialEq)]
@@ -221,7 +222,7 @@ impl Shape {
 
     fn shared(form: Form) -> Self {
         let (reach, fingerprint, spine) = (form.reach(), form.fingerprint(), form.spine());
-        Self(Kind::Shared(Arc::new(Shared { form, reach, fingerprint, spine })))
+        Self(Kind::Shared(Arc::new(Shared { thickness: form.thickness(), form, reach, fingerprint, spine })))
     }
 
     #[inline]

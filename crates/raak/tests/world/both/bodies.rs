@@ -56,8 +56,8 @@ fn moving_keeps_the_rotation() -> Outcome {
 }
 
 #[test]
-fn only_step_insert_and_teleport_set_the_previous_pose() -> Outcome {
-    let (mut world, [id]) = world_of([ball_at(1.0, 1.0, 0.0).swept().disabled()]);
+fn edits_of_an_enabled_body_keep_its_previous_pose() -> Outcome {
+    let (mut world, [id]) = world_of([ball_at(1.0, 1.0, 0.0).swept()]);
     let previous = |world: &World| world.record(id).unwrap().previous_pose().position()[0];
     world.set_position(id, xy(2.0, 0.0))?;
     world.set_enabled(id, true)?;

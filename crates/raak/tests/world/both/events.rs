@@ -220,3 +220,12 @@ fn bullets_that_are_gone_are_never_found() -> Outcome {
     assert!(found > 100 && open.into_iter().eq(pairs(world.contacts())));
     Ok(())
 }
+
+#[test]
+fn a_body_hears_only_of_the_layers_that_it_wanted_at_the_step() -> Outcome {
+    let (mut world, [wall, player]) = world_of([wall_at(0.0), ball_at(1.0, 1.0, 0.0).events_for(2)]);
+    assert_step(&mut world, &[[wall, player]], &[]);
+    world.set_events_for(player, u32::MAX)?;
+    assert_eq!([wall, player].map(|id| (world.began_of(id).len(), world.contacts_of(id).len())), [(1, 1), (0, 1)]);
+    Ok(())
+}

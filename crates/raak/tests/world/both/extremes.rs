@@ -195,17 +195,14 @@ fn shifting_the_origin_moves_everything_and_fires_nothing() -> Outcome {
 }
 
 #[test]
-fn a_pair_that_a_shifts_rounding_joins_or_parts_is_put_right_when_one_of_them_moves() -> Outcome {
-    let mut world = World::new();
-    let crowd = Crowd::new(&mut world, 1500, |_, body| body);
+fn the_step_after_a_shift_finds_the_contacts_of_the_rounded_positions() -> Outcome {
+    let (mut world, mut fresh) = (World::new(), World::new());
+    Crowd::new(&mut world, 1500, |_, body| body);
     world.step();
     world.shift_origin([4e6; AXES])?;
-    assert_step(&mut world, &[], &[]);
-    for (&(id, ..), index) in crowd.fliers.iter().rev().zip(0..150) {
-        world.set_position(id, xy(10.0 * index as f32, 0.0))?;
-        world.step();
-        assert_eq!((world.began().count(), world.contacts_of(id).count()), (0, 0));
-        assert!(world.ended().all(|contact| contact.b() == id));
-    }
+    world.records().try_for_each(|record| fresh.insert(record.to_body()).map(drop))?;
+    _ = (world.step(), fresh.step());
+    assert!(world.began().len() > 0 && world.ended().len() > 0);
+    assert_eq!(pairs(world.contacts()), pairs(fresh.contacts()));
     Ok(())
 }

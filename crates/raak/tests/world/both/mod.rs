@@ -7,12 +7,15 @@ mod filtering;
 mod last_hits;
 mod memory;
 mod model;
+mod motion;
 mod queries;
+mod robustness;
 mod rollback;
 #[cfg(feature = "serde")]
 mod saving;
 mod sides;
 mod sweeps;
+pub(super) mod walls;
 mod zones;
 
 use super::*;

@@ -39,7 +39,7 @@ fn each_query_gives_its_own_answer() {
     let overlap = only(world.overlapping(&ball(1.0), xy(5.0, 5.5), any()));
     assert_eq!((overlap.body(), overlap.manifold().normal(), overlap.manifold().depth()), (aside, xy(0.0, -1.0), 0.5));
     assert!(world.cast_ray_all(origin, right, any()).map(|hit| hit.body()).eq([near, far]));
-    assert!(world.cast_ray_any(origin, right, any()).is_some_and(|hit| hit.body() != aside));
+    assert!(world.cast_ray_any(origin, right, any()));
 
     let hit = world.cast_shape(&ball(1.0), origin, right, any()).unwrap();
     assert_near(hit.time(), 0.3);
@@ -116,19 +116,20 @@ fn rays_along_cell_borders_and_through_corners_hit_what_they_would_without_a_gri
 }
 
 #[test]
-fn a_query_on_input_that_is_not_finite_finds_nothing() {
+fn nan_or_a_place_at_infinity_finds_nothing() {
     let (mut world, [id, _]) = world_of([ball_at(9.0, 0.0, 0.0), ball_at(9.0, 0.0, 0.0)]);
     world.step();
-    let (good, shape) = (xy(1.0, 1.0), ball(1.0));
+    let (good, shape, nan) = (xy(1.0, 1.0), ball(1.0), xy(0.0, f32::NAN));
     for bad in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY].map(|x| xy(0.0, x)) {
         assert_eq!(world.bodies_at(bad, any()).count() + world.overlapping(&shape, bad, any()).count(), 0);
         assert_eq!(world.nearest(bad, 1, any()).count(), 0);
-        assert!(world.cast_body(id, bad, any()).is_none() && !world.would_overlap(id, bad, any()));
-        for [p, q] in [[good, bad], [bad, good]] {
-            assert_eq!(world.bodies_in(p, q, any()).count() + world.cast_ray_all(p, q, any()).count(), 0);
+        assert!(world.cast_body(id, nan, any()).is_none() && !world.would_overlap(id, bad, any()));
+        for [p, q] in [[good, nan], [bad, good]] {
+            assert!(world.cast_ray_all(p, q, any()).count() == 0 && !world.cast_ray_any(p, q, any()));
             assert_eq!([world.cast_ray(p, q, any()), world.cast_shape(&shape, p, q, any())], [None; 2]);
         }
     }
+    assert_eq!(world.bodies_in(good, nan, any()).count() + world.bodies_in(nan, good, any()).count(), 0);
 }
 
 #[test]
@@ -155,4 +156,62 @@ fn threads_can_share_a_world_that_has_writes_pending() {
     world.teleport(crowd.fliers[0].0, crowd.fliers[0].1).unwrap();
     let finds_all = || crowd.fliers.iter().all(|(id, at, _)| world.bodies_at(*at, any()).any(|found| found == *id));
     std::thread::scope(|scope| (0..4).for_each(|_| _ = scope.spawn(|| assert!(finds_all()))));
+}
+
+#[test]
+fn a_named_layer_finds_its_sensors_and_the_zones_that_are_on_it() -> Outcome {
+    let layer = |bits| Layers::new(bits, u32::MAX);
+    let zones =
+        [Zone::new(7, ball(0.5)).pose(xy(2.0, 0.0)).layers(layer(4)), Zone::new(8, ball(0.5)).pose(xy(4.0, 0.0))];
+    let (world, [solid, sensor]) =
+        world_of([ball_at(0.5, 2.0, 0.0).zones(&Zones::new(zones)?), ball_at(0.5, 8.0, 0.0).layers(layer(6)).sensor()]);
+    let found = |filter| {
+        world.cast_ray_all(xy(0.0, 0.0), xy(9.0, 0.0), filter).map(|hit| (hit.body(), hit.zone())).collect::<Vec<_>>()
+    };
+    let filter = Filter::default();
+    assert_eq!(found(filter), [(solid, None)]);
+    assert_eq!(found(filter.layers(4)), [(solid, Some(7)), (sensor, None)]);
+    assert_eq!(found(filter.layers(1)), [(solid, None)]);
+    assert_eq!(found(filter.layers(5).solids_only()), [(solid, None)]);
+    assert_eq!(found(filter.layers(5).without_layers(2).without_layers(1)), [(solid, Some(7))]);
+    assert_eq!(found(filter.without_layers(1)), []);
+    Ok(())
+}
+
+#[test]
+fn any_number_of_exclusions_add_up() {
+    let (world, ids) = world_of::<100>(from_fn(|k| ball_at(0.4, k as f32 + 1.0, 0.0)));
+    let filters =
+        ids.iter().scan(Filter::default(), |filter, &id| Some(std::mem::replace(filter, filter.excluding(id))));
+    for (filter, id) in filters.collect::<Vec<_>>().into_iter().zip(ids) {
+        assert_eq!(world.cast_ray(xy(0.0, 0.0), xy(200.0, 0.0), filter).map(|hit| hit.body()), Some(id));
+    }
+}
+
+#[test]
+fn an_endless_reach_goes_as_far_as_there_is() {
+    let (start, filter) = (xy(-7.0, 0.1), Filter::default());
+    for shape in [ball(0.5), block([1.0; AXES])].into_iter().chain(own_shapes()) {
+        let (world, [far, near]) = world_of([wall_at(9e8), Body::new(shape.clone()).pose(turned(xy(0.0, 0.0), 0.3))]);
+        let casts = |length| {
+            let delta = xy(length, 0.0);
+            [world.cast_ray(start, delta, filter), world.cast_shape(&ball(0.2), start, delta, filter)]
+                .map(Option::unwrap)
+        };
+        for length in [1e12, f32::MAX, f32::INFINITY] {
+            for (hit, expected) in casts(length).into_iter().zip(casts(16.0)) {
+                let miss = minus(hit.point(), expected.point());
+                assert!(hit.body() == near && dot(miss, miss) < 1e-8, "{shape:?} {hit:?} {expected:?}");
+                assert_near(
+                    hit.time() * length.min(f32::MAX),
+                    if length.is_finite() { 16.0 * expected.time() } else { 0.0 },
+                );
+            }
+            assert!(world.cast_ray_all(start, xy(length, 0.0), filter).map(|hit| hit.body()).eq([near, far]));
+            assert!(world.cast_ray_any(start, xy(length, 0.0), filter));
+            assert!(!world.cast_ray_any(start, xy(-length, 0.0), filter));
+            assert!(cast_ray(start, xy(length, 0.0), &ball(1.0), xy(0.0, 0.0)).is_some());
+            assert!(world.bodies_in([-length; AXES], [length; AXES], filter).eq([far, near]));
+        }
+    }
 }

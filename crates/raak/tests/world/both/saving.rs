@@ -21,6 +21,31 @@ fn first_version() -> Value {
     serde_json::from_str(FIRST_VERSION.0).unwrap()
 }
 
+/// The world as it is saved now, without what the second version added.
+fn as_first_version(world: &World) -> Value {
+    let mut saved: Value = serde_json::from_str(&serde_json::to_string(&world.snapshot()).unwrap()).unwrap();
+    saved["format"]["version"] = json!(1);
+    saved.as_object_mut().unwrap().remove("ways");
+    for contact in saved["contacts"].as_array_mut().unwrap() {
+        contact["notes"].as_array_mut().unwrap().retain(|note| note != "a_deaf" && note != "b_deaf");
+    }
+    saved
+}
+
+#[test]
+fn the_second_version_still_loads_whole() {
+    let (text, bytes) = SECOND_VERSION;
+    for snapshot in [serde_json::from_str(text).unwrap(), postcard::from_bytes(bytes).unwrap()] {
+        let mut world = restored(&snapshot);
+        assert_eq!(serde_json::to_string(&world.snapshot()).unwrap(), text.trim_end());
+        assert_eq!(postcard::to_allocvec(&world.snapshot()).unwrap(), bytes);
+        let [wall, deaf, runner, pooled, parked] = from_fn(|k| world.records().nth(k).unwrap().id());
+        assert_eq!([wall, deaf].map(|id| world.began_of(id).len()), [2, 0]);
+        world.set_position(parked, xy(20.0, -3.0)).unwrap();
+        assert_step(&mut world, &[[wall, runner], [wall, pooled]], &[[wall, pooled]]);
+    }
+}
+
 #[test]
 fn a_loaded_world_plays_on_with_the_same_bits() -> Outcome {
     for ticks in 0..30 {
@@ -71,9 +96,8 @@ fn the_first_version_still_loads_whole() -> Outcome {
     let (text, bytes) = FIRST_VERSION;
     for snapshot in [serde_json::from_str(text).unwrap(), postcard::from_bytes(bytes).unwrap()] {
         let mut world = restored(&snapshot);
-        assert_eq!(serde_json::to_string(&world.snapshot()).unwrap(), text.trim_end());
-        assert_eq!(postcard::to_allocvec(&world.snapshot()).unwrap(), bytes);
         let saved = first_version();
+        assert_eq!(as_first_version(&world), saved);
         let count = |list: &str| saved[list].as_array().unwrap().len();
         assert_eq!((world.tick(), world.len()), (saved["tick"].as_u64().unwrap(), count("slots") - count("free")));
         assert_eq!((world.contacts().count(), world.ended().count()), (count("contacts"), count("ended")));
@@ -87,7 +111,7 @@ fn the_first_version_still_loads_whole() -> Outcome {
 #[test]
 fn loading_says_what_is_wrong() {
     let faults = [
-        ("/format/version", json!(2), "version 2 is newer"),
+        ("/format/version", json!(3), "version 3 is newer"),
         ("/format/version", json!(0), "version 0 is unknown"),
         ("/format/dimensions", json!(5 - AXES), "D world, not a"),
         ("/tick", json!(u64::MAX), "out of range"),

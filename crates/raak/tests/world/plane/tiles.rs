@@ -144,3 +144,17 @@ fn a_huge_map_takes_at_most_four_bytes_a_tile_and_neither_edits_nor_snapshots_co
         assert!(meter.peak_bytes() - before < before / 16, "{before} {}", meter.peak_bytes());
     });
 }
+
+#[test]
+fn a_sweep_is_not_blind_to_the_other_walls_of_a_map_an_outline_or_a_chain() -> Outcome {
+    let is_solid = |cell: u32| cell < 20 || [4, 9, 14].contains(&(cell % 20));
+    let tiles: Vec<_> = (0..100).map(|cell| if is_solid(cell) { Tile::new(0) } else { Tile::EMPTY }).collect();
+    walls::check(&Shape::tile_map([20, 5], [1.0, 1.0], &[TileKind::full()], &tiles)?.offset([0.0, -1.0])?)?;
+
+    let teeth = [4.0, 9.0, 14.0].map(|x| [[x, 0.0], [x, 4.0], [x + 1.0, 4.0], [x + 1.0, 0.0]]);
+    walls::check(&Shape::outline(
+        &[&[[0.0, -1.0], [0.0, 0.0]], teeth.as_flattened(), &[[20.0, 0.0], [20.0, -1.0]]].concat(),
+    )?)?;
+    let spikes = [4.0, 9.0, 14.0].map(|x| [[x, 0.0], [x, 4.0], [x + 0.01, 0.0]]);
+    walls::check(&Shape::chain(&[&[[0.0, 0.0]], spikes.as_flattened(), &[[20.0, 0.0]]].concat())?)
+}

@@ -12,6 +12,8 @@ const AXES: usize = 3;
 /// A snapshot that the first release saved. These files never change.
 #[cfg(feature = "serde")]
 const FIRST_VERSION: (&str, &[u8]) = (include_str!("version-1.json"), include_bytes!("version-1.postcard"));
+#[cfg(feature = "serde")]
+const SECOND_VERSION: (&str, &[u8]) = (include_str!("version-2.json"), include_bytes!("version-2.postcard"));
 
 fn ball(radius: f32) -> Shape {
     Shape::sphere(radius).unwrap()

@@ -53,3 +53,12 @@ fn a_swept_cylinder_does_not_fall_through_a_mesh() -> Outcome {
     assert_eq!(only(world.began()).side(), Side::Top);
     Ok(())
 }
+
+#[test]
+fn a_sweep_is_not_blind_to_the_other_walls_of_a_mesh() -> Outcome {
+    let quad = |[x0, y0]: [f32; 2], [x1, y1]: [f32; 2]| [[x0, y0, -3.0], [x1, y1, -3.0], [x1, y1, 5.0], [x0, y0, 5.0]];
+    let [first, second, third] = [4.0, 9.0, 14.0].map(|x| quad([x, 0.0], [x, 4.0]));
+    let corners = [quad([0.0, 0.0], [20.0, 0.0]), first, second, third];
+    let triangles: Vec<_> = [0, 4, 8, 12].into_iter().flat_map(|k| [[k, k + 1, k + 2], [k, k + 2, k + 3]]).collect();
+    walls::check(&Shape::mesh(corners.as_flattened(), &triangles)?)
+}

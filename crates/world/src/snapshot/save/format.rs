@@ -1,5 +1,7 @@
-//! Version 1 of the saved form. Every later release must open it, so nothing here may change: not a name, a type or
-//! the order of fields. It holds what the game gave and what it can observe, and nothing of the grid.
+//! The saved form. Every later release must open each version, so no name, type or order of fields may change. It holds
+//! what the game gave and what it can observe, and nothing of the grid.
+//!
+//! Version 2 adds `ways` to the end, and the last two notes.
 
 use super::Saveable;
 use crate::BodyId;
@@ -9,13 +11,17 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 use raak_narrow::internal::Vector;
-use serde::de::Error;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 
 /// The version and the number of dimensions. It comes first, and is checked before the rest is read.
-pub(super) struct Header<D>(pub PhantomData<D>);
+pub(super) struct Header<D> {
+    pub version: u32,
+    pub dimension: PhantomData<D>,
+}
 
 #[derive(Serialize, Deserialize)]
 struct HeaderFields {
@@ -25,17 +31,17 @@ struct HeaderFields {
 
 impl<D: Saveable> Serialize for Header<D> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        HeaderFields { version: VERSION, dimensions: D::Vector::AXES as u8 }.serialize(serializer)
+        HeaderFields { version: self.version, dimensions: D::Vector::AXES as u8 }.serialize(serializer)
     }
 }
 
 impl<'de, D: Saveable> Deserialize<'de> for Header<D> {
     fn deserialize<T: Deserializer<'de>>(deserializer: T) -> Result<Self, T::Error> {
         let HeaderFields { version, dimensions } = HeaderFields::deserialize(deserializer)?;
-        if version != VERSION {
+        if !(1..=VERSION).contains(&version) {
             let age = if version > VERSION { "newer than" } else { "unknown to" };
             return Err(T::Error::custom(format_args!(
-                "snapshot format version {version} is {age} this release of raak, which reads version {VERSION}"
+                "snapshot format version {version} is {age} this release of raak, which reads versions 1 to {VERSION}"
             )));
         }
         if usize::from(dimensions) != D::Vector::AXES {
@@ -44,7 +50,7 @@ impl<'de, D: Saveable> Deserialize<'de> for Header<D> {
                 "the snapshot is of a {dimensions}D world, not a {wanted}D one"
             )));
         }
-        Ok(Self(PhantomData))
+        Ok(Self { version, dimension: PhantomData })
     }
 }
 
@@ -63,6 +69,83 @@ pub(super) struct Saved<D: Saveable> {
     pub contacts: Vec<Contact<D>>,
     pub ended: Vec<Contact<D>>,
     pub strikes: Vec<Contact<D>>,
+    /// From version 2, ascending by slot.
+    #[serde(default)]
+    pub ways: Vec<Way<D>>,
+}
+
+impl<D: Saveable> Saved<D> {
+    /// Reads any version. A format with no field names cannot tell by itself where an older one ends.
+    pub fn of_any_version<'de, T: Deserializer<'de>>(deserializer: T) -> Result<Self, T::Error> {
+        const FIELDS: &[&str] = &[
+            "format",
+            "tick",
+            "contact_budget",
+            "shapes",
+            "zone_sets",
+            "slots",
+            "free",
+            "contacts",
+            "ended",
+            "strikes",
+            "ways",
+        ];
+        deserializer.deserialize_struct("Snapshot", FIELDS, AnyVersion(PhantomData))
+    }
+}
+
+struct AnyVersion<D>(PhantomData<D>);
+
+impl<'de, D: Saveable> Visitor<'de> for AnyVersion<D> {
+    type Value = Saved<D>;
+
+    fn expecting(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.write_str("a snapshot")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Saved<D>, A::Error> {
+        Saved::deserialize(MapAccessDeserializer::new(fields))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<Saved<D>, A::Error> {
+        fn next<'de, T: Deserialize<'de>, A: SeqAccess<'de>>(fields: &mut A) -> Result<T, A::Error> {
+            fields.next_element()?.ok_or_else(|| A::Error::custom("the snapshot ends too soon"))
+        }
+        let format: Header<D> = next(&mut fields)?;
+        Ok(Saved {
+            tick: next(&mut fields)?,
+            contact_budget: next(&mut fields)?,
+            shapes: next(&mut fields)?,
+            zone_sets: next(&mut fields)?,
+            slots: next(&mut fields)?,
+            free: next(&mut fields)?,
+            contacts: next(&mut fields)?,
+            ended: next(&mut fields)?,
+            strikes: next(&mut fields)?,
+            ways: if format.version >= 2 { next(&mut fields)? } else { Vec::new() },
+            format,
+        })
+    }
+}
+
+/// How a body has been moved since the last step.
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub(super) struct Way<D: Saveable> {
+    pub slot: u32,
+    pub steps: Vec<Step>,
+    /// From where to where it was translated between placements.
+    pub runs: Vec<[D::Array; 2]>,
+}
+
+/// Later versions may add to the end.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Step {
+    Placed,
+    Fast,
+    Jumped,
+    Parked,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -191,6 +274,8 @@ pub(super) enum Note {
     Held,
     AStrikes,
     BStrikes,
+    ADeaf,
+    BDeaf,
 }
 
 pub(super) const TRAITS: [(Trait, Flags); 7] = [
@@ -203,7 +288,14 @@ pub(super) const TRAITS: [(Trait, Flags); 7] = [
     (Trait::HitOnce, Flags::HIT_ONCE),
 ];
 
-pub(super) const NOTES: [(Note, Marks); 7] = [
+pub(super) const STEPS: [(Step, Flags); 4] = [
+    (Step::Placed, Flags::PLACED),
+    (Step::Fast, Flags::FAST),
+    (Step::Jumped, Flags::JUMPED),
+    (Step::Parked, Flags::PARKED),
+];
+
+pub(super) const NOTES: [(Note, Marks); 9] = [
     (Note::New, Marks::NEW),
     (Note::Silent, Marks::SILENT),
     (Note::NotSolid, Marks::NOT_SOLID),
@@ -211,4 +303,6 @@ pub(super) const NOTES: [(Note, Marks); 7] = [
     (Note::Held, Marks::HELD),
     (Note::AStrikes, Marks::A_STRIKES),
     (Note::BStrikes, Marks::B_STRIKES),
+    (Note::ADeaf, Marks::A_DEAF),
+    (Note::BDeaf, Marks::B_DEAF),
 ];

@@ -29,7 +29,7 @@ impl<D: Saveable> Serialize for Snapshot<D> {
 
 impl<'de, D: Saveable> Deserialize<'de> for Snapshot<D> {
     fn deserialize<T: Deserializer<'de>>(deserializer: T) -> Result<Self, T::Error> {
-        read::snapshot(Saved::deserialize(deserializer)?).map_err(T::Error::custom)
+        read::snapshot(Saved::of_any_version(deserializer)?).map_err(T::Error::custom)
     }
 }
 

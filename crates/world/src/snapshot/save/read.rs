@@ -1,7 +1,7 @@
 //! From the saved form to a snapshot, trusting nothing.
 
 use super::Saveable;
-use super::format::{self, Given, GivenZone, NOTES, Party, Placed, Saved, Slot, TRAITS};
+use super::format::{self, Given, GivenZone, NOTES, Note, Party, Placed, STEPS, Saved, Slot, Step, TRAITS, Way};
 use crate::body::ZoneKey;
 use crate::contact::{Contact, Detail, HitRecord, Identity, Marks, Pair, Place};
 use crate::space::{check_number, check_vector};
@@ -28,7 +28,10 @@ fn look_up<T: Clone>(table: &[T], place: u32, name: &str) -> Result<T, Error> {
     table.get(place as usize).cloned().ok_or_else(|| inconsistent(format_args!("there is no {name} {place}")))
 }
 
-pub(super) fn snapshot<D: Saveable>(saved: Saved<D>) -> Result<Snapshot<D>, Error> {
+pub(super) fn snapshot<D: Saveable>(mut saved: Saved<D>) -> Result<Snapshot<D>, Error> {
+    if saved.format.version == 1 {
+        upgrade(&mut saved);
+    }
     let count = saved.slots.len();
     ensure!(count <= MAX_BODIES, "it has {count} slots, and the limit is {MAX_BODIES}");
     ensure!(saved.tick < 1 << 63, "tick {} is out of range", saved.tick);
@@ -51,10 +54,38 @@ pub(super) fn snapshot<D: Saveable>(saved: Saved<D>) -> Result<Snapshot<D>, Erro
         }
         status(&mut snapshot, slot, saved_slot)?;
     }
+    saved.ways.iter().try_for_each(|saved| way(&mut snapshot.bodies, saved))?;
     links(&mut snapshot, saved.free)?;
     events(&mut snapshot, &saved.contacts, &saved.ended)?;
     snapshot.frame.strikes = saved.strikes.iter().map(contact).collect::<Result<_, _>>()?;
     Ok(snapshot)
+}
+
+/// Version 1 knew no moves but placements, and did not note which body wanted an event.
+fn upgrade<D: Saveable>(saved: &mut Saved<D>) {
+    let body = |slot: u32| saved.slots.get(slot as usize)?.body.as_ref();
+    let moved = (0..saved.slots.len() as u32).filter(|&slot| body(slot).is_some_and(|body| body.previous.is_some()));
+    saved.ways = moved.map(|slot| Way { slot, steps: alloc::vec![Step::Placed], runs: Vec::new() }).collect();
+    for contact in saved.contacts.iter_mut().filter(|contact| contact.notes.contains(&Note::New)) {
+        for (own, other, note) in [(0, 1, Note::ADeaf), (1, 0, Note::BDeaf)] {
+            let wanted = body(contact.parties[own].id.slot).map_or(u32::MAX, |body| body.given.events_for);
+            if wanted & contact.parties[other].member_of == 0 || contact.notes.contains(&Note::Silent) {
+                contact.notes.push(note);
+            }
+        }
+    }
+}
+
+fn way<D: Saveable>(bodies: &mut Bodies<D>, Way { slot, steps, runs }: &Way<D>) -> Result<(), Error> {
+    let is_possible = (*slot as usize) < bodies.used && bodies.has(*slot, Flags::ALIVE);
+    ensure!(is_possible && bodies.has(*slot, Flags::CHANGED), "slot {slot} has a way, but no body that changed");
+    STEPS.iter().filter(|(step, _)| steps.contains(step)).for_each(|(_, flag)| bodies.set_flags(*slot, *flag, true));
+    runs.as_flattened().iter().try_for_each(|&end| check_vector("a run", D::Vector::from(end)))?;
+    if !runs.is_empty() {
+        bodies.extras.get_or_add(*slot).runs = runs.iter().map(|run| run.map(Into::into)).collect();
+        bodies.set_flags(*slot, Flags::RUNS | Flags::PLACED, true);
+    }
+    Ok(())
 }
 
 /// Bodies that share a shape share its reflection too, or a short file could ask for many copies of a large one.

@@ -1,10 +1,10 @@
 //! From a snapshot to its saved form.
 
 use super::Saveable;
-use super::format::{self, Given, GivenZone, Header, NOTES, Party, Placed, Saved, Slot, TRAITS};
+use super::format::{self, Given, GivenZone, Header, NOTES, Party, Placed, STEPS, Saved, Slot, TRAITS, VERSION, Way};
 use crate::body::ZoneKey;
 use crate::contact::{Contact, Identity};
-use crate::store::Flags;
+use crate::store::{Bodies, Flags};
 use crate::{Body, BodyId, Snapshot, Zones};
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
@@ -61,7 +61,7 @@ pub(super) fn snapshot<D: Saveable>(snapshot: &Snapshot<D>) -> Saved<D> {
     let contacts = pages().flat_map(|(index, page)| (0..page.contacts.len()).map(move |at| frame.contact(index, at)));
     let ended = (0..frame.events.ended_pages.len()).map(|at| frame.ended_contact(at));
     Saved {
-        format: Header(PhantomData),
+        format: Header { version: VERSION, dimension: PhantomData },
         tick: snapshot.tick,
         contact_budget: snapshot.contact_budget.map(|budget| budget as u64),
         shapes: tables.shapes,
@@ -71,7 +71,14 @@ pub(super) fn snapshot<D: Saveable>(snapshot: &Snapshot<D>) -> Saved<D> {
         contacts: contacts.map(|found| contact(&found)).collect(),
         ended: ended.map(|found| contact(&found)).collect(),
         strikes: frame.strikes.iter().map(contact).collect(),
+        ways: bodies.slots().filter_map(|slot| way(bodies, slot)).collect(),
     }
+}
+
+fn way<D: Saveable>(bodies: &Bodies<D>, slot: u32) -> Option<Way<D>> {
+    let steps: Vec<_> = STEPS.iter().filter(|(_, flag)| bodies.has(slot, *flag)).map(|(step, _)| *step).collect();
+    let runs = bodies.runs(slot).iter().map(|run| run.map(Into::into)).collect();
+    (!steps.is_empty()).then_some(Way { slot, steps, runs })
 }
 
 fn placed<D: Saveable>(snapshot: &Snapshot<D>, slot: u32, tables: &mut Tables<D>) -> Placed<D> {
@@ -94,7 +101,7 @@ fn placed<D: Saveable>(snapshot: &Snapshot<D>, slot: u32, tables: &mut Tables<D>
     Placed {
         given: given(&body, tables.shape(&body.shape), tables.zone_set(&body.zones)),
         previous: bodies.has(slot, Flags::MOVED).then(|| bodies.previous(slot)),
-        bends: bodies.path(slot).bends.iter().map(|&bend| bend.into()).collect(),
+        bends: bodies.bends(slot).iter().map(|&bend| bend.into()).collect(),
         exempt: extra.exempt.clone(),
         struck: extra.struck.clone(),
         holds: holds.collect(),

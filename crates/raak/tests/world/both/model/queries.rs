@@ -107,10 +107,7 @@ impl Asker<'_> {
         let all: Vec<_> = world.cast_ray_all_with(origin, delta, self.filter, self.closure()).map(cast_of).collect();
         assert_eq!(all, expected, "rays from {origin:?} along {delta:?}");
         assert_eq!(world.cast_ray_with(origin, delta, self.filter, self.closure()).map(cast_of).as_ref(), all.first());
-        match world.cast_ray_any_with(origin, delta, self.filter, self.closure()).map(cast_of) {
-            Some(any) => assert!(all.iter().any(|cast| cast.1 == any.1)),
-            None => assert!(all.is_empty()),
-        }
+        assert_eq!(world.cast_ray_any_with(origin, delta, self.filter, self.closure()), !all.is_empty());
     }
 
     fn check_shape(&self, shape: &Shape, pose: Pose, delta: Vector) {

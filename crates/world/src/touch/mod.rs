@@ -1,0 +1,134 @@
+//! Whether two colliders have a contact in this tick: at their present poses, on their ways, or by the mover's word.
+
+mod again;
+mod cutoff;
+mod stretch;
+
+pub(crate) use cutoff::Cutoffs;
+
+use crate::Space;
+use crate::contact::Marks;
+use crate::store::{Bodies, Collider, Flags, Hold};
+use raak_narrow::internal::RawManifold;
+use stretch::Ways;
+
+pub(crate) type Colliders<'a, 'b, D> = [&'b Collider<'a, D>; 2];
+
+/// A contact that a test found.
+pub(crate) struct Touch<D: Space> {
+    pub marks: Marks,
+    pub manifold: RawManifold<D>,
+    pub time: f32,
+    /// Whether it begins the contact of a body that sweeps.
+    is_new: bool,
+}
+
+/// Two colliders, and what their bodies ask of a test.
+struct Meeting<'a, 'b, D: Space> {
+    bodies: &'b Bodies<D>,
+    colliders: Colliders<'a, 'b, D>,
+    /// Of either body.
+    flags: Flags,
+    margin: f32,
+    hold: Option<Hold<D>>,
+}
+
+/// `before` gives the marks of the contact that the pair had in the last step.
+#[inline]
+pub(crate) fn find<D: Space>(
+    bodies: &Bodies<D>,
+    colliders @ [a, b]: Colliders<'_, '_, D>,
+    before: impl FnOnce() -> Option<Marks>,
+    cutoffs: &Cutoffs,
+) -> Option<Touch<D>> {
+    let flags = bodies.flags(a.slot) | bodies.flags(b.slot);
+    let margin = bodies.margins.get(a.slot) + bodies.margins.get(b.slot);
+    let hold = flags.has(Flags::HOLDS).then(|| bodies.hold_between([a.slot, b.slot], [a.zone, b.zone])).flatten();
+    let meeting = Meeting { bodies, colliders, flags, margin, hold };
+    if !flags.has(Flags::SWEEPS) {
+        return meeting.at_the_end();
+    }
+    let is_heard = |touch: &Touch<D>| !cutoffs.drops(colliders, touch.time);
+    let Some(before) = before() else {
+        return meeting.first().filter(is_heard).map(|touch| Touch { is_new: true, ..touch });
+    };
+    let end = meeting.at_the_end();
+    let Some(again) = meeting.again(before, end.as_ref()).filter(is_heard) else { return end };
+    let touch = end.filter(|end| !flags.has(Flags::SWEPT) && !end.is_passing()).unwrap_or(again);
+    Some(Touch { marks: touch.marks | Marks::RENEWED, is_new: true, ..touch })
+}
+
+impl<D: Space> Touch<D> {
+    fn new(marks: Marks, manifold: RawManifold<D>, time: f32) -> Self {
+        Self { marks, manifold, time, is_new: false }
+    }
+
+    fn is_passing(&self) -> bool {
+        self.marks.has(Marks::PASSING)
+    }
+}
+
+impl<'a, 'b, D: Space> Meeting<'a, 'b, D> {
+    fn at_the_end(&self) -> Option<Touch<D>> {
+        let [a, b] = self.colliders;
+        let Some(hold) = &self.hold else {
+            return D::contact(a.placed, b.placed, self.margin).map(|manifold| Touch::new(Marks::NONE, manifold, 1.0));
+        };
+        // Where two corners meet, the normal depends on the order. The mover's is the one that it found to be true.
+        let reach = self.margin.max(hold.reach);
+        let manifold = match self.bodies.has(a.slot, Flags::HOLDS) {
+            true => D::contact(a.placed, b.placed, reach),
+            false => D::contact(b.placed, a.placed, reach).map(RawManifold::flipped),
+        };
+        match manifold {
+            Some(manifold) => Some(Touch::new(Marks::HELD, manifold, 1.0)),
+            None => hold.touch.map(|manifold| Touch::new(Marks::PASSING, manifold, 1.0)),
+        }
+    }
+
+    /// `None` if neither body moved.
+    fn ways(&self) -> Option<Ways<'a, 'b, D>> {
+        let path = if self.flags.has(Flags::SWEPT) { Bodies::path } else { Bodies::travelled_path };
+        let paths = || self.colliders.map(|collider| path(self.bodies, collider.slot));
+        self.flags.has(Flags::MOVED).then(|| Ways { placed: self.colliders.map(|it| it.placed), paths: paths() })
+    }
+
+    /// For a pair that had no contact. A swept body gets its first touch, and a fast one only what it would have skipped.
+    fn first(&self) -> Option<Touch<D>> {
+        let on_the_way = || {
+            let ways = self.ways()?;
+            let (touch, started_inside) = ways.stretches().find_map(|stretch| stretch.first_touch())?;
+            // An overlap that a negative margin forgives would otherwise begin anew in every other tick.
+            if started_inside && self.margin < 0.0 {
+                again::search(&ways, touch.time, 0.0, -self.margin)
+            } else {
+                Some(touch)
+            }
+        };
+        if self.flags.has(Flags::SWEPT) {
+            return on_the_way().or_else(|| self.at_the_end());
+        }
+        match self.at_the_end() {
+            Some(end) if !end.is_passing() => Some(end),
+            end => on_the_way().or(end),
+        }
+    }
+
+    /// For a pair that had a contact: the touch that begins another.
+    fn again(&self, before: Marks, end: Option<&Touch<D>>) -> Option<Touch<D>> {
+        let ways = self.ways()?;
+        let held = self.hold.map_or(0.0, |hold| hold.reach);
+        let reach = self.margin.max(held).max(0.0);
+        let ends_touching = end.is_some_and(|end| !end.is_passing());
+        // Such a pair was touching at the start, even if a new shape would not have been.
+        let was_touching = ends_touching && !before.has(Marks::PASSING) && !self.flags.has(Flags::JUMPED);
+        if !was_touching && !ways.start_within(reach) {
+            return ways.stretches().find_map(|stretch| stretch.first_touch()).map(|(touch, _)| touch);
+        }
+        // The mover passes through nothing that holds it up, however often it lifts off on the way.
+        if ends_touching && held > 0.0 {
+            return None;
+        }
+        again::search(&ways, 0.0, reach, f32::INFINITY).filter(|_| !was_touching || ways.start_within(reach))
+    }
+}

@@ -1,0 +1,104 @@
+//! Two colliders' ways through a tick, cut into stretches in which both go straight.
+
+use super::Touch;
+use crate::Space;
+use crate::contact::{Marks, side_by_motion};
+use crate::store::{Path, is_same_rotation};
+use raak_narrow::internal::{Placed, RawHit, RawManifold, Vector};
+
+pub(super) struct Ways<'a, 'b, D: Space> {
+    pub placed: [Placed<'a, D>; 2],
+    pub paths: [Path<'b, D>; 2],
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Stretch<'a, D: Space> {
+    pub from: [Placed<'a, D>; 2],
+    pub to: [D::Pose; 2],
+    /// The shares of the tick at which it starts and ends.
+    pub times: [f32; 2],
+}
+
+impl<'a, D: Space> Ways<'a, '_, D> {
+    pub fn is_straight(&self) -> bool {
+        self.paths.iter().all(Path::is_straight)
+    }
+
+    #[inline]
+    pub fn stretches(&self) -> impl Iterator<Item = Stretch<'a, D>> {
+        let (paths, mut start) = (&self.paths, 0.0);
+        let stretch = |from: [D::Pose; 2], to, times| Stretch {
+            from: [0, 1].map(|i| Placed { pose: from[i], ..self.placed[i] }),
+            to,
+            times,
+        };
+        let mut whole = self.is_straight().then(|| stretch(paths.map(|it| it.from), paths.map(|it| it.to), [0.0, 1.0]));
+        let mut legs = whole.is_none().then(|| paths.each_ref().map(|path| path.legs().peekable()));
+        core::iter::from_fn(move || {
+            let Some([first, second]) = &mut legs else { return whole.take() };
+            let now = [*first.peek()?, *second.peek()?];
+            let end = now[0][1].time.min(now[1][1].time);
+            _ = if now[0][1].time <= end { first.next() } else { second.next() };
+            let times = [core::mem::replace(&mut start, end), end];
+            let [from, to] = times.map(|time| [0, 1].map(|i| paths[i].pose_on(now[i], time)));
+            Some(stretch(from, to, times))
+        })
+    }
+
+    /// Whether the gap at the start is no more than `reach`, give or take the rounding of the positions.
+    pub fn start_within(&self, reach: f32) -> bool {
+        self.stretches().next().is_some_and(|first| {
+            let [a, b] = first.from;
+            let scale = D::position(&a.pose).abs().max(D::position(&b.pose).abs()).max_element();
+            let size = D::reach(a.shape).min(D::reach(b.shape));
+            D::contact(a, b, reach + 4.0 * f32::EPSILON * (scale + size)).is_some()
+        })
+    }
+}
+
+impl<'a, D: Space> Stretch<'a, D> {
+    /// How far the first collider moves against the second.
+    #[inline]
+    pub fn motion(&self) -> D::Vector {
+        let [a, b] = [0, 1].map(|i| D::position(&self.to[i]) - D::position(&self.from[i].pose));
+        a - b
+    }
+
+    #[inline]
+    pub fn turns(&self) -> bool {
+        (0..2).any(|i| !is_same_rotation::<D>(&self.from[i].pose, &self.to[i]))
+    }
+
+    /// The two after a share of the stretch.
+    pub fn at(&self, share: f32) -> [Placed<'a, D>; 2] {
+        [0, 1].map(|i| Placed { pose: D::interpolate(&self.from[i].pose, &self.to[i], share), ..self.from[i] })
+    }
+
+    fn time_at(&self, share: f32) -> f32 {
+        let [start, end] = self.times;
+        (start + (end - start) * share).min(end)
+    }
+
+    /// What is left after a share of it.
+    pub fn after(&self, share: f32) -> Self {
+        Self { from: self.at(share), to: self.to, times: [self.time_at(share), self.times[1]] }
+    }
+
+    /// The time of impact, and whether the two started inside each other.
+    #[inline]
+    pub fn first_touch(&self) -> Option<(Touch<D>, bool)> {
+        if self.motion() == D::Vector::ZERO && !self.turns() {
+            return None;
+        }
+        let RawHit { time, point, normal, parts, started_inside, .. } =
+            D::sweep(self.from[0], &self.to[0], self.from[1], &self.to[1])?;
+        Some((self.touch(time, RawManifold { parts, ..RawManifold::single(-normal, point, 0.0) }), started_inside))
+    }
+
+    /// A touch after a share of the stretch.
+    #[inline]
+    pub fn touch(&self, share: f32, manifold: RawManifold<D>) -> Touch<D> {
+        let side = side_by_motion(|| self.at(share), self.motion(), &manifold);
+        Touch::new(Marks::PASSING | side, manifold, self.time_at(share))
+    }
+}
