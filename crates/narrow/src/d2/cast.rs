@@ -22,7 +22,8 @@ impl Motion {
     pub fn given(a: &Placed<'_>, delta: Vec2, b: &Placed<'_>) -> Self {
         let (delta, speed) = (delta.as_dvec2(), length(delta.as_dvec2()));
         let tolerance = touch::tolerance(a.pose.position, b.pose.position, lesser_reach(a, b)).into();
-        Self { delta, speed, tolerance, slack: f64::from(2.0 * f32::EPSILON) * speed, is_ray: is_point(a) }
+        let slack = f64::from(2.0 * f32::EPSILON) * speed;
+        Self { delta, speed, tolerance, slack, is_ray: is_point(a), passes_through: false }
     }
 
     /// Whether an overlap at the start is more than a touch.
@@ -92,7 +93,7 @@ pub(super) fn cast_parts(a: &Placed<'_>, delta: Vec2, b: &Placed<'_>, each: &mut
         cast(a, delta, b, 1.0).map(each);
         return;
     }
-    let (motion, mut limit) = (Motion::given(a, delta, b), 1.0);
+    let (motion, mut limit) = (Motion { passes_through: true, ..Motion::given(a, delta, b) }, 1.0);
     pair::manifolds(a, b, 0.0, &mut |manifold| {
         if motion.is_deep(&manifold) {
             limit = least(limit, each(touch::started_inside(&manifold, a.pose.position)));

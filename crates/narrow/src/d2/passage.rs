@@ -17,6 +17,8 @@ pub(super) struct Motion {
     pub slack: f64,
     /// Whether a graze is a hit.
     pub is_ray: bool,
+    /// Whether the move goes on past its first hit, and so may be inside some parts.
+    pub passes_through: bool,
 }
 
 impl Motion {

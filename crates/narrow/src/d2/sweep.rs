@@ -30,7 +30,8 @@ pub(super) fn sweep(a: &Placed<'_>, a_end: &Pose, b: &Placed<'_>, b_end: &Pose) 
         inside.or_else(|| turning_strike(a, b, &tracks, slack).map(Stop::At))?
     } else {
         let is_ray = cast::is_point(a) || (cast::is_point(b) && b.pose.position != b_end.position);
-        match cast::first_stop(a, b, &Motion { delta, speed: length(delta), tolerance, slack, is_ray }, 1.0)? {
+        let motion = Motion { delta, speed: length(delta), tolerance, slack, is_ray, passes_through: false };
+        match cast::first_stop(a, b, &motion, 1.0)? {
             Stop::At(strike) => Stop::At(Strike { point: strike.point + tracks[1].delta * strike.time, ..strike }),
             inside => inside,
         }

@@ -65,6 +65,11 @@ pub(super) trait Surface {
     fn pieces(&self, search: &Search, each: &mut dyn FnMut(&Piece<'_>) -> f64);
     /// Whether nothing that meets the facet at `point` rises along `normal`, by more than `slant` radians.
     fn is_corner(&self, facet: &Facet<'_>, point: DVec2, normal: DVec2, slant: f64) -> bool;
+    /// As [`is_corner`](Self::is_corner), among only what a unit vector `way` from the point leads into or along. That
+    /// differs where separate solids meet in the point.
+    fn is_corner_along(&self, facet: &Facet<'_>, point: DVec2, normal: DVec2, slant: f64, _way: DVec2) -> bool {
+        self.is_corner(facet, point, normal, slant)
+    }
     /// If the point is in the solid or on its boundary: whether all there is soft.
     fn solid_at(&self, point: DVec2) -> Option<bool>;
 }

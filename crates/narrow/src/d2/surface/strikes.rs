@@ -3,7 +3,7 @@
 use super::{Facet, SAME_WAY, Side, Surface};
 use crate::d2::convex::Convex;
 use crate::d2::gap::Gap;
-use crate::d2::math::most;
+use crate::d2::math::{length, most};
 use crate::d2::passage::{Lane, Motion, Passage, Strike};
 use crate::d2::search::Search;
 use glam::DVec2;
@@ -18,6 +18,8 @@ pub(in crate::d2) fn strikes(
 ) {
     let search = Search::around(shape).grown(motion.tolerance + surface.grain()).along(motion.delta, limit);
     surface.facets(&search, &mut |facet| {
+        // A one-way tile carries a block's boundary on too, unless the shape may be passing through that tile.
+        let facet = &Facet { is_soft: facet.is_soft || !motion.passes_through, ..*facet };
         if let Some(strike) = (Approach { shape, surface, facet, motion }).strike().filter(|strike| strike.is_by(limit))
         {
             limit = each(Strike { parts: [0, facet.part], ..strike });
@@ -95,8 +97,23 @@ impl Approach<'_> {
     fn grazes(&self, lane: &Lane) -> bool {
         let Self { surface, facet, motion, .. } = *self;
         let (left, slant) = (motion.delta.perp() / motion.speed, most(0.1 * SAME_WAY, motion.slack / motion.speed));
-        let turns_away = |inward: DVec2| surface.is_corner(facet, facet.shape.furthest_along(inward), inward, slant);
+        let turns_away = |inward: DVec2| {
+            let end = facet.shape.furthest_along(inward);
+            surface.is_corner(facet, end, inward, slant)
+                || (surface.is_corner_along(facet, end, inward, slant, motion.delta / motion.speed)
+                    && !self.is_funnelled(end, slant))
+        };
         let brushes = lane.grazes(motion);
         (brushes[0] && turns_away(left)) || (brushes[1] && turns_away(-left))
+    }
+
+    /// Whether the shape comes to an end of the facet over its open face. Another solid that meets the facet only in
+    /// that point then closes the way, though nothing lies ahead.
+    fn is_funnelled(&self, end: DVec2, slant: f64) -> bool {
+        let Self { shape, surface, facet, motion } = *self;
+        let Some(face) = facet.face(-motion.delta) else { return true };
+        let back = facet.shape.middle() - end;
+        let back = back / length(back);
+        back.dot(shape.middle() - end) >= -motion.tolerance && surface.is_corner_along(facet, end, face, slant, back)
     }
 }

@@ -22,6 +22,17 @@ impl Shard {
         Search { centre: middle + self.bounds.centre, ..self.bounds }.gap_to(search) <= 0.0
     }
 
+    /// Whether it is solid, and a unit vector from a point of it leads straight out, by more than `slant` radians.
+    fn is_left_by(&self, point: DVec2, way: DVec2, slant: f64, grain: f64) -> bool {
+        let mut edges = self.corners.iter().zip(self.corners.iter().cycle().skip(1));
+        self.is_solid()
+            && edges.any(|(from, to)| {
+                let run = to.as_dvec2() - from.as_dvec2();
+                let size = run.abs().element_sum();
+                run.perp_dot(point - from.as_dvec2()) <= grain * size && run.perp_dot(way) < -slant * size
+            })
+    }
+
     /// The stretch of another's edge that has this shard right outside it.
     fn hides(&self, [from, to]: [DVec2; 2], grain: f64) -> Option<[f64; 2]> {
         let (mut stretch, mut start) = ([0.0, 1.0], self.corners.last()?.as_dvec2());
@@ -78,6 +89,38 @@ impl<'a> View<'a> {
             }
         });
         left
+    }
+
+    /// [`Surface::is_corner`] among the shards that `matters` accepts, given the point as seen from their cell.
+    fn nothing_rises(
+        &self,
+        facet: &Facet<'_>,
+        point: DVec2,
+        normal: DVec2,
+        slant: f64,
+        matters: impl Fn(&Shard, DVec2) -> bool,
+    ) -> bool {
+        let grain = self.grain();
+        let mut is_corner = !matches!(facet.side, Side::Front(face) if normal.dot(face) < -slant);
+        self.shards_in(&Search::new(point, DVec2::splat(grain)), |variant, shard, middle| {
+            let counts = (facet.is_soft || variant.one_way.is_none())
+                && (shard.front.is_none() || matches!(facet.side, Side::Front(_)));
+            // A convex shard that holds the point rises from it if any of its corners does.
+            let rises = |corner: &Vec2| {
+                let towards = corner.as_dvec2() + (middle - point);
+                normal.dot(towards) + f64::from(shard.radius) > slant * towards.abs().element_sum() + 0.125 * grain
+            };
+            let has_point = || match shard.is_solid() {
+                true => holds(&shard.corners, point - middle, grain),
+                false => {
+                    Gap::between(&Convex::new(&[Vec2::ZERO], 0.0, Frame::at(point)), &shard.at(middle)).distance
+                        <= grain
+                }
+            };
+            is_corner = is_corner
+                && !(counts && shard.corners.iter().any(rises) && has_point() && matters(shard, point - middle));
+        });
+        is_corner
     }
 
     fn edge_facets(&self, at: IVec2, variant: &Variant, ends: [DVec2; 2], give: &mut impl FnMut(Convex<'_>, Side)) {
@@ -176,26 +219,13 @@ impl Surface for View<'_> {
     }
 
     fn is_corner(&self, facet: &Facet<'_>, point: DVec2, normal: DVec2, slant: f64) -> bool {
-        let grain = self.grain();
-        let mut is_corner = !matches!(facet.side, Side::Front(face) if normal.dot(face) < -slant);
-        self.shards_in(&Search::new(point, DVec2::splat(grain)), |variant, shard, middle| {
-            let counts = (facet.is_soft || variant.one_way.is_none())
-                && (shard.front.is_none() || matches!(facet.side, Side::Front(_)));
-            // A convex shard that holds the point rises from it if any of its corners does.
-            let rises = |corner: &Vec2| {
-                let towards = corner.as_dvec2() + (middle - point);
-                normal.dot(towards) + f64::from(shard.radius) > slant * towards.abs().element_sum() + 0.125 * grain
-            };
-            let has_point = || match shard.is_solid() {
-                true => holds(&shard.corners, point - middle, grain),
-                false => {
-                    Gap::between(&Convex::new(&[Vec2::ZERO], 0.0, Frame::at(point)), &shard.at(middle)).distance
-                        <= grain
-                }
-            };
-            is_corner = is_corner && !(counts && shard.corners.iter().any(rises) && has_point());
-        });
-        is_corner
+        self.nothing_rises(facet, point, normal, slant, |_, _| true)
+    }
+
+    fn is_corner_along(&self, facet: &Facet<'_>, point: DVec2, normal: DVec2, slant: f64, way: DVec2) -> bool {
+        // Wider than the slant, so that a way all but along a seam is in the shards on both sides.
+        let is_reached = |shard: &Shard, local| !shard.is_left_by(local, way, 10.0 * slant, self.grain());
+        self.nothing_rises(facet, point, normal, slant, is_reached)
     }
 
     fn solid_at(&self, point: DVec2) -> Option<bool> {
