@@ -20,8 +20,7 @@ pub(super) fn closest(a: &Placed<'_>, b: &Placed<'_>, limit: f32) -> Option<RawC
 /// For shapes that are convex or do not overlap. What is further than `limit` may be left out.
 fn apart(a: &Placed<'_>, b: &Placed<'_>, limit: f32) -> Option<RawClosest> {
     if is_backward(a, b) {
-        let RawClosest { distance, points: [on_b, on_a], parts: [of_b, of_a] } = apart(b, a, limit)?;
-        return Some(RawClosest { distance, points: [on_a, on_b], parts: [of_a, of_b] });
+        return apart(b, a, limit).map(swapped);
     }
     let (frame, mut best) = (Frame::of(&b.pose), None::<RawClosest>);
     let mut bound = limit.next_up();
@@ -48,6 +47,18 @@ fn apart(a: &Placed<'_>, b: &Placed<'_>, limit: f32) -> Option<RawClosest> {
                 bound
             });
         }
+        // A side goes by the middles of convex pieces, as in an overlap or a turning sweep.
+        (Makeup::Surface(first), Makeup::Surface(second)) if first.get().has_fronts() || second.get().has_fronts() => {
+            let own = Frame::of(&a.pose);
+            let seen = own.localise(&frame);
+            surface::widen_pieces(second.get(), &Search::seen_from(&frame, a), bound.into(), |piece| {
+                let found = surface::nearest_piece(&piece.within(&seen), first.get(), bound.into());
+                bound = offer(
+                    found.map(|(gap, part)| swapped(RawClosest { parts: [piece.part, part], ..gap.closest(&own) })),
+                );
+                bound.into()
+            });
+        }
         (Makeup::Surface(first), Makeup::Surface(second)) => {
             let seen = frame.localise(&Frame::of(&a.pose));
             surface::widen(first.get(), &Search::seen_from(&Frame::of(&a.pose), b), bound.into(), |facet| {
@@ -59,4 +70,8 @@ fn apart(a: &Placed<'_>, b: &Placed<'_>, limit: f32) -> Option<RawClosest> {
         _ => unreachable!("the pair is in order"),
     }
     best
+}
+
+fn swapped(RawClosest { distance, points: [on_b, on_a], parts: [of_b, of_a] }: RawClosest) -> RawClosest {
+    RawClosest { distance, points: [on_a, on_b], parts: [of_a, of_b] }
 }

@@ -116,6 +116,10 @@ fn of_pieces(a: PlacedSurface<'_>, b: PlacedSurface<'_>, margin: f32) -> Option<
     let (frame_a, frame_b, mut deepest) = (Frame::of(&a.0.pose), Frame::of(&b.0.pose), None::<RawManifold>);
     let seen = frame_b.localise(&frame_a);
     a.1.pieces(&Search::seen_from(&frame_a, b.0).grown(margin.into()), &mut |piece| {
+        // The contacts heed only the sides of `b`.
+        if piece.front.is_some() && surface::nearest_piece(&piece.within(&seen), b.1, margin.into()).is_none() {
+            return GO_ON;
+        }
         surface::contacts(&piece.shape.within(&seen), b.1, &frame_b, margin, &mut |manifold| {
             let is_in_front =
                 piece.front.is_none_or(|front| front.dot(frame_a.unrotate(manifold.normal.as_dvec2())) >= 0.0);

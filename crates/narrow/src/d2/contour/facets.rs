@@ -20,6 +20,10 @@ impl Surface for Contour {
         self.pitch
     }
 
+    fn has_fronts(&self) -> bool {
+        self.is_one_sided()
+    }
+
     fn facets(&self, search: &Search, each: &mut dyn FnMut(&Facet<'_>) -> f64) {
         let side = match self.form {
             Form::Outline => Side::Solid,

@@ -12,7 +12,7 @@ pub(super) use contacts::contacts;
 pub(super) use joints::crossing;
 pub(super) use strikes::strikes;
 
-use super::convex::Convex;
+use super::convex::{Convex, Frame};
 use super::gap::Gap;
 use super::math::{least, most};
 use super::search::{GO_ON, Search};
@@ -61,6 +61,8 @@ pub(super) trait Surface {
     fn grain(&self) -> f64;
     /// About the length of a facet.
     fn pitch(&self) -> f64;
+    /// Whether any of it may be one-sided.
+    fn has_fronts(&self) -> bool;
     fn facets(&self, search: &Search, each: &mut dyn FnMut(&Facet<'_>) -> f64);
     fn pieces(&self, search: &Search, each: &mut dyn FnMut(&Piece<'_>) -> f64);
     /// Whether nothing that meets the facet at `point` rises along `normal`, by more than `slant` radians.
@@ -100,8 +102,26 @@ impl Facet<'_> {
     /// Whether the facet is one-sided, and the middle of `shape` is more than `tolerance` behind it.
     #[inline]
     pub fn ignores(&self, shape: &Convex<'_>, tolerance: f64) -> bool {
-        matches!(self.side, Side::Front(normal) if normal.dot(shape.middle() - self.shape.corner(0)) < -tolerance)
+        matches!(self.side, Side::Front(normal) if is_behind(shape.middle() - self.shape.corner(0), normal, tolerance))
     }
+}
+
+impl Piece<'_> {
+    /// The same piece, if `parent` is the frame that it was given in.
+    pub fn within(&self, parent: &Frame) -> Self {
+        Self { shape: self.shape.within(parent), front: self.front.map(|front| parent.rotation.rotate(front)), ..*self }
+    }
+
+    /// Whether the piece is one-sided, and the middle of `other` is behind it.
+    fn ignores(&self, other: &Piece<'_>) -> bool {
+        self.front.is_some_and(|front| is_behind(other.shape.middle() - self.shape.corner(0), front, 0.0))
+    }
+}
+
+/// For an offset from an edge. The normal is rounded, which must not put a point on the edge's line behind it.
+#[inline]
+fn is_behind(offset: DVec2, normal: DVec2, tolerance: f64) -> bool {
+    normal.dot(offset) < -(tolerance + 1e-14 * offset.abs().element_sum())
 }
 
 #[inline]
@@ -110,17 +130,34 @@ fn is_same_way(a: DVec2, b: DVec2) -> bool {
 }
 
 /// Shows the facets in ever wider boxes around `start`, until all within the distance that `each` returns were shown.
-pub(super) fn widen(surface: &dyn Surface, start: &Search, mut limit: f64, mut each: impl FnMut(&Facet<'_>) -> f64) {
+pub(super) fn widen(surface: &dyn Surface, start: &Search, limit: f64, mut each: impl FnMut(&Facet<'_>) -> f64) {
+    widen_search(surface, start, limit, |search, limit| {
+        surface.facets(search, &mut |facet| {
+            *limit = least(*limit, each(facet));
+            GO_ON
+        })
+    });
+}
+
+/// As [`widen`], for the pieces.
+pub(super) fn widen_pieces(surface: &dyn Surface, start: &Search, limit: f64, mut each: impl FnMut(&Piece<'_>) -> f64) {
+    widen_search(surface, start, limit, |search, limit| {
+        surface.pieces(search, &mut |piece| {
+            *limit = least(*limit, each(piece));
+            GO_ON
+        })
+    });
+}
+
+/// `look` may lower the limit.
+fn widen_search(surface: &dyn Surface, start: &Search, mut limit: f64, mut look: impl FnMut(&Search, &mut f64)) {
     let bounds = surface.bounds();
     let apart = most(start.gap_to(&bounds), 0.0);
     let all = apart + 2.0 * bounds.half.element_sum();
     let mut step = most(surface.pitch(), 1e-6 * all);
     loop {
         let reach = least(apart + step, limit);
-        surface.facets(&start.grown(reach + surface.grain()), &mut |facet| {
-            limit = least(limit, each(facet));
-            GO_ON
-        });
+        look(&start.grown(reach + surface.grain()), &mut limit);
         if limit <= reach || reach >= all {
             return;
         }
@@ -141,6 +178,33 @@ pub(super) fn nearest(shape: &Convex<'_>, surface: &dyn Surface, limit: f64) -> 
             best = Some((gap, facet.part));
         }
         least(gap.distance, distance)
+    });
+    best
+}
+
+/// As [`nearest`], between `piece` and those of the surface's pieces that it is there for and that are there for it.
+pub(super) fn nearest_piece(piece: &Piece<'_>, surface: &dyn Surface, limit: f64) -> Option<(Gap, u32)> {
+    let (around, bounds, mut best) = (Search::around(&piece.shape), surface.bounds(), None::<(Gap, u32)>);
+    // The search would otherwise go through all of a large map, to find nothing.
+    let hides_all = |front: DVec2| {
+        let room = front.abs().dot(bounds.half) + surface.grain();
+        is_behind(bounds.centre - piece.shape.corner(0), front, room)
+    };
+    if piece.front.is_some_and(hides_all) {
+        return None;
+    }
+    widen_pieces(surface, &around, limit, |other| {
+        // An overlap counts as 0, however deep.
+        let (distance, part) = best.map_or((limit, u32::MAX), |(gap, part)| (most(gap.distance, 0.0), part));
+        let is_far = around.gap_to(&Search::around(&other.shape)) > distance + surface.grain();
+        if is_far || piece.ignores(other) || other.ignores(piece) {
+            return distance;
+        }
+        let gap = Gap::between(&piece.shape, &other.shape);
+        if (most(gap.distance, 0.0), other.part) < (distance, part) {
+            best = Some((gap, other.part));
+        }
+        least(most(gap.distance, 0.0), distance)
     });
     best
 }

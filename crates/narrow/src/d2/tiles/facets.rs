@@ -192,6 +192,10 @@ impl Surface for View<'_> {
         most(self.step().x.abs(), self.step().y.abs())
     }
 
+    fn has_fronts(&self) -> bool {
+        self.tiles.palette.has_fronts
+    }
+
     fn facets(&self, search: &Search, each: &mut dyn FnMut(&Facet<'_>) -> f64) {
         let (within, mut limit) = (search.swept(), search.limit);
         self.visit(search, true, &mut |at, variant| {

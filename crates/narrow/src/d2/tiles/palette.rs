@@ -63,6 +63,8 @@ pub(in crate::d2) struct Palette {
     pub overhang: DVec2,
     pub fingerprint: u64,
     pub is_thin: bool,
+    /// Whether any kind holds a one-sided chain.
+    pub has_fronts: bool,
     /// By cell.
     pub(super) variants: Vec<Variant>,
 }
@@ -92,7 +94,8 @@ impl Palette {
         }
         let fingerprint = kinds.iter().fold(Digest::new(6).vector(step), fold_in).0;
         let is_thin = kinds.iter().any(|kind| kind.shape.as_ref().is_some_and(Shape::is_thin));
-        Ok(Self { is_thin, kinds, step, regions, overhang, fingerprint, variants })
+        let has_fronts = variants.iter().flat_map(|variant| &variant.shards).any(|shard| shard.front.is_some());
+        Ok(Self { is_thin, has_fronts, kinds, step, regions, overhang, fingerprint, variants })
     }
 
     pub fn pack(&self, tile: Tile) -> Result<Cell, Error> {
