@@ -10,5 +10,6 @@ mod parts;
 #[cfg(feature = "serde")]
 mod saving;
 mod seams;
+mod sides;
 mod tiles;
 mod units;
