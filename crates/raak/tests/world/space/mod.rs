@@ -2,6 +2,7 @@
 
 #[path = "../both/mod.rs"]
 mod both;
+mod levels;
 mod solids;
 
 use fastrand::Rng;
@@ -37,13 +38,28 @@ fn moved_to(pose: Pose, position: [f32; AXES]) -> Pose {
     Pose::new(position, pose.rotation())
 }
 
+/// The rotation a share of the shorter way from one pose's to another's.
+fn turned_between(position: [f32; AXES], ends: [Pose; 2], share: f32) -> Pose {
+    let [from, to] = ends.map(|pose| pose.rotation().map(f64::from));
+    let sign = (0..4).map(|k| from[k] * to[k]).sum::<f64>().signum();
+    let length = |sign: f64| (0..4).map(|k| (from[k] + sign * to[k]).powi(2)).sum::<f64>().sqrt();
+    let angle = (2.0 * length(-sign).atan2(length(sign))).max(1e-9);
+    let [first, second] = [1.0 - f64::from(share), share.into()].map(|share| (share * angle).sin() / angle.sin());
+    Pose::new(position, [0, 1, 2, 3].map(|k| (first * from[k] + second * sign * to[k]) as f32))
+}
+
 /// Shapes about 1 across, of the kinds that the other dimension lacks.
 fn own_shapes() -> Vec<Shape> {
+    own_forms().into_iter().map(|(shape, ..)| shape).collect()
+}
+
+/// Each with the range of its thickness, and whether it is convex.
+fn own_forms() -> Vec<(Shape, [f32; 2], bool)> {
     let corners = [[-0.5, 0.0, -0.5], [0.5, 0.1, -0.5], [0.5, 0.0, 0.5], [-0.5, 0.3, 0.5]];
     let shapes = [
-        Shape::cylinder(0.4, 0.9),
-        Shape::mesh(&corners, &[[0, 2, 1], [0, 3, 2]]),
-        Shape::height_field(&[0.0, 0.2, 0.1, 0.4, 0.0, 0.3], 3, [0.5, 0.8]),
+        (Shape::cylinder(0.4, 0.9), [0.8; 2], true),
+        (Shape::mesh(&corners, &[[0, 2, 1], [0, 3, 2]]), [0.0; 2], false),
+        (Shape::height_field(&[0.0, 0.2, 0.1, 0.4, 0.0, 0.3], 3, [0.5, 0.8]), [0.0; 2], false),
     ];
-    shapes.map(Result::unwrap).to_vec()
+    shapes.map(|(shape, thickness, is_convex)| (shape.unwrap(), thickness, is_convex)).to_vec()
 }

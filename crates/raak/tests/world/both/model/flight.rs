@@ -1,6 +1,5 @@
 //! Smooth motion, as in a game: bodies keep their speed and spin for many ticks, and bounce off the scene's walls.
 
-use super::edits::Change;
 use super::*;
 
 #[derive(Clone, Copy, Debug)]
@@ -13,7 +12,7 @@ pub struct Flight {
 }
 
 /// What disturbs straight flight. The speeds are shares of the regime's stride.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Weather {
     pub gravity: f32,
     pub jitter: f32,
@@ -58,8 +57,12 @@ impl Regime {
             let pose = if flight.spin == 0.0 { moved_to(body.pose, position) } else { turned(position, flight.angle) };
             poses.push((id, pose));
         }
+        let translates = rng.f32() < self.translating;
         let one_by_one = |(id, pose): (BodyId, Pose)| match weather.spin > 0.0 {
             true => Edit::Change(id, Change::Pose(pose)),
+            false if translates => {
+                Edit::Change(id, Change::Translate(minus(pose.position(), model.bodies[&id].pose.position())))
+            }
             false => Edit::Change(id, Change::Position(pose.position())),
         };
         if self.edits == 0 && rng.bool() {
