@@ -8,6 +8,7 @@ use crate::Space;
 use raak_narrow::internal::{Placed, RawManifold, Vector};
 
 const MAX_STEPS: f32 = 4096.0;
+const MAX_REFINEMENTS: u32 = 20;
 
 /// The first touch after the time `start` and after a gap above `reach`, or with another wall that is passed through,
 /// or that is deeper than `forgiven`.
@@ -24,7 +25,7 @@ pub(super) fn search<D: Space>(ways: &Ways<'_, '_, D>, start: f32, reach: f32, f
         }
         let march = March::new(stretch, are_convex);
         // A pair that had a contact needs no look at its start.
-        let mut share = if forgiven < f32::INFINITY { 0.0 } else { march.step };
+        let (mut last, mut share) = (0.0, if forgiven < f32::INFINITY { 0.0 } else { march.step });
         while share < 1.0 || !ways.is_straight() || forgiven < f32::INFINITY {
             let [a, b] = stretch.at(share.min(1.0));
             let Some(deepest) = D::contact(a, b, reach) else {
@@ -32,16 +33,17 @@ pub(super) fn search<D: Space>(ways: &Ways<'_, '_, D>, start: f32, reach: f32, f
                 return stretch.after(share.min(1.0)).first_touch().map(|(touch, _)| touch);
             };
             if deepest.depth() > forgiven {
-                return Some(march.back_to(forgiven, share.min(1.0), deepest));
+                return Some(march.first_deeper(forgiven, [last, share.min(1.0)], deepest));
             }
             if let Some(wall) = (!are_convex).then(|| march.wall_at(share.min(1.0))).flatten() {
-                return Some(march.back_to(0.0, share.min(1.0), wall));
+                return Some(wall);
             }
             if share >= 1.0 {
                 break;
             }
             // What is buried stays buried for as far as it is deep.
-            share += march.step.max(0.5 * (deepest.depth() - march.thickness) / march.length);
+            let buried = if forgiven < f32::INFINITY { 0.0 } else { deepest.depth() - march.thickness };
+            (last, share) = (share, share + march.step.max(0.5 * buried / march.length));
         }
         None
     })
@@ -80,39 +82,51 @@ impl<'a, D: Space> March<'a, D> {
         Self { stretch, traveller, thickness, length, step: (pace / length).clamp(1.0 / MAX_STEPS, 1.0) }
     }
 
-    /// A face that was not touched at the start, that the traveller is a quarter of its width into, and that its middle
-    /// will cross. A floor that it slides along is none, and nor is a wall that it comes to rest against.
-    fn wall_at(&self, share: f32) -> Option<RawManifold<D>> {
-        let (placed, motion) = (self.stretch.at(share), self.stretch.motion());
+    /// The first touch of a face that was not touched at the start, that the traveller is a quarter of its width into,
+    /// and that its middle will cross. A floor that it slides along is none, and nor is a wall that it comes to rest against.
+    fn wall_at(&self, share: f32) -> Option<Touch<D>> {
+        let (placed, sign) = (self.stretch.at(share), [1.0, -1.0][self.traveller]);
         let Placed { shape, pose, .. } = placed[self.traveller];
-        let (mut first, sign) = (None::<(f32, RawManifold<D>)>, [1.0, -1.0][self.traveller]);
-        D::manifolds(placed[0], placed[1], 0.0, &mut |manifold| {
-            let (depth, closing) = (manifold.depth(), motion.dot(manifold.normal));
-            if depth >= closing * share {
-                return;
-            }
+        let middle = D::position(&pose) + D::extent(shape, &pose).centre();
+        let [back, onward] = [0.0, 1.0].map(|end| self.drift(middle, share, end));
+        let mut first = None::<Touch<D>>;
+        D::manifolds(placed[0], placed[1], 0.0, &mut |face| {
+            let (depth, inward) = (face.depth(), face.normal * sign);
             // A manifold's point lies halfway between the surfaces.
-            let middle = D::position(&pose) + D::extent(shape, &pose).centre();
-            let ahead = sign * (manifold.deepest().position - middle).dot(manifold.normal) - 0.5 * depth;
-            let is_passed = ahead <= depth && ahead <= closing * (1.0 - share);
-            let order = |(since, manifold): &(f32, RawManifold<D>)| (-since, manifold.parts);
-            if is_passed && first.is_none_or(|first| order(&(depth / closing, manifold)) < order(&first)) {
-                first = Some((depth / closing, manifold));
+            let ahead = (face.deepest().position - middle).dot(inward) - 0.5 * depth;
+            let is_passed = depth < -back.dot(inward) && ahead <= depth && ahead <= onward.dot(inward);
+            let order = |touch: &Touch<D>| (touch.time, touch.manifold.parts);
+            if let Some(touch) =
+                is_passed.then(|| self.first_touch_of(face, share, -back.dot(inward) / share)).flatten()
+                && first.as_ref().is_none_or(|first| order(&touch) < order(first))
+            {
+                first = Some(touch);
             }
         });
-        first.map(|(_, manifold)| manifold)
+        first
     }
 
-    /// Goes back to where a face was only `depth` deep, by Newton's method. For a flat face the first step is exact.
-    fn back_to(&self, depth: f32, latest: f32, mut face: RawManifold<D>) -> Touch<D> {
-        let (motion, mut share) = (self.stretch.motion(), latest);
-        let reach = face.depth();
-        for _ in 0..4 {
-            let closing = motion.dot(face.normal);
-            if closing <= 0.0 {
-                break;
-            }
-            let earlier = (share - (face.depth() - depth) / closing).clamp(0.0, latest);
+    /// How far a point of the traveller moves between two shares, as the other sees it at the first.
+    fn drift(&self, point: D::Vector, from: f32, to: f32) -> D::Vector {
+        if !self.stretch.turns() {
+            return self.stretch.motion() * ((to - from) * [1.0, -1.0][self.traveller]);
+        }
+        let [now, then] = [from, to].map(|share| self.stretch.at(share).map(|placed| placed.pose));
+        let carried = |point, from: &D::Pose, to: &D::Pose| {
+            D::position(to) + D::rotate(to, D::unrotate(from, point - D::position(from)))
+        };
+        let (own, other) = (self.traveller, 1 - self.traveller);
+        carried(carried(point, &now[own], &then[own]), &then[other], &now[other]) - point
+    }
+
+    /// Goes back to where a face was only touched, by the secant method. For a flat face the first step is exact.
+    /// `closing` is about how much deeper it gets over the whole stretch. `None` if it was touched from the start.
+    fn first_touch_of(&self, mut face: RawManifold<D>, latest: f32, mut closing: f32) -> Option<Touch<D>> {
+        let (mut share, reach) = (latest, face.depth());
+        let rounding =
+            4.0 * f32::EPSILON * (face.deepest().position.abs().max_element() + self.length + self.thickness);
+        for _ in 0..MAX_REFINEMENTS {
+            let earlier = (share - face.depth() / closing).clamp(0.0, latest);
             let ([a, b], mut same) = (self.stretch.at(earlier), None::<RawManifold<D>>);
             let likeness = |other: &RawManifold<D>| (other.normal.dot(face.normal), other.depth(), other.parts);
             D::manifolds(a, b, reach, &mut |other| {
@@ -120,9 +134,29 @@ impl<'a, D: Space> March<'a, D> {
                     same = Some(other);
                 }
             });
-            let Some(same) = same else { break };
+            let same = same?;
+            if same.depth().abs() <= rounding {
+                return Some(self.touch(earlier, &same));
+            }
+            closing = Some((face.depth() - same.depth()) / (share - earlier)).filter(|&closing| closing > 0.0)?;
             (share, face) = (earlier, same);
         }
+        None
+    }
+
+    /// Bisects between a share at which the two were no deeper than `forgiven` and one at which they were.
+    fn first_deeper(&self, forgiven: f32, [mut early, mut late]: [f32; 2], mut deepest: RawManifold<D>) -> Touch<D> {
+        for _ in 0..if early < late { MAX_REFINEMENTS } else { 0 } {
+            let (middle, [a, b]) = (0.5 * (early + late), self.stretch.at(0.5 * (early + late)));
+            match D::contact(a, b, -forgiven) {
+                Some(deeper) => (late, deepest) = (middle, deeper),
+                None => early = middle,
+            }
+        }
+        self.touch(late, &deepest)
+    }
+
+    fn touch(&self, share: f32, face: &RawManifold<D>) -> Touch<D> {
         let point = face.deepest().position;
         self.stretch.touch(share, RawManifold { parts: face.parts, ..RawManifold::single(face.normal, point, 0.0) })
     }

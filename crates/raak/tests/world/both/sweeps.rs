@@ -218,3 +218,25 @@ fn a_touch_exactly_at_the_end_of_a_tick_is_one_hit_at_any_tick_rate() {
         }
     }
 }
+
+#[test]
+fn sliding_on_a_floor_that_tilts_as_it_rises_continues_the_contact() -> Outcome {
+    let parts = Shape::compound(&[(slab(40.0, 2.0), xy(0.0, 0.0)), (slab(2.0, 2.0), xy(-30.0, 0.0))])?;
+    let (mut world, [rider, floor]) = world_of([ball_at(1.0, 10.0, 1.4).swept(), Body::new(parts)]);
+    assert_step(&mut world, &[[rider, floor]], &[]);
+    world.set_pose(floor, turned(xy(0.0, 3.0), -0.3))?;
+    assert_step(&mut world, &[], &[]);
+    Ok(())
+}
+
+#[test]
+fn a_forgiven_graze_begins_when_a_turn_makes_it_too_deep() -> Outcome {
+    let (mut world, [target, blade]) =
+        world_of([ball_at(1.0, 10.0, 1.9).margin(-0.3), Body::new(slab(40.0, 2.0)).swept()]);
+    assert_step(&mut world, &[], &[]);
+    world.set_pose(blade, turned(xy(0.0, 0.0), 0.5))?;
+    assert_step(&mut world, &[[target, blade]], &[]);
+    let then = turned(xy(0.0, 0.0), 0.5 * only(world.began()).time());
+    assert_near(2.0 - then.to_local(xy(10.0, 1.9))[1], 0.3);
+    Ok(())
+}
