@@ -126,7 +126,9 @@ impl<D: Space> Journal<D> {
     pub fn write_pose(&mut self, bodies: &mut Bodies<D>, slot: u32, pose: D::Pose, kind: Move) -> Result<(), Error> {
         let previous = bodies.pose(slot);
         let has_turned = !has_rotation_bits::<D>(&previous, &pose);
-        if if has_turned { previous == pose } else { has_position_bits::<D>(&previous, &pose) } {
+        let is_same = if has_turned { previous == pose } else { has_position_bits::<D>(&previous, &pose) };
+        // A walk that ends where it began has still gone somewhere.
+        if is_same && !(kind == Move::Walk && bodies.has(slot, Flags::BENT)) {
             bodies.news[slot as usize].remove(Flags::PARKED);
             return Ok(());
         }

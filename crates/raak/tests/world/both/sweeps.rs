@@ -240,3 +240,18 @@ fn a_forgiven_graze_begins_when_a_turn_makes_it_too_deep() -> Outcome {
     assert_near(2.0 - then.to_local(xy(10.0, 1.9))[1], 0.3);
     Ok(())
 }
+
+#[test]
+fn a_move_that_bounces_back_to_its_start_is_swept() -> Outcome {
+    let blade = Zones::new([Zone::new(7, ball(0.5)).pose(xy(0.0, 3.0))])?;
+    let (mut world, [knight, foe, _]) = world_of([
+        ball_at(1.0, 0.0, 0.0).zones(&blade).swept(),
+        ball_at(0.5, 2.5, 3.0),
+        Body::fixed(slab(1.0, 2.0)).at(xy(5.5, 0.0)),
+    ]);
+    let moved = world.move_and_slide_with(knight, xy(8.0, 0.0), &Mover::top_down(), |_| Response::Bounce)?;
+    assert_eq!(moved.position(), xy(0.0, 0.0));
+    world.step();
+    assert_eq!(world.contact_between(knight, foe).map(|contact| contact.zone_a()), Some(Some(7)));
+    Ok(())
+}
