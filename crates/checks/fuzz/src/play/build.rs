@@ -62,3 +62,14 @@ pub fn mover(input: &mut Input<'_>) -> Mover {
         _ => mover.drop_through(true),
     })
 }
+
+pub fn filter(body: BodyId, input: &mut Input<'_>) -> Filter {
+    (0..input.below(8)).fold(Filter::default(), |filter, _| match input.below(7) {
+        0 => filter.layers(input.below(4) as u32),
+        1 => filter.without_layers(input.below(4) as u32),
+        2 => filter.solids_only(),
+        3 => filter.with_sensors(),
+        4 => filter.with_zones(),
+        _ => filter.excluding(BodyId::from_bits(body.to_bits() ^ input.below(4) as u64)),
+    })
+}

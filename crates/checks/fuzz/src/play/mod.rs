@@ -1,6 +1,7 @@
 //! Written once for both dimensions; the parent module supplies the types.
 
 mod build;
+mod panics;
 mod queries;
 mod writes;
 
@@ -72,19 +73,26 @@ fn reloaded(world: &World) -> World {
 /// A damaged snapshot may hold a history that no calls could give, so only a world of our own `is_sound`.
 fn play(world: &mut World, input: &mut Input<'_>, is_sound: bool) {
     let (mut ids, mut earlier) = (world.records().map(|record| record.id()).collect::<Vec<_>>(), world.snapshot());
+    let mut wants_all = true;
     for _ in 0..MOST_CALLS {
         if input.is_empty() {
             break;
         }
-        match input.below(16) {
+        match input.below(18) {
             0..3 => ids.extend(build::body(input).and_then(|body| world.insert(traced("insert", body))).ok()),
-            3..6 => step(world, is_sound),
+            3..6 => step(world, is_sound, wants_all),
             6 => queries::ask(world, id(&ids, input), input),
             7 if input.flag() => world.snapshot_into(traced("snapshot", &mut earlier)),
             7 => world.restore(traced("restore", &earlier)),
+            8 => queries::read(world, id(&ids, input), is_sound),
+            9 if input.flag() => panics::give_up_in_a_closure(world, id(&ids, input), input),
+            9 => {
+                wants_all &=
+                    world.set_events_for(id(&ids, input), traced("set_events_for", input.below(4) as u32)).is_err()
+            }
             _ => {
                 let before = is_sound.then(|| world.state_hash());
-                if traced("gives", writes::write(world, &ids, input)).is_err() {
+                if traced("gives", writes::write(world, &ids, input, is_sound)).is_err() {
                     assert!(before.is_none_or(|hash| hash == world.state_hash()), "a refused write changed the world");
                 }
             }
@@ -97,11 +105,11 @@ fn id(ids: &[BodyId], input: &mut Input<'_>) -> BodyId {
     traced("id", ids.get(input.below(ids.len().max(1))).copied().unwrap_or(BodyId::from_bits(u64::MAX)))
 }
 
-fn keys(contacts: Contacts) -> BTreeSet<Key> {
+fn keys(contacts: impl Iterator<Item = Contact>) -> BTreeSet<Key> {
     contacts.map(|contact| (contact.a(), contact.zone_a(), contact.b(), contact.zone_b())).collect()
 }
 
-fn step(world: &mut World, is_sound: bool) {
+fn step(world: &mut World, is_sound: bool, wants_all: bool) {
     let (before, copy) = (keys(world.contacts()), is_sound.then(|| reloaded(world)));
     traced("step", world.tick());
     world.step();
@@ -112,8 +120,10 @@ fn step(world: &mut World, is_sound: bool) {
         _ = world.manifolds(&contact);
     }
     let Some(mut copy) = copy else { return };
-    let now = keys(world.contacts());
-    assert_eq!((keys(world.began()), keys(world.ended())), (&now - &before, &before - &now));
+    let [now, began, ended] = [world.contacts(), world.began(), world.ended()].map(keys);
+    assert!(began.is_subset(&now) && ended.is_subset(&before));
+    // A sweep may end a contact and begin it again in one step.
+    assert!(!wants_all || &before - &ended == &now - &began, "a contact came or went without an event");
     copy.step();
     assert_eq!(copy.state_hash(), world.state_hash(), "a reloaded snapshot took another step");
 }

@@ -1,12 +1,12 @@
 use super::*;
 
 pub fn ask(world: &World, body: BodyId, input: &mut Input<'_>) {
-    let filter = if input.flag() { Filter::default().with_sensors().with_zones() } else { Filter::default() };
+    let filter = traced("filter", build::filter(body, input));
     let (at, delta) = traced("query at, along", (pose(input), input.vector()));
     let (point, shape) = (at.position(), traced("query with", build::shape(input).unwrap_or(Shape::point())));
 
     let first = world.cast_ray(point, delta, filter);
-    assert_eq!(first.is_some(), world.cast_ray_any(point, delta, filter).is_some());
+    assert_eq!(first.is_some(), world.cast_ray_any(point, delta, filter));
     assert_eq!(first.map(|hit| hit.time()), world.cast_ray_all(point, delta, filter).next().map(|hit| hit.time()));
     for hit in
         [first, world.cast_shape(&shape, at, delta, filter), world.cast_body(body, delta, filter)].iter().flatten()
@@ -18,8 +18,17 @@ pub fn ask(world: &World, body: BodyId, input: &mut Input<'_>) {
     assert!(world.bodies_at(point, filter).chain(world.bodies_in(point, delta, filter)).all(|id| world.contains(id)));
     assert!(world.nearest(point, 3, filter).map(|nearby| nearby.distance()).is_sorted());
     world.would_overlap(body, at, filter);
+    world.would_overlap(body, point, filter);
     world.records().for_each(|other| _ = world.why_not(body, other.id()));
     world.draw(Drawing::default().bounds(true).cells(true).sweeps(true), |line| {
         assert!(line.start().iter().chain(&line.end()).all(|value| value.is_finite()), "{line:?}");
     });
+}
+
+/// One body's lists are shares of the world's.
+pub fn read(world: &World, body: BodyId, is_sound: bool) {
+    let (own, began) = (keys(world.contacts_of(body)), keys(world.began_of(traced("read", body))));
+    let share = |all: Contacts| keys(all.flat_map(|it| [it, it.flipped()]).filter(|it| it.a() == body));
+    assert!(!is_sound || (own == share(world.contacts()) && began.is_subset(&share(world.began()))));
+    _ = world.last_hit(body).map(|hit| world.contact_between(body, hit.other()));
 }

@@ -1,8 +1,8 @@
 use super::*;
 
-pub fn write(world: &mut World, ids: &[BodyId], input: &mut Input<'_>) -> Result<(), Error> {
+pub fn write(world: &mut World, ids: &[BodyId], input: &mut Input<'_>, is_sound: bool) -> Result<(), Error> {
     let body = id(ids, input);
-    match input.below(28) {
+    match input.below(35) {
         0..3 => world.set_position(body, traced("set_position", input.vector())),
         3..5 => world.set_pose(body, traced("set_pose", pose(input))),
         5 => world.teleport(body, traced("teleport", pose(input))),
@@ -28,15 +28,29 @@ pub fn write(world: &mut World, ids: &[BodyId], input: &mut Input<'_>) -> Result
             }
             Ok(())
         }
-        _ => slide(world, body, input),
+        23..27 => world.translate(body, traced("translate", input.vector())),
+        27 => world.teleport(body, traced("teleport", input.vector::<AXES>())),
+        28 => world.set_poses(traced("set_poses", [(body, pose(input)), (id(ids, input), pose(input))])),
+        29 => world.set_poses(traced("set_poses", [(body, input.vector::<AXES>()), (id(ids, input), input.vector())])),
+        _ => slide(world, body, input, is_sound),
     }
 }
 
-fn slide(world: &mut World, body: BodyId, input: &mut Input<'_>) -> Result<(), Error> {
-    let response =
-        [Response::Slide, Response::Stop, Response::Bounce, Response::Pass][input.below(8).saturating_sub(4)];
+fn slide(world: &mut World, body: BodyId, input: &mut Input<'_>, is_sound: bool) -> Result<(), Error> {
+    let responses = [Response::Slide, Response::Stop, Response::Bounce, Response::Pass];
+    let response = responses.get(input.below(8)).copied();
     let (delta, mover, _) = traced("move_and_slide", (input.vector(), build::mover(input), response));
-    let moved = world.move_and_slide_with(body, delta, &mover, |_| response)?;
+    let preview = |world: &World| match response {
+        Some(response) => world.preview_move_with(body, delta, &mover, |_| response).ok(),
+        None => world.preview_move(body, delta, &mover).ok(),
+    };
+    let previews = [Some(preview(world)), is_sound.then(|| preview(&reloaded(world)))];
+    let moved = match response {
+        Some(response) => world.move_and_slide_with(body, delta, &mover, |_| response),
+        None => world.move_and_slide(body, delta, &mover),
+    };
+    previews.iter().flatten().for_each(|preview| assert_eq!(preview.as_ref(), moved.as_ref().ok()));
+    let moved = moved?;
     assert_eq!(world.position(body), Some(moved.position()));
     assert!(moved.position().iter().all(|value| value.abs() <= MAX_COORDINATE), "{moved:?}");
     moved.hits().iter().for_each(|hit| assert_unit(hit.normal(), hit));
