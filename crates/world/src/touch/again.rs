@@ -24,6 +24,12 @@ pub(super) fn search<D: Space>(ways: &Ways<'_, '_, D>, start: f32, reach: f32, f
             return None;
         }
         let march = March::new(stretch, are_convex);
+        if !are_convex
+            && reach > 0.0
+            && let Some(wall) = march.wall_beyond(reach)
+        {
+            return Some(wall);
+        }
         // A pair that had a contact needs no look at its start.
         let (mut last, mut share) = (0.0, if forgiven < f32::INFINITY { 0.0 } else { march.step });
         while share < 1.0 || !ways.is_straight() || forgiven < f32::INFINITY {
@@ -104,6 +110,18 @@ impl<'a, D: Space> March<'a, D> {
             }
         });
         first
+    }
+
+    /// A traveller of no thickness may pass a wall without ever being in it, while a margin keeps it from coming clear.
+    fn wall_beyond(&self, reach: f32) -> Option<Touch<D>> {
+        let (touch, _) = (self.thickness == 0.0).then(|| self.stretch.first_touch())??;
+        let [start, end] = self.stretch.times;
+        let (share, point) = ((touch.time - start) / (end - start), touch.manifold.deepest().position);
+        let Placed { shape, pose, .. } = self.stretch.at(share)[self.traveller];
+        let middle = D::position(&pose) + D::extent(shape, &pose).centre();
+        let inward = touch.manifold.normal * [1.0, -1.0][self.traveller];
+        let [back, onward] = [0.0, 1.0].map(|end| self.drift(middle, share, end).dot(inward));
+        (-back > reach && (point - middle).dot(inward) <= onward).then_some(touch)
     }
 
     /// How far a point of the traveller moves between two shares, as the other sees it at the first.
