@@ -138,12 +138,16 @@ impl<'a> Stretch<'a> {
         let hit = cast_ray(middle, motion, &large.shape, poses[1 - side]).filter(|hit| !hit.started_inside())?;
         let (approach, room) = (-dot(motion, hit.normal()), 2.0 * self.doubt());
         let is_passed = approach * hit.time() > radius + clearance + room && approach * (1.0 - hit.time()) > room;
-        // Nothing else is in the way of the part that goes in: the whole piece meets this one face.
+        // The face is as wide as the piece, except where it ends at a floor that the piece slides on.
         let meets_the_face = |k: usize, by: f32| {
-            let start = plus(middle, from_fn(|axis| if axis == k { by * (radius + room) } else { 0.0 }));
-            cast_ray(start, times(motion, 64.0), &large.shape, poses[1 - side]).is_some_and(|other| {
+            let aside: Vector = from_fn(|axis| if axis == k { by * (radius + room) } else { 0.0 });
+            let ray = |start, delta| cast_ray(start, delta, &large.shape, poses[1 - side]);
+            let is_floor = |floor: Hit| dot(floor.normal(), motion).abs() <= room;
+            let is_the_face = |other: Hit| {
                 other.normal() == hit.normal() && dot(minus(other.point(), hit.point()), hit.normal()).abs() <= room
-            })
+            };
+            ray(middle, aside).is_some_and(is_floor)
+                || ray(plus(middle, aside), times(motion, 64.0)).is_some_and(is_the_face)
         };
         let is_wide = || (0..AXES).all(|k| meets_the_face(k, -1.0) && meets_the_face(k, 1.0));
         let is_seen = hit.time() + self.stride() <= 1.0 || small.form.thickness[0] > 0.0;
@@ -173,7 +177,7 @@ impl<'a> Course<'a> {
     /// What `time_of_impact` finds, if the whole course is one stretch and so leaves no room for rounding.
     pub fn only_hit(&self) -> Option<Option<Hit>> {
         let [only] = &self.stretches[..] else { return None };
-        (only.times == [0.0, 1.0]).then(|| only.hit(0.0, [0.0; AXES]))
+        (only.times == [0.0, 1.0] && !only.ends[0].has_no_order()).then(|| only.hit(0.0, [0.0; AXES]))
     }
 
     /// The time by which a sweep must have found a hit.
@@ -226,6 +230,25 @@ impl<'a> Course<'a> {
             let (placed, is_then) = (stretch.at(share), start - 1e-6 <= time && time <= end + 1e-6);
             // A time is rounded as a share of the tick, which a short stretch magnifies.
             let (gap, doubt) = (placed.gap(), doubt + 2e-7 * stretch.length() / (end - start));
+            if is_then && std::env::var_os("DBG").is_some() {
+                println!(
+                    "DBG share {share} gap {gap} doubt {doubt} stride {} len {} within {} {} parts {} cleared {} wall {} rules {:?} forgiven {} clearance {:?} deadline {:?} n {} turns {} profile {:?}",
+                    stretch.stride(),
+                    stretch.length(),
+                    placed.are_within(found.point(), 2.0 * doubt),
+                    placed.are_within(found.point(), gap.abs() + doubt),
+                    placed.parts_along(found.normal, doubt),
+                    self.may_clear_by(index, share),
+                    self.may_pass_wall(&placed, found),
+                    self.rules,
+                    self.forgiven,
+                    self.clearance,
+                    self.deadline(),
+                    self.stretches.len(),
+                    stretch.turns(),
+                    (0..11).map(|i| (stretch.at(i as f32 / 10.0).gap() * 1e4).round() / 1e4).collect::<Vec<_>>()
+                );
+            } //DBG
             if !is_then || gap > doubt {
                 return false;
             }
@@ -255,7 +278,8 @@ impl<'a> Course<'a> {
             let end = stretch.ends[1];
             let middle = end.poses[1 - side].to_local(end.poses[side].to_world(middle_of(&end.pieces[side].shape)));
             let past = dot(minus(then.poses[1 - side].to_world(middle), found.point()), found.normal);
-            past * [1.0, -1.0][side] >= -2.0 * stretch.doubt() || !then.is_flat_at(1 - side, found, stretch.doubt())
+            past * [1.0, -1.0][side] >= -2.0 * stretch.doubt()
+                || !then.is_flat_at(1 - side, found, stretch.length(), stretch.doubt())
         };
         let mut sides = (0..2).filter(|side| !then.pieces[1 - side].form.is_convex);
         sides.any(|side| self.stretches.iter().any(|stretch| is_behind(stretch, side)))

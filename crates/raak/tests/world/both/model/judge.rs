@@ -21,7 +21,7 @@ struct Cutoffs(BTreeMap<BodyId, (f32, BodyId)>);
 
 impl Model {
     /// Panics unless these are all the contacts, and true ones. Adds what the world does not show.
-    pub fn judge(&self, claims: &BTreeMap<Key, Claim>) -> Vec<(Known, bool)> {
+    pub fn judge(&self, claims: &BTreeMap<Key, Claim>, world: &World) -> Vec<(Known, bool)> {
         let (pieces, mut cases) = (self.pieces(), BTreeMap::<Key, Vec<Case<'_>>>::new());
         for pieces in self.near_pairs(&pieces) {
             let (key, outcomes) = ([pieces[0].party, pieces[1].party], self.outcomes(pieces));
@@ -39,12 +39,14 @@ impl Model {
             let cases = cases.get(key).map_or(&[][..], Vec::as_slice);
             let beats_the_others =
                 |at| (0..cases.len()).all(|i| i == at || cases[i].may_lose_to(Some(claim), &cutoffs));
-            let known =
-                (0..cases.len()).find_map(|at| cases[at].bears_out(claim, &cutoffs).filter(|_| beats_the_others(at)));
-            (
-                known.unwrap_or_else(|| panic!("a contact is wrong: {claim:?}\n{}", self.describe(*key, cases))),
-                claim.begins,
-            )
+            let mut fitting: Vec<_> = (0..cases.len())
+                .filter_map(|at| cases[at].bears_out(claim, &cutoffs).filter(|_| beats_the_others(at)))
+                .collect();
+            assert!(!fitting.is_empty(), "a contact is wrong: {claim:?}\n{}", self.describe(*key, cases));
+            if fitting.len() > 1 {
+                fitting.sort_by_key(|known| unlikeness(known, world));
+            }
+            (fitting.swap_remove(0), claim.begins)
         };
         claims.iter().map(judge).collect()
     }
@@ -56,6 +58,22 @@ impl Model {
         let (old, hold) = (self.contacts.get(&key), self.hold_between(key));
         format!("key: {key:?}\ngaps and outcomes: {outcomes:?}\nbefore: {old:?}\nhold: {hold:?}\na: {a:?}\nb: {b:?}")
     }
+}
+
+/// Zones that share a tag may tie. Then the world's layers and strikes tell which of them it took.
+fn unlikeness(known: &Known, world: &World) -> usize {
+    let (key, all) = (known.row.key, u32::MAX);
+    let is_on = |side: usize, layer: u32| {
+        let [a, b] = if side == 0 { [layer, all] } else { [all, layer] };
+        world.contacts().between(a, b).any(|contact| key_of(&contact) == key)
+    };
+    let is_unlike = |&side: &usize| {
+        let member_of: u32 = (0..32).map(|bit| 1 << bit).filter(|&layer| is_on(side, layer)).sum();
+        let strikes = world.strikes().any(|strike| key_of(&strike) == [key[side], key[1 - side]]);
+        [member_of != known.member_of[side], strikes != known.hits_once[side]]
+    };
+    let [a, b] = [0, 1].each_ref().map(is_unlike);
+    4 * usize::from(a[0] || b[0]) + usize::from(a[1]) + usize::from(b[1])
 }
 
 impl Cutoffs {

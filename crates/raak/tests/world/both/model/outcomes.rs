@@ -101,7 +101,7 @@ fn passages<'a>(course: &Rc<Course<'a>>, starts_clear: bool) -> Vec<Option<Passa
 
 fn endings(pieces: Two<'_>, hold: Option<&Hold>) -> Vec<Ending> {
     let (placed, margin) = (Placed::at_the_end(pieces), pieces[0].body.margin + pieces[1].body.margin);
-    if margin == 0.0 && hold.is_none() {
+    if margin == 0.0 && hold.is_none() && !placed.has_no_order() {
         return vec![placed.overlap().map_or(Ending::Apart, |manifold| Ending::Overlap(Geometry::of(manifold)))];
     }
     let [low, high] = hold.map_or([margin; 2], |hold| hold.reach.map(|reach| reach.max(margin)));

@@ -83,12 +83,13 @@ impl Model {
     pub fn near_pairs<'a>(&self, pieces: &'a [Piece<'a>]) -> Vec<Two<'a>> {
         let mut boxes: Vec<_> = pieces.iter().map(generous_box).zip(0..).collect();
         boxes.sort_by(|p, q| p.0[0][0].total_cmp(&q.0[0][0]));
-        let mut pairs = Vec::new();
+        // One number sorts far quicker than two without optimisation.
+        let (mut pairs, pair) = (Vec::new(), |i: usize, j: usize| i.min(j) * pieces.len() + i.max(j));
         for (at, (p, i)) in boxes.iter().enumerate() {
             for (q, j) in &boxes[at + 1..boxes.partition_point(|(q, _)| q[0][0] <= p[0][1])] {
                 let z = AXES - 1;
                 if (p[1][0] <= q[1][1]) & (q[1][0] <= p[1][1]) & (p[z][0] <= q[z][1]) & (q[z][0] <= p[z][1]) {
-                    pairs.push(if i < j { (*i, *j) } else { (*j, *i) });
+                    pairs.push(pair(*i, *j));
                 }
             }
         }
@@ -99,11 +100,12 @@ impl Model {
             own.filter(move |&at| pieces[at].party == party)
         };
         for &(mover, other) in self.holds.keys() {
-            pairs.extend(place_of((mover, None)).flat_map(|i| place_of(other).map(move |j| (i.min(j), i.max(j)))));
+            pairs.extend(place_of((mover, None)).flat_map(|i| place_of(other).map(move |j| pair(i, j))));
         }
         pairs.sort_unstable();
         pairs.dedup();
-        pairs.into_iter().map(|(i, j)| [&pieces[i], &pieces[j]]).filter(|&two| self.may_collide(two)).collect()
+        let pairs = pairs.into_iter().map(|pair| [&pieces[pair / pieces.len()], &pieces[pair % pieces.len()]]);
+        pairs.filter(|&two| self.may_collide(two)).collect()
     }
 
     fn may_collide(&self, [a, b]: Two<'_>) -> bool {

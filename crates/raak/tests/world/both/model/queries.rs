@@ -109,8 +109,12 @@ impl Asker<'_> {
         let delta = signs.map(|sign| if sign == 0.0 { 0.0 } else { sign * scale });
         let (found, doubt) = (self.rays(origin, delta), bands::rounding(origin, span));
         let expected = self.casts(&Shape::point(), origin.into(), times(signs, span));
-        let ways =
-            |casts: &[Cast]| casts.iter().map(|cast| (cast.1, largest(minus(cast.4, origin)))).collect::<Vec<_>>();
+        let ways = |casts: &[Cast]| {
+            casts
+                .iter()
+                .map(|cast| (cast.1, if cast.6 { 0.0 } else { largest(minus(cast.2, origin)) }))
+                .collect::<Vec<_>>()
+        };
         let (ways, known) = (ways(&found), BTreeMap::from_iter(ways(&expected)));
         let is_known =
             |(target, way): &(Party, f32)| known.get(target).is_some_and(|known| (known - way).abs() <= doubt);
@@ -159,7 +163,8 @@ impl Asker<'_> {
     fn check_box(&self, corner: Vector, opposite: Vector, regime: &Regime) {
         let found: Vec<_> = ask!(self, bodies_in, bodies_in_with, corner, opposite; collect);
         let size = self.pieces.iter().map(|piece| piece.radius).fold(4.0 * regime.unit, f32::max);
-        let is_exact = regime.layout == Layout::Grid;
+        let is_whole = |piece: &Piece<'_>| piece.body.pose.position().iter().all(|x| x.fract() == 0.0);
+        let is_exact = regime.layout == Layout::Grid && self.pieces.iter().all(is_whole);
         self.check_found_in(&found, corner, opposite, if is_exact { 0.0 } else { bands::rounding(corner, size) });
     }
 

@@ -32,6 +32,8 @@ pub struct Regime {
     pub levels: u8,
     /// The percentage of bodies with a negative margin.
     pub forgiving: u8,
+    /// The percentage of bodies that are one-way, and of those that want no events.
+    pub lifts: u8,
     /// The share of moves that are made with `translate`.
     pub translating: f32,
     /// The share of bodies that the mover moves.
@@ -74,6 +76,7 @@ impl Regime {
         swept: 0,
         levels: 0,
         forgiving: 0,
+        lifts: 0,
         translating: 0.1,
         walking: 0.0,
         leapers: 0,
@@ -85,25 +88,31 @@ impl Regime {
         threads: [1; 3],
     };
 
-    /// A small world.
+    /// A small world, or now and then a dense one in which little moves.
     pub fn any(rng: &mut Rng) -> Self {
         fn one_of<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
             choices[rng.usize(..choices.len())]
         }
         let layout = one_of(rng, &[[Layout::Even; 4], [Layout::Grid, Layout::Grid, Layout::Clusters, Layout::Far]]);
-        let (layout, is_quiet) = (one_of(rng, &layout), rng.u8(..40) == 0);
+        let (layout, is_quiet) = (one_of(rng, &layout), rng.u8(..80) == 0);
         let shapes =
             one_of(rng, &[Shapes::Balls, Shapes::Simple, Shapes::Simple, Shapes::Slender, Shapes::All, Shapes::All]);
         let weather = Weather { spin: one_of(rng, &[0.0, 0.1]), swerves: 0.05, gravity: 0.05, ..Weather::CALM };
         let busy: [&[f32]; 4] = [&[1.0], &[0.5], &[1.0, 0.0, 0.1], &[0.1, 0.0, 0.0, 0.8]];
         Self {
-            bodies: if is_quiet { rng.usize(260..330) } else { rng.usize(2..20) },
+            bodies: if is_quiet { rng.usize(100..200) } else { rng.usize(2..20) },
             ticks: rng.usize(8..24),
-            shapes: if layout == Layout::Grid { Shapes::Whole } else { shapes },
+            shapes: if layout == Layout::Grid {
+                Shapes::Whole
+            } else if is_quiet {
+                Shapes::Balls
+            } else {
+                shapes
+            },
             layout,
             unit: if layout == Layout::Even { one_of(rng, &[1.0, 1.0, 64.0, 0.001]) } else { 1.0 },
             sizes: one_of(rng, &[1.0, 1.0, 10.0]),
-            spacing: if is_quiet { 2.0 } else { one_of(rng, &[0.6, 1.0, 1.6]) },
+            spacing: if is_quiet { 0.6 } else { one_of(rng, &[0.6, 1.0, 1.6]) },
             stride: one_of(rng, &[0.02, 0.3, 1.0, 2.0, 6.0]),
             moving: if is_quiet { &[0.0, 0.005] } else { one_of(rng, &busy) },
             spell: rng.usize(1..4),
@@ -114,9 +123,10 @@ impl Regime {
             swept: one_of(rng, &[0, 10, 40, 90]),
             levels: if is_quiet { 0 } else { one_of(rng, &[0, 0, 10, 30]) },
             forgiving: one_of(rng, &[0, 0, 0, 50]),
+            lifts: one_of(rng, &[0, 0, 0, 70]),
             translating: one_of(rng, &[0.0, 0.5, 1.0]),
             walking: one_of(rng, &[0.0, 0.0, 0.2, 0.7]),
-            leapers: if is_quiet { 2 } else { one_of(rng, &[0, 0, 1]) },
+            leapers: if is_quiet { 1 } else { one_of(rng, &[0, 0, 1]) },
             layers: one_of(rng, &[1, 1, 2, 3]),
             overrides_cells: rng.u8(..4) == 0,
             budgets: rng.u8(..6) == 0,
@@ -189,13 +199,14 @@ impl Regime {
             from_fn(|_| rng.u8(..100) < self.features);
         let [is_swept, is_level, forgives] =
             [self.swept, self.levels, self.forgiving].map(|share| rng.u8(..100) < share);
+        let [is_lift, is_deaf] = from_fn(|_| rng.u8(..100) < self.lifts);
         let margin = if forgives { -0.3 * self.unit * rng.f32() } else { 0.0 };
         let form = if is_level { self.level(rng) } else { self.form(rng) };
         Entry {
             layers: self.some_layers(rng),
             user_data: rng.u64(..),
             margin: if has_margin { self.margin(rng) } else { margin },
-            events_for: if is_choosy { self.mask(rng) & rng.u32(..) } else { u32::MAX },
+            events_for: if is_choosy { self.mask(rng) & rng.u32(..) } else { u32::MAX * u32::from(!is_deaf) },
             zones: if has_zones { self.zones(rng) } else { Vec::new() },
             is_fixed: rng.u8(..6) < if is_level { 5 } else { 1 },
             is_sensor,
@@ -203,7 +214,7 @@ impl Regime {
             stops_at_solid: is_swept && rng.u8(..5) < 2,
             is_enabled: !is_disabled,
             is_mirrored,
-            is_one_way,
+            is_one_way: is_one_way || is_lift,
             hits_once,
             ..Entry::new(form, self.pose(rng, position))
         }

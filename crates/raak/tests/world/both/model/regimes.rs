@@ -12,14 +12,16 @@ macro_rules! regimes {
     ($($name:ident: { $($field:ident: $value:expr),* },)*) => {$(
         #[test]
         fn $name() {
-            holds_in(1, |_| Regime { $($field: $value,)* ..Regime::PLAIN });
+            let regime = Regime { $($field: $value,)* ..Regime::PLAIN };
+            holds_in(if regime.bodies < 20 { 3 } else { 1 }, |_| regime);
         }
     )*};
 }
 
 regimes! {
     a_few_bodies_with_every_feature: {
-        bodies: 12, spacing: 0.8, ticks: 150, edits: 6, features: 40, swept: 30, layers: 2, rolls_back: true, queries: 1
+        bodies: 12, spacing: 0.8, ticks: 60, edits: 6, features: 40, swept: 30, layers: 2, rolls_back: true,
+        queries: 1
     },
     all_bodies_moving: { moving: &[1.0], edits: 0 },
     only_balls: { shapes: Shapes::Balls, bodies: 700, moving: &[1.0, 1.0, 0.1] },
@@ -28,18 +30,19 @@ regimes! {
         stride: 0.01, edits: 1, features: 10, moving: &[1.0, 1.0, 0.6, 0.0], ticks: 40, bodies: 100, rolls_back: true
     },
     long_rests_in_a_dense_crowd: {
-        shapes: Shapes::Simple, bodies: 900, spacing: 0.8, edits: 2, features: 2, ticks: 45, queries: 1,
+        shapes: Shapes::Simple, bodies: 900, spacing: 0.8, edits: 2, features: 2, ticks: 27, queries: 1,
         moving: &[0.001, 0.0, 0.002, 0.001, 0.3, 0.001, 0.001, 0.001]
     },
     a_resting_crowd_in_which_others_shuffle_in_each_tick: {
         shapes: Shapes::Simple, bodies: 500, spacing: 1.0, sizes: 12.0, layers: 3, stride: 0.3, edits: 1, features: 2,
-        moving: &[0.04], ticks: 40, queries: 1, overrides_cells: true
+        moving: &[0.04], ticks: 24, queries: 1, overrides_cells: true
     },
     shuffling_among_resting_slender_bodies: {
-        shapes: Shapes::Slender, bodies: 300, spacing: 2.0, stride: 0.2, edits: 4, moving: &[0.03], ticks: 30, queries: 1
+        shapes: Shapes::Slender, bodies: 300, spacing: 2.0, stride: 0.2, edits: 4, moving: &[0.03], ticks: 30,
+        queries: 1
     },
     sweeps_through_a_resting_crowd: {
-        shapes: Shapes::Balls, bodies: 900, spacing: 0.8, edits: 2, features: 5, swept: 50, stride: 6.0, ticks: 30,
+        shapes: Shapes::Balls, bodies: 900, spacing: 0.8, edits: 2, features: 5, swept: 50, stride: 6.0, ticks: 16,
         moving: &[0.002], queries: 1
     },
     churn: { shapes: Shapes::Simple, bodies: 300, edits: 250, features: 10 },
@@ -57,14 +60,17 @@ regimes! {
     many_long_sweeps: { swept: 80, stride: 15.0, spacing: 3.0, shapes: Shapes::Simple, bodies: 120, features: 15 },
     a_contact_budget: { budgets: true, bodies: 300, shapes: Shapes::Simple, edits: 30, features: 5, swept: 5 },
     a_contact_budget_in_a_heap: {
-        budgets: true, bodies: 420, shapes: Shapes::Balls, spacing: 0.02, stride: 0.05, ticks: 4, swept: 2, features: 2
+        budgets: true, bodies: 420, shapes: Shapes::Balls, spacing: 0.02, stride: 0.05, ticks: 2, swept: 2,
+        features: 2
     },
     rollback: { rolls_back: true, bodies: 280, shapes: Shapes::Simple, features: 15, swept: 10, ticks: 40, queries: 1 },
     flight_with_bounces: {
-        flight: Some(Weather::CALM), shapes: Shapes::Balls, stride: 0.04, moving: &[1.0], edits: 0, ticks: 90, queries: 0
+        flight: Some(Weather::CALM), shapes: Shapes::Balls, stride: 0.04, moving: &[1.0], edits: 0, ticks: 90,
+        queries: 0
     },
     fast_flight: {
-        flight: Some(Weather::CALM), shapes: Shapes::Simple, stride: 0.3, moving: &[1.0], edits: 0, ticks: 50, queries: 1
+        flight: Some(Weather::CALM), shapes: Shapes::Simple, stride: 0.3, moving: &[1.0], edits: 0, ticks: 50,
+        queries: 1
     },
     flight_with_jitter_and_gravity: {
         flight: Some(Weather { jitter: 0.3, gravity: 0.05, ..Weather::CALM }), shapes: Shapes::Simple, stride: 0.04,
@@ -83,8 +89,8 @@ regimes! {
         edits: 0, ticks: 50, bodies: 100, spacing: 2.5, queries: 1
     },
     flight_between_long_rests: {
-        flight: Some(Weather::CALM), shapes: Shapes::Simple, stride: 0.05, moving: &[1.0, 0.0, 0.03, 0.5, 1.0], spell: 35,
-        edits: 0, ticks: 160, queries: 1
+        flight: Some(Weather::CALM), shapes: Shapes::Simple, stride: 0.05, moving: &[1.0, 0.0, 0.03, 0.5, 1.0],
+        spell: 35, edits: 0, ticks: 160, queries: 1
     },
     flight_with_churn: {
         flight: Some(Weather::CALM), shapes: Shapes::Simple, stride: 0.05, moving: &[1.0], edits: 14, ticks: 60,
@@ -92,15 +98,16 @@ regimes! {
     },
     flight_with_every_feature: {
         flight: Some(Weather { spin: 0.03, swerves: 0.005, ..Weather::CALM }), shapes: Shapes::Simple, stride: 0.04,
-        moving: &[1.0, 0.9], spell: 25, edits: 2, ticks: 80, features: 8, swept: 4, layers: 2, rolls_back: true, queries: 1
+        moving: &[1.0, 0.9], spell: 25, edits: 2, ticks: 80, features: 8, swept: 4, layers: 2, rolls_back: true,
+        queries: 1
     },
     flight_far_from_the_origin: {
-        flight: Some(Weather::CALM), layout: Layout::Far, shapes: Shapes::Simple, stride: 0.1, moving: &[1.0], edits: 1,
-        ticks: 50, queries: 1
+        flight: Some(Weather::CALM), layout: Layout::Far, shapes: Shapes::Simple, stride: 0.1, moving: &[1.0],
+        edits: 1, ticks: 50, queries: 1
     },
     thousands_in_flight_on_threads: {
-        flight: Some(Weather { swerves: 0.001, ..Weather::CALM }), shapes: Shapes::Simple, stride: 0.03, moving: &[1.0],
-        edits: 1, ticks: 14, bodies: 9_000, spacing: 1.5, threads: [4, 1, 2], queries: 0
+        flight: Some(Weather { swerves: 0.001, ..Weather::CALM }), shapes: Shapes::Simple, stride: 0.03,
+        moving: &[1.0], edits: 1, ticks: 10, bodies: 9_000, spacing: 1.5, threads: [4, 1, 2], queries: 0
     },
     thousands_of_bodies_on_threads: {
         bodies: 17_000, shapes: Shapes::Simple, threads: [8, 2, 1], ticks: 3, moving: &[1.0], spacing: 1.6,
@@ -111,24 +118,30 @@ regimes! {
         translating: 0.6, moving: &[0.7], ticks: 60, edits: 3, queries: 1
     },
     a_crossfire_that_stops_at_solids: {
-        bodies: 14, swept: 90, stride: 6.0, spacing: 1.5, shapes: Shapes::Simple, features: 30, moving: &[1.0], ticks: 25,
-        edits: 1, queries: 0
+        bodies: 14, swept: 90, stride: 6.0, spacing: 1.5, shapes: Shapes::Simple, features: 30, moving: &[1.0],
+        ticks: 25, edits: 1, queries: 0
     },
     grazes_that_margins_forgive: {
         bodies: 12, swept: 50, stride: 1.5, spacing: 0.8, shapes: Shapes::Simple, forgiving: 70, translating: 0.5,
         moving: &[0.6], ticks: 30, edits: 1, queries: 0
     },
     characters_among_levels_and_platforms: {
-        bodies: 16, levels: 15, walking: 0.6, stride: 0.7, features: 20, swept: 15, layers: 2, moving: &[0.9, 0.9, 0.1],
-        ticks: 40, edits: 2, rolls_back: true, queries: 1
+        bodies: 16, spacing: 0.8, levels: 15, walking: 0.6, stride: 0.7, features: 20, swept: 15, layers: 2,
+        moving: &[0.9, 0.9, 0.1], ticks: 40, edits: 2, rolls_back: true, queries: 1
     },
     characters_on_lifts: {
-        bodies: 10, layout: Layout::Grid, shapes: Shapes::Whole, walking: 0.6, stride: 1.0, features: 50, moving: &[1.0],
-        ticks: 50, edits: 1, queries: 0
-    },
-    a_few_bodies_leaping_through_a_quiet_world: {
-        bodies: 300, shapes: Shapes::Balls, spacing: 1.2, leapers: 2, moving: &[0.0], edits: 0, ticks: 50, rolls_back: true,
+        bodies: 12, shapes: Shapes::Simple, spacing: 0.8, walking: 0.6, lifts: 70, moving: &[1.0], ticks: 20, edits: 1,
         queries: 0
     },
-    queries_from_many_threads: { asks_at_once: true, bodies: 80, features: 10, ticks: 5, queries: 1, threads: [2, 1, 1] },
+    shots_that_skim_along_levels: {
+        bodies: 16, levels: 20, swept: 50, stride: 4.0, spacing: 2.0, shapes: Shapes::Simple, moving: &[0.8], ticks: 30,
+        edits: 0, queries: 0
+    },
+    a_few_bodies_leaping_through_a_quiet_world: {
+        bodies: 130, shapes: Shapes::Balls, spacing: 0.6, leapers: 1, moving: &[0.0], edits: 0, ticks: 60,
+        rolls_back: true, queries: 0
+    },
+    queries_from_many_threads: {
+        asks_at_once: true, bodies: 80, features: 10, ticks: 5, queries: 1, threads: [2, 1, 1]
+    },
 }

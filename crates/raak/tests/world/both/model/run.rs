@@ -9,7 +9,7 @@ struct Run<'a> {
     rng: Rng,
     model: Model,
     world: World,
-    /// It wants every event, has other cell sizes, and is asked no queries. None of that may change a contact or a move.
+    /// It wants every event, has other cell sizes and gets no queries, none of which may change a contact or a move.
     open: World,
     pools: &'a [ThreadPool; 3],
     saved: Option<(Model, [Snapshot; 2])>,
@@ -32,7 +32,11 @@ impl<'a> Run<'a> {
         trace(&edit);
         let inserted = edit.apply(&mut self.world);
         assert_eq!(edit.wanting_all().as_ref().unwrap_or(&edit).apply(&mut self.open), inserted);
+        let is_shift = matches!(edit, Edit::ShiftOrigin(_));
         self.model.apply(edit, inserted);
+        if is_shift && self.rng.bool() {
+            self.model.check_reading(&self.world, &mut self.rng);
+        }
     }
 
     fn slide(&mut self, call: Move) {
@@ -133,7 +137,7 @@ impl<'a> Run<'a> {
         step(&self.pools[2], &mut twin);
         unlimited.iter_mut().for_each(|world| _ = step(&self.pools[1], world));
 
-        self.model.step(unlimited.as_ref().unwrap_or(&self.open), report);
+        self.model.step(&self.world, unlimited.as_ref().unwrap_or(&self.open), report);
         if twin.state_hash() != self.world.state_hash() {
             [&self.world, &twin].into_iter().for_each(|world| self.model.check_reading(world, &mut self.rng));
             panic!("a restored twin took another step");

@@ -23,6 +23,9 @@ impl Regime {
                 for _ in 0..if rng.u8(..8) == 0 { rng.u8(2..5) } else { 1 } {
                     calls.push(match walks && rng.u8(..8) > 0 {
                         true => Call::Move(self.walk(rng, id)),
+                        false if self.levels > 0 && rng.bool() => {
+                            Call::Edit(Edit::Change(id, self.skim(rng, model, id)))
+                        }
                         false => Call::Edit(Edit::Change(id, self.stride_of(rng, body))),
                     });
                 }
@@ -52,6 +55,40 @@ impl Regime {
         }
     }
 
+    /// Slides along a level that the body touches, or else settles a little way into one.
+    fn skim(&self, rng: &mut Rng, model: &Model, id: BodyId) -> Change {
+        let (body, delta) = (&model.bodies[&id], self.offset(rng, 2.0 * self.stride));
+        let is_level = |other: &Entry| other.is_fixed && !other.form.is_convex;
+        let mut own = model.contacts.values().filter_map(|known| known.facing(id));
+        if let Some(Known { row, .. }) = own.find(|it| model.bodies.get(&it.row.key[1].0).is_some_and(is_level)) {
+            let (normal, is_shallow) = (row.geometry.normal, row.geometry.depth() < 0.3 * body.form.thickness[0]);
+            if is_shallow {
+                return Change::Translate(minus(delta, times(normal, dot(delta, normal))));
+            }
+        }
+        let (shape, start) = (body.facing(&body.form.shape), self.place(rng));
+        let land_on = |level: &Entry| {
+            let way = minus(level.pose.position(), start);
+            cast_shape(
+                &shape,
+                moved_to(body.pose, start),
+                times(way, 2.0),
+                &level.facing(&level.form.shape),
+                level.pose,
+            )
+        };
+        match model
+            .bodies
+            .values()
+            .filter(|other| is_level(other))
+            .filter_map(land_on)
+            .find(|hit| !hit.started_inside())
+        {
+            Some(hit) => Change::BareTeleport(minus(hit.position(), times(hit.normal(), 0.1 * body.form.thickness[0]))),
+            None => self.stride_of(rng, body),
+        }
+    }
+
     fn walk(&self, rng: &mut Rng, id: BodyId) -> Move {
         let mut delta = self.offset(rng, self.stride);
         match rng.u8(..4) {
@@ -70,13 +107,13 @@ impl Regime {
         Move { id, delta, mover, blocked_by, response: responses.get(rng.usize(..16)).copied() }
     }
 
-    /// Some of the first bodies go anywhere, or onto another.
+    /// Some of the last bodies go anywhere, or onto another.
     pub fn leaps(&self, rng: &mut Rng, model: &Model) -> Vec<Edit> {
         let mut leaps = Vec::new();
-        for &id in model.bodies.keys().take(self.leapers) {
+        for &id in model.bodies.keys().rev().take(self.leapers) {
             let beside = model.bodies[&model.any_body(rng).unwrap()].pose.position();
             let position = if rng.bool() { plus(beside, self.offset(rng, 0.4)) } else { self.place(rng) };
-            leaps.extend((rng.u8(..3) == 0).then_some(Edit::Change(id, Change::Position(position))));
+            leaps.extend(rng.bool().then_some(Edit::Change(id, Change::Position(position))));
         }
         leaps
     }

@@ -4,10 +4,10 @@ use super::*;
 
 impl Model {
     /// `open` has just taken the same step with no budget and with every event wanted, and so hides nothing.
-    pub fn step(&mut self, open: &World, report: Report) {
+    pub fn step(&mut self, world: &World, open: &World, report: Report) {
         let began: BTreeSet<_> = open.began().map(|contact| key_of(&contact)).collect();
         let claim = |row: Row| (row.key, Claim { begins: began.contains(&row.key), row });
-        let mut contacts = self.judge(&open.contacts().map(Row::of).map(claim).collect());
+        let mut contacts = self.judge(&open.contacts().map(Row::of).map(claim).collect(), world);
         assert_eq!(report.overflowed(), self.budget.is_some_and(|budget| contacts.len() > budget));
         contacts.truncate(self.budget.unwrap_or(usize::MAX));
         assert_eq!((report.bodies(), report.contacts()), (self.bodies.len(), contacts.len()));

@@ -41,5 +41,5 @@ fn a_large_crowd_that_has_jumped_answers_every_thread() {
         }
         finished.send(()).unwrap();
     });
-    wait.recv_timeout(Duration::from_secs(120)).expect("the queries must all return");
+    wait.recv_timeout(Duration::from_secs(60)).expect("the queries must all return");
 }

@@ -31,6 +31,11 @@ impl<'a> Placed<'a> {
         self.pieces[0].form.is_convex && self.pieces[1].form.is_convex
     }
 
+    /// Two tile maps at one pose take their order from all their tiles, of which a piece has only some.
+    pub fn has_no_order(&self) -> bool {
+        self.poses[0] == self.poses[1] && self.pieces.iter().all(|piece| levels::is_tile_map(&piece.shape))
+    }
+
     /// Whether both pieces come this near to a point.
     pub fn are_within(&self, point: Vector, limit: f32) -> bool {
         (0..2).all(|side| self.distance_to(side, point) <= limit)
@@ -40,10 +45,11 @@ impl<'a> Placed<'a> {
         distance(&self.pieces[side].shape, self.poses[side], &Shape::point(), point)
     }
 
-    /// Whether one side's surface follows the plane of a touch, as far around it as the other reaches.
-    pub fn is_flat_at(&self, side: usize, touch: &Geometry, doubt: f32) -> bool {
+    /// Whether one side's surface follows the plane of a touch, as far around it as the other reaches and slides.
+    pub fn is_flat_at(&self, side: usize, touch: &Geometry, slide: f32, doubt: f32) -> bool {
         (0..AXES).flat_map(|k| [(k, -1.0), (k, 1.0)]).all(|(k, sign)| {
-            let aside: Vector = from_fn(|axis| if axis == k { sign * self.pieces[1 - side].radius } else { 0.0 });
+            let aside: Vector =
+                from_fn(|axis| if axis == k { sign * (self.pieces[1 - side].radius + slide) } else { 0.0 });
             let along = minus(aside, times(touch.normal, dot(aside, touch.normal)));
             self.distance_to(side, plus(touch.point(), along)) <= 2.0 * doubt
         })
@@ -65,6 +71,9 @@ impl<'a> Placed<'a> {
                 && depth <= found.depth() + doubt
                 && self.are_within(point, 0.5 * depth.abs() + doubt)
         };
+        if self.has_no_order() {
+            return found.points.iter().all(is_true);
+        }
         let has_true_points = found.points[1..].iter().all(is_true);
         if (found.depth() + self.gap()).abs() > bands::SHARE * (self.size() + margin.abs()) || !has_true_points {
             return false;
