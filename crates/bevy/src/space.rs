@@ -10,9 +10,9 @@ use std::fmt::Debug;
 /// A dimension, [`D2`] or [`D3`], with Bevy's types for it.
 pub trait Space: raak_world::Space {
     /// `Vec2` or `Vec3`.
-    type Vec: Copy + Debug + PartialEq + Send + Sync + From<Self::Array> + Into<Self::Array>;
+    type Vec: Copy + Debug + PartialEq + Send + Sync + From<Self::Array> + Into<Self::Array> + Placement<Self>;
     /// `Isometry2d` or `Isometry3d`.
-    type Isometry;
+    type Isometry: Placement<Self>;
 
     /// The part of a transform that counts in this dimension, with a rotation that is of unit length or NaN.
     #[doc(hidden)]

@@ -67,7 +67,8 @@ macro_rules! queries {
             closest_points(a, pose_a, b, pose_b).map_or(f32::INFINITY, |closest| closest.distance())
         }
 
-        /// The nearest points of the shapes. `None` if a pose is not valid, or a shape has nothing in it.
+        /// The nearest points of the shapes. `None` if a pose is not valid, if a shape has nothing in it, or if a
+        /// one-sided chain is not there for the other shape.
         pub fn closest_points(
             a: &Shape,
             pose_a: impl Into<Pose>,

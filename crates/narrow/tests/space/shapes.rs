@@ -96,7 +96,7 @@ fn a_query_on_a_bad_pose_finds_nothing() {
         assert_eq!(d3::distance(&ball, pose, &ball, Pose::IDENTITY), f32::INFINITY);
         assert_eq!(d3::cast_ray([0.0; 3], [1.0; 3], &ball, pose), None);
     }
-    assert_eq!(d3::cast_ray([0.0; 3], [f32::INFINITY; 3], &ball, Pose::IDENTITY), None);
+    assert_eq!(d3::cast_ray([0.0; 3], [f32::NAN; 3], &ball, Pose::IDENTITY), None);
 }
 
 #[test]
