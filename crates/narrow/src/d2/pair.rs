@@ -19,7 +19,11 @@ pub(super) fn contact(a: Placed<'_>, b: Placed<'_>, margin: f32) -> Option<RawMa
 
 /// As [`contact`], without the quick tests.
 pub(super) fn deepest(a: &Placed<'_>, b: &Placed<'_>, margin: f32) -> Option<RawManifold> {
-    if let Some(found) = tiles::quick_deepest(a, b, margin) {
+    let is_unmoved =
+        |found: &RawManifold| tiles::quick_deepest(a, b, 0.0).flatten().is_some_and(|it| is_alike(&it, found));
+    if let Some(found) = tiles::quick_deepest(a, b, margin)
+        && found.is_none_or(|found| margin <= 0.0 || found.depth() <= 0.0 || is_unmoved(&found))
+    {
         return found;
     }
     if let (Some(a), Some(b)) = (Convex::of(a.shape, Frame::of(&a.pose)), Convex::of(b.shape, Frame::of(&b.pose))) {
@@ -73,8 +77,14 @@ pub(super) fn manifolds(a: &Placed<'_>, b: &Placed<'_>, margin: f32, each: &mut 
             })
         }
         (Makeup::Convex(shape), Makeup::Surface(boundary)) => {
-            if !matches!(boundary, Boundary::Tiles(view) if view.quick_contacts(a, &frame, margin, each)) {
-                surface::contacts(&shape.seen_from(&frame), boundary.get(), &frame, margin, each);
+            let find = |margin: f32, each: &mut dyn FnMut(RawManifold)| {
+                if !matches!(boundary, Boundary::Tiles(view) if view.quick_contacts(a, &frame, margin, each)) {
+                    surface::contacts(&shape.seen_from(&frame), boundary.get(), &frame, margin, each);
+                }
+            };
+            match boundary {
+                Boundary::Tiles(_) if margin > 0.0 => with_plain_overlaps(find, margin, each),
+                _ => find(margin, each),
             }
         }
         (Makeup::Surface(first), Makeup::Surface(second)) => {
@@ -82,6 +92,32 @@ pub(super) fn manifolds(a: &Placed<'_>, b: &Placed<'_>, margin: f32, each: &mut 
         }
         _ => _ = contact(*a, *b, margin).map(each),
     }
+}
+
+/// Slabs and facets may lead a sunken shape out by different ways, and a margin changes which of them answers. It must
+/// not change the depth.
+fn with_plain_overlaps(
+    find: impl Fn(f32, &mut dyn FnMut(RawManifold)),
+    margin: f32,
+    each: &mut dyn FnMut(RawManifold),
+) {
+    let (mut wide, mut plain) = (None, None);
+    let deepen = |best: &mut Option<RawManifold>, next: RawManifold| {
+        *best = best.filter(|best| (-best.depth(), best.parts) <= (-next.depth(), next.parts)).or(Some(next));
+    };
+    find(margin, &mut |next| if next.depth() > 0.0 { deepen(&mut wide, next) } else { each(next) });
+    let Some(wide) = wide else { return };
+    find(0.0, &mut |next| deepen(&mut plain, next));
+    // Only the margin's manifolds have the points that hover.
+    find(if plain.is_none_or(|plain| is_alike(&plain, &wide)) { margin } else { 0.0 }, &mut |next| {
+        if next.depth() > 0.0 {
+            each(next);
+        }
+    });
+}
+
+fn is_alike(a: &RawManifold, b: &RawManifold) -> bool {
+    a.normal.distance_squared(b.normal) <= 1e-12 && (a.depth() - b.depth()).abs() <= 1e-6 * a.depth()
 }
 
 type PlacedSurface<'a> = (&'a Placed<'a>, &'a dyn Surface);

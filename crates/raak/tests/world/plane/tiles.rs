@@ -158,3 +158,23 @@ fn a_sweep_is_not_blind_to_the_other_walls_of_a_map_an_outline_or_a_chain() -> O
     let spikes = [4.0, 9.0, 14.0].map(|x| [[x, 0.0], [x, 4.0], [x + 0.01, 0.0]]);
     walls::check(&Shape::chain(&[&[[0.0, 0.0]], spikes.as_flattened(), &[[20.0, 0.0]]].concat())?)
 }
+
+#[test]
+fn a_margin_does_not_change_the_depth_in_a_map() -> Result<(), Error> {
+    let tile = |sign: u8| b"#o".iter().position(|&it| it == sign).map_or(Tile::EMPTY, |kind| Tile::new(kind as u32));
+    let tiles = [*b".#o.#.", *b"####..", *b"...##."].map(|row| row.map(tile));
+    let map = Shape::tile_map([6, 3], [1.0; 2], &[TileKind::full(), TileKind::new(ball(0.4))], tiles.as_flattened())?;
+    for shape in [ball(0.3), Shape::capsule([-0.1, 0.3], [0.2, -0.3], 0.2)?] {
+        let mut world = World::new();
+        world.insert(Body::fixed(map.clone()))?;
+        let body = world.insert(Body::new(shape.clone()).margin(0.7))?;
+        for at in (0..1800).map(|k| [0.013 + 0.1 * (k % 60) as f32, 0.037 + 0.1 * (k / 60) as f32]) {
+            let Some(plain) = contact(&map, [0.0; 2], &shape, at) else { continue };
+            world.set_position(body, at)?;
+            world.step();
+            let depth = world.contacts().next().unwrap().depth();
+            assert!((depth - plain.depth()).abs() < 1e-5, "{depth} is not that of {plain:?} at {at:?}");
+        }
+    }
+    Ok(())
+}
