@@ -30,28 +30,14 @@ pub(super) fn search<D: Space>(ways: &Ways<'_, '_, D>, start: f32, reach: f32, f
         {
             return Some(wall);
         }
-        // A pair that had a contact needs no look at its start.
-        let (mut last, mut share) = (0.0, if forgiven < f32::INFINITY { 0.0 } else { march.step });
-        while share < 1.0 || !ways.is_straight() || forgiven < f32::INFINITY {
-            let [a, b] = stretch.at(share.min(1.0));
-            let Some(deepest) = D::contact(a, b, reach) else {
-                is_clear = true;
-                return stretch.after(share.min(1.0)).first_touch().map(|(touch, _)| touch);
-            };
-            if deepest.depth() > forgiven {
-                return Some(march.first_deeper(forgiven, [last, share.min(1.0)], deepest));
-            }
-            if let Some(wall) = (!are_convex).then(|| march.wall_at(share.min(1.0))).flatten() {
-                return Some(wall);
-            }
-            if share >= 1.0 {
-                break;
-            }
-            // What is buried stays buried for as far as it is deep.
-            let buried = if forgiven < f32::INFINITY { 0.0 } else { deepest.depth() - march.thickness };
-            (last, share) = (share, share + march.step.max(0.5 * buried / march.length));
-        }
-        None
+        let looks_at_the_end = !ways.is_straight() || forgiven < f32::INFINITY;
+        let (found, clearing) = march.run(reach, forgiven, looks_at_the_end);
+        is_clear = clearing.is_some();
+        // The looks miss a wall if a way out of the floor hides it, or if the traveller is thinner than a step.
+        let is_missed = |(time, wall): &(f32, Touch<D>)| {
+            found.as_ref().is_none_or(|found| found.time > *time) && clearing.is_none_or(|clear| wall.time < clear)
+        };
+        march.wall_crossed().filter(is_missed).map(|(_, wall)| wall).or(found)
     })
 }
 
@@ -67,6 +53,7 @@ fn lever<D: Space>(stretch: &Stretch<'_, D>) -> f32 {
 
 struct March<'a, D: Space> {
     stretch: Stretch<'a, D>,
+    are_convex: bool,
     /// Which of the two passes through the other's walls.
     traveller: usize,
     thickness: f32,
@@ -85,7 +72,57 @@ impl<'a, D: Space> March<'a, D> {
         let length = stretch.motion().length() + lever(&stretch) + f32::MIN_POSITIVE;
         // A line has no thickness to go by.
         let pace = if thickness > 0.0 { thickness / 4.0 } else { D::reach(shape) / 64.0 };
-        Self { stretch, traveller, thickness, length, step: (pace / length).clamp(1.0 / MAX_STEPS, 1.0) }
+        Self { stretch, are_convex, traveller, thickness, length, step: (pace / length).clamp(1.0 / MAX_STEPS, 1.0) }
+    }
+
+    /// The touch that the looks find, and the time at which they saw the two clear.
+    fn run(&self, reach: f32, forgiven: f32, looks_at_the_end: bool) -> (Option<Touch<D>>, Option<f32>) {
+        // A pair that had a contact needs no look at its start.
+        let (mut last, mut next) = (0.0, if forgiven < f32::INFINITY { 0.0 } else { self.step });
+        while last < 1.0 && (next < 1.0 || looks_at_the_end) {
+            let share = next.min(1.0);
+            let [a, b] = self.stretch.at(share);
+            let Some(deepest) = D::contact(a, b, reach) else {
+                let rest = self.stretch.after(share);
+                return (rest.first_touch().map(|(touch, _)| touch), Some(rest.times[0]));
+            };
+            if deepest.depth() > forgiven {
+                return (Some(self.first_deeper(forgiven, [last, share], deepest)), None);
+            }
+            if let Some(wall) = (!self.are_convex).then(|| self.wall_at(share)).flatten() {
+                return (Some(wall), None);
+            }
+            // What is buried stays buried for as far as it is deep.
+            let buried = if forgiven < f32::INFINITY { 0.0 } else { deepest.depth() - self.thickness };
+            (last, next) = (share, share + self.step.max(0.5 * buried / self.length));
+        }
+        (None, None)
+    }
+
+    /// When the traveller's middle goes into a wall that it started clear of, and its first touch of that spot.
+    fn wall_crossed(&self) -> Option<(f32, Touch<D>)> {
+        let (own, other) = (self.stretch.from[self.traveller], self.stretch.from[1 - self.traveller]);
+        if self.are_convex || self.stretch.turns() || !D::is_convex(own.shape) {
+            return None;
+        }
+        let sign = [1.0, -1.0][self.traveller];
+        let (motion, bounds) =
+            (self.stretch.motion() * sign, D::extent(own.shape, &D::Pose::from(D::Vector::ZERO.into())));
+        let middle = D::position(&own.pose) + D::rotate(&own.pose, bounds.centre());
+        let wall = D::cast_ray(middle, motion, other, 1.0).filter(|hit| !hit.started_inside)?;
+        let across_the_box = D::unrotate(&own.pose, wall.normal).abs().dot(bounds.max - bounds.centre());
+        let overhang = across_the_box.min(D::reach(own.shape) + bounds.centre().length());
+        let rounding = 4.0 * f32::EPSILON * (middle.abs().max_element() + self.length);
+        if -motion.dot(wall.normal) * wall.time <= overhang + rounding {
+            return None;
+        }
+        let share = D::cast_ray(wall.point, -motion, own, wall.time).map_or(wall.time, |hit| hit.time);
+        let point =
+            wall.point + (D::position(&self.stretch.at(share)[1 - self.traveller].pose) - D::position(&other.pose));
+        let mut parts = [0; 2];
+        parts[1 - self.traveller] = wall.parts[1];
+        let face = RawManifold { parts, ..RawManifold::single(wall.normal * -sign, point, 0.0) };
+        Some((self.stretch.time_at(wall.time), self.stretch.touch(share, face)))
     }
 
     /// The first touch of a face that was not touched at the start, that the traveller is a quarter of its width into,

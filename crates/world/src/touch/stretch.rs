@@ -74,7 +74,7 @@ impl<'a, D: Space> Stretch<'a, D> {
         [0, 1].map(|i| Placed { pose: D::interpolate(&self.from[i].pose, &self.to[i], share), ..self.from[i] })
     }
 
-    fn time_at(&self, share: f32) -> f32 {
+    pub fn time_at(&self, share: f32) -> f32 {
         let [start, end] = self.times;
         (start + (end - start) * share).min(end)
     }

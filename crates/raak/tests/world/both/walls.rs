@@ -4,6 +4,27 @@ use super::*;
 
 /// The level has a floor at y = 0 from x = 0 to 20, and walls 4 high with faces at x = 4, 9 and 14, up to 1 thick.
 pub fn check(level: &Shape) -> Outcome {
+    check_above_the_floor(level)?;
+    check_in_the_floor(level)
+}
+
+/// The way out of the floor hides the wall from what is sunk in it, and a line is never in the wall for long.
+fn check_in_the_floor(level: &Shape) -> Outcome {
+    let [low, high] = [xy(0.0, -0.4), xy(0.0, 0.4)];
+    let shapes = [ball(0.25), block([0.5; AXES]), Shape::capsule(low, high, 0.1)?, Shape::segment(low, high)?];
+    for shape in shapes {
+        let body = Body::new(shape.clone()).at(xy(1.3, 0.02)).swept();
+        let (mut world, both @ [body, _]) = world_of([body, Body::fixed(level.clone())]);
+        assert_step(&mut world, &[both], &[]);
+        world.translate(body, xy(6.1, 0.0))?;
+        assert_step(&mut world, &[both], &[both]);
+        let contact = only(world.began());
+        assert!((contact.point()[0] - 4.0).abs() < 1e-3, "{shape:?} {contact:?}");
+    }
+    Ok(())
+}
+
+fn check_above_the_floor(level: &Shape) -> Outcome {
     let turning = Shape::compound(&[(ball(0.2), xy(-0.05, 0.0)), (ball(0.2), xy(0.05, 0.0))])?;
     for is_swept in [true, false] {
         let dress = |shape: &Shape, x, y| {
@@ -47,5 +68,6 @@ pub fn check(level: &Shape) -> Outcome {
 fn a_sweep_is_not_blind_to_the_other_walls_of_a_compound() -> Outcome {
     let floor = (0..20).map(|x| (slab(1.0, 1.0), xy(x as f32 + 0.5, -0.5)));
     let walls = [4.5, 9.5, 14.5].map(|x| (slab(1.0, 4.0), xy(x, 2.0)));
-    check(&Shape::compound(&floor.chain(walls).collect::<Vec<_>>())?)
+    // The sides of the floor's parts are walls for what is sunk in it.
+    check_above_the_floor(&Shape::compound(&floor.chain(walls).collect::<Vec<_>>())?)
 }
