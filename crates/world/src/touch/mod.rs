@@ -74,9 +74,10 @@ impl<'a, 'b, D: Space> Meeting<'a, 'b, D> {
         let Some(hold) = &self.hold else {
             return D::contact(a.placed, b.placed, self.margin).map(|manifold| Touch::new(Marks::NONE, manifold, 1.0));
         };
-        // Where two corners meet, the normal depends on the order. The mover's is the one that it found to be true.
+        // Where two corners meet, the normal depends on the order. The mover's is the one that it found to be true,
+        // unless it has since been given a shape that no mover has.
         let reach = self.margin.max(hold.reach);
-        let manifold = match self.bodies.has(a.slot, Flags::HOLDS) {
+        let manifold = match self.bodies.has(a.slot, Flags::HOLDS) || !D::is_convex(b.placed.shape) {
             true => D::contact(a.placed, b.placed, reach),
             false => D::contact(b.placed, a.placed, reach).map(RawManifold::flipped),
         };

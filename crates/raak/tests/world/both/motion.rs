@@ -163,3 +163,23 @@ fn drawn_sweeps_follow_the_origin_and_not_an_abandoned_future() -> Outcome {
     assert!(sweeps(&world).is_empty());
     Ok(())
 }
+
+#[test]
+fn a_mover_that_becomes_a_level_has_the_contact_of_the_two_shapes() -> Outcome {
+    let mut compared = 0;
+    for mut rng in (0..40).map(Rng::with_seed) {
+        let [ground, later] = [(); 2].map(|()| levels::level(&mut rng, 1.0, false).0);
+        let (mut world, [_, body]) = world_of([Body::fixed(ground.clone()), ball_at(0.5, 0.1, 5.0)]);
+        world.move_and_slide(body, xy(0.0, -10.0), &Mover::default())?;
+        let pose = randomly_turned(&mut rng, xy(0.3, 0.2), 3.0);
+        world.set_shape(body, later.clone())?;
+        world.set_pose(body, pose)?;
+        world.step();
+        if let Some(expected) = contact(&ground, xy(0.0, 0.0), &later, pose) {
+            assert_near(only(world.contacts()).depth(), expected.depth());
+            compared += 1;
+        }
+    }
+    assert!(compared > 20);
+    Ok(())
+}
