@@ -179,8 +179,10 @@ fn the_report_counts_the_step() -> Outcome {
 fn a_game_can_keep_and_share_what_it_is_given() {
     fn is_plain<T: Copy + Send + Sync + 'static>() {}
     fn is_shared<T: Clone + Default + Send + Sync + 'static>() {}
+    fn is_sendable<T: Clone + Send + Sync + 'static>() {}
     let _ = [is_plain::<Contact>, is_plain::<Filter>, is_plain::<BodyHit>, is_plain::<LastHit>, is_plain::<Mover>];
     let _ = [is_shared::<World>, is_shared::<Snapshot>, is_shared::<Zones>];
+    let _ = [is_sendable::<Contacts>, is_sendable::<Shape>];
 
     let (mut world, [a, b]) = world_of([ball_at(1.0, 0.0, 0.0), ball_at(1.0, 1.0, 0.0)]);
     world.step();
