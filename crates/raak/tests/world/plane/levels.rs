@@ -45,16 +45,16 @@ fn cells(shape: &Shape) -> impl Iterator<Item = [u32; 2]> + use<> {
     (0..rows).flat_map(move |y| (0..columns).map(move |x| [x, y]))
 }
 
-/// A tile map with only the tiles of one zone, or of none. Other shapes are all of no zone.
+/// A tile map with only the tiles of one zone, or of none. A kind stays a zone when its last tile goes.
 pub fn tiles_of_zone(shape: &Shape, zone: Option<u32>) -> Option<Shape> {
-    let (mut part, mut is_used) = (shape.clone(), zone.is_none());
+    let mut part = shape.clone();
+    zone.map_or(Ok(()), |kind| shape.clone().set_tile([0, 0], Tile::new(kind))).ok()?;
     for (cell, kind) in cells(shape).filter_map(|cell| Some((cell, shape.tile(cell)?.kind()?))) {
-        match Some(kind).filter(|&kind| kind >= FIRST_TILE_ZONE) == zone {
-            true => is_used = true,
-            false => part.set_tile(cell, Tile::EMPTY).unwrap(),
+        if Some(kind).filter(|&kind| kind >= FIRST_TILE_ZONE) != zone {
+            part.set_tile(cell, Tile::EMPTY).unwrap();
         }
     }
-    is_used.then_some(part)
+    Some(part)
 }
 
 pub fn is_tile_map(shape: &Shape) -> bool {

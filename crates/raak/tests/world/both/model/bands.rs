@@ -60,3 +60,9 @@ pub fn mover_reach(form: &Form, position: Vector, delta: Vector, furthest: f32) 
     let most = (radius / 4096.0).max(16.0 * f32::EPSILON * (furthest + radius + largest(delta))) + 1e-17;
     [1.99 * least, 2.01 * most]
 }
+
+/// Whether either of two surfaces may be the one that is led out of the other. At one size and pose their contents
+/// break the tie, and a piece has only some of a map's tiles.
+pub fn have_no_order(shapes: [&Shape; 2], poses: [Pose; 2]) -> bool {
+    poses[0] == poses[1] && shapes.into_iter().any(levels::is_tile_map) && radius_of(shapes[0]) == radius_of(shapes[1])
+}

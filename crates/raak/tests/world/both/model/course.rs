@@ -24,10 +24,19 @@ pub enum Rules {
 }
 
 /// A span of time in which both go straight.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 struct Stretch<'a> {
     times: [f32; 2],
     ends: [Placed<'a>; 2],
+}
+
+/// The pieces would drown a failure's message, and the gaps along the way tell more.
+impl std::fmt::Debug for Stretch<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let gaps: [f32; 21] = from_fn(|look| self.at(look as f32 / 20.0).gap());
+        let (times, stride, doubt, turns) = (self.times, self.stride(), self.doubt(), self.turns());
+        write!(f, "{times:?}: stride {stride}, doubt {doubt}, turns {turns}, gaps {gaps:.4?}")
+    }
 }
 
 /// The looks at a stretch that find what a sweep must.
@@ -230,25 +239,6 @@ impl<'a> Course<'a> {
             let (placed, is_then) = (stretch.at(share), start - 1e-6 <= time && time <= end + 1e-6);
             // A time is rounded as a share of the tick, which a short stretch magnifies.
             let (gap, doubt) = (placed.gap(), doubt + 2e-7 * stretch.length() / (end - start));
-            if is_then && std::env::var_os("DBG").is_some() {
-                println!(
-                    "DBG share {share} gap {gap} doubt {doubt} stride {} len {} within {} {} parts {} cleared {} wall {} rules {:?} forgiven {} clearance {:?} deadline {:?} n {} turns {} profile {:?}",
-                    stretch.stride(),
-                    stretch.length(),
-                    placed.are_within(found.point(), 2.0 * doubt),
-                    placed.are_within(found.point(), gap.abs() + doubt),
-                    placed.parts_along(found.normal, doubt),
-                    self.may_clear_by(index, share),
-                    self.may_pass_wall(&placed, found),
-                    self.rules,
-                    self.forgiven,
-                    self.clearance,
-                    self.deadline(),
-                    self.stretches.len(),
-                    stretch.turns(),
-                    (0..11).map(|i| (stretch.at(i as f32 / 10.0).gap() * 1e4).round() / 1e4).collect::<Vec<_>>()
-                );
-            } //DBG
             if !is_then || gap > doubt {
                 return false;
             }

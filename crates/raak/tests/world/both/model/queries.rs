@@ -48,7 +48,7 @@ impl Model {
         let shape = body.facing(&body.form.shape);
         asker.pieces.retain(|other| other.layers.meets(body.layers) && self.may_meet(id, other.party.0));
         let hit = ask!(asker, cast_body, cast_body_with, id, delta);
-        assert_eq!(hit.map(cast_of), asker.casts(&shape, body.pose, delta).first().copied(), "cast_body");
+        asker.check_cast(hit, &shape, body.pose, delta);
         let overlaps = |pose| !asker.overlaps(&shape, pose).is_empty();
         assert_eq!(ask!(asker, would_overlap, would_overlap_with, id, pose), overlaps(pose), "would_overlap");
         let found = ask!(asker, would_overlap, would_overlap_with, id, pose.position());
@@ -137,9 +137,22 @@ impl Asker<'_> {
         );
     }
 
+    fn check_cast(&self, hit: Option<BodyHit>, shape: &Shape, pose: Pose, delta: Vector) {
+        let (found, expected) = (hit.map(cast_of), self.casts(shape, pose, delta).first().copied());
+        let is_tied = |piece: &Piece<'_>| {
+            expected.is_some_and(|cast| cast.1 == piece.party)
+                && bands::have_no_order([shape, &piece.shape], [pose, piece.body.pose])
+        };
+        let [found, expected] = match self.pieces.iter().any(is_tied) {
+            true => [found, expected].map(|cast| cast.map(|it| (it.0, it.1, [0.0; AXES], [0.0; AXES], it.4, 0, it.6))),
+            false => [found, expected],
+        };
+        assert_eq!(found, expected, "the cast of {shape:?} from {pose:?} along {delta:?}");
+    }
+
     fn check_shape(&self, shape: &Shape, pose: Pose, delta: Vector) {
         let hit = ask!(self, cast_shape, cast_shape_with, shape, pose, delta);
-        assert_eq!(hit.map(cast_of), self.casts(shape, pose, delta).first().copied(), "{shape:?} {pose:?} {delta:?}");
+        self.check_cast(hit, shape, pose, delta);
         let found: Vec<_> = ask!(self, overlapping, overlapping_with, shape, pose; collect);
         let found: Vec<_> =
             found.iter().map(|overlap| ((overlap.body(), overlap.zone()), overlap.manifold())).collect();

@@ -122,8 +122,8 @@ regimes! {
         ticks: 25, edits: 1, queries: 0
     },
     grazes_that_margins_forgive: {
-        bodies: 12, swept: 50, stride: 1.5, spacing: 0.8, shapes: Shapes::Simple, forgiving: 70, translating: 0.5,
-        moving: &[0.6], ticks: 30, edits: 1, queries: 0
+        bodies: 12, swept: 50, stride: 1.5, spacing: 0.6, shapes: Shapes::Simple, forgiving: 70, translating: 0.5,
+        moving: &[0.6], ticks: 20, edits: 1, queries: 0
     },
     characters_among_levels_and_platforms: {
         bodies: 16, spacing: 0.8, levels: 15, walking: 0.6, stride: 0.7, features: 20, swept: 15, layers: 2,

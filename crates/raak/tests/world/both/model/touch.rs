@@ -31,9 +31,8 @@ impl<'a> Placed<'a> {
         self.pieces[0].form.is_convex && self.pieces[1].form.is_convex
     }
 
-    /// Two tile maps at one pose take their order from all their tiles, of which a piece has only some.
     pub fn has_no_order(&self) -> bool {
-        self.poses[0] == self.poses[1] && self.pieces.iter().all(|piece| levels::is_tile_map(&piece.shape))
+        bands::have_no_order(self.pieces.map(|piece| &piece.shape), self.poses)
     }
 
     /// Whether both pieces come this near to a point.
