@@ -74,12 +74,16 @@ impl<'a, 'b, D: Space> Meeting<'a, 'b, D> {
         let Some(hold) = &self.hold else {
             return D::contact(a.placed, b.placed, self.margin).map(|manifold| Touch::new(Marks::NONE, manifold, 1.0));
         };
-        // Where two corners meet, the normal depends on the order. The mover's is the one that it found to be true,
-        // unless it has since been given a shape that no mover has.
+        // Where two corners meet, the normal depends on the order. The mover's is the one that it found to be true, but
+        // an overlap is not of its making, and is the same as any other pair's.
         let reach = self.margin.max(hold.reach);
+        let in_order = || D::contact(a.placed, b.placed, reach);
         let manifold = match self.bodies.has(a.slot, Flags::HOLDS) || !D::is_convex(b.placed.shape) {
-            true => D::contact(a.placed, b.placed, reach),
-            false => D::contact(b.placed, a.placed, reach).map(RawManifold::flipped),
+            true => in_order(),
+            false => match D::contact(b.placed, a.placed, reach) {
+                Some(overlap) if overlap.depth() > hold.reach => in_order(),
+                touch => touch.map(RawManifold::flipped),
+            },
         };
         match manifold {
             Some(manifold) => Some(Touch::new(Marks::HELD, manifold, 1.0)),

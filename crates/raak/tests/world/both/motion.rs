@@ -183,3 +183,22 @@ fn a_mover_that_becomes_a_level_has_the_contact_of_the_two_shapes() -> Outcome {
     assert!(compared > 20);
     Ok(())
 }
+
+#[test]
+fn a_mover_that_is_put_into_its_floor_has_the_contact_of_the_two_shapes() -> Outcome {
+    let (shape, mut compared) = (block(from_fn(|k| [4.0, 4.0, 2.0][k])), 0);
+    for mut rng in (0..200).map(Rng::with_seed) {
+        let ground = levels::level(&mut rng, 2.0, false).0;
+        let (mut world, [_, body]) = world_of([Body::fixed(ground.clone()), Body::new(shape.clone()).at(xy(0.0, 9.0))]);
+        world.move_and_slide(body, xy(0.0, -12.0), &Mover::default())?;
+        let place = scatter(&mut rng, 1.4).map(f32::round);
+        world.set_position(body, place)?;
+        world.step();
+        if let Some(expected) = contact(&ground, xy(0.0, 0.0), &shape, place) {
+            assert_near(only(world.contacts()).depth(), expected.depth());
+            compared += 1;
+        }
+    }
+    assert!(compared > 100);
+    Ok(())
+}

@@ -79,8 +79,9 @@ impl<'a> Placed<'a> {
         }
         let [a, b] = self.pieces.map(|piece| &piece.shape);
         if found.depth() > doubt {
-            // Where two corners meet the order decides, and a mover puts itself first.
-            let flipped = contact(b, self.poses[1], a, self.poses[0]).map(|manifold| times(manifold.normal(), -1.0));
+            // Where two corners meet the order decides, and a mover that only touches puts itself first.
+            let flipped = contact(b, self.poses[1], a, self.poses[0]).filter(|manifold| manifold.depth() <= margin);
+            let flipped = flipped.map(|manifold| times(manifold.normal(), -1.0));
             let mut normals = self.overlap().map(|manifold| manifold.normal()).into_iter().chain(flipped);
             let is_same = normals.any(|normal| length(minus(normal, found.normal)) < 1e-3);
             return is_same
