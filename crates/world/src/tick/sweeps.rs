@@ -114,7 +114,9 @@ impl<D: Space> Sweeps<D> {
         for &slot in &self.fast[share.cut(&(0..self.walkers))] {
             let is_swept = bodies.has(slot, Flags::SWEEPS);
             along_path(bodies, index, slot, |other| {
-                !(is_swept || bodies.has(other, Flags::SWEEPS)) || buckets.add(&[slot], &[other])
+                !(is_swept || bodies.has(other, Flags::SWEEPS))
+                    || are_fixed(bodies, [slot, other])
+                    || buckets.add(&[slot], &[other])
             });
         }
     }
@@ -149,7 +151,7 @@ impl<D: Space> Sweeps<D> {
             crossings.fresh_pairs(Share::WHOLE, &mut |a, b| {
                 let pairs = a.iter().zip(b).map(|(&a, &b)| [fast[a as usize], fast[b as usize]]);
                 let mut changed = pairs.filter(|pair| pair.iter().any(|&slot| bodies.has(slot, Flags::CHANGED)));
-                changed.all(|[a, b]| buckets.add(&[a], &[b]))
+                changed.all(|[a, b]| are_fixed(bodies, [a, b]) || buckets.add(&[a], &[b]))
             });
         }
     }
@@ -178,6 +180,11 @@ impl<D: Space> Sweeps<D> {
             }
         }
     }
+}
+
+/// Such a pair must be no candidate: later steps keep those, and their quick test does not ask.
+fn are_fixed<D: Space>(bodies: &Bodies<D>, slots: [u32; 2]) -> bool {
+    slots.iter().all(|&slot| bodies.has(slot, Flags::FIXED))
 }
 
 /// Gives the bodies whose boxes lie along a body's path, while `each` asks for more.

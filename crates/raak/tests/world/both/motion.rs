@@ -202,3 +202,26 @@ fn a_mover_that_is_put_into_its_floor_has_the_contact_of_the_two_shapes() -> Out
     assert!(compared > 100);
     Ok(())
 }
+
+#[test]
+fn two_fixed_bodies_never_meet_after_one_has_dashed_onto_the_other() -> Outcome {
+    for both_dash in [false, true] {
+        let fixed = |y: f32| Body::fixed(ball(0.5)).at(xy(100.0, y));
+        let (mut world, [a, b]) = world_of([fixed(0.0), fixed(0.5)]);
+        let mut crowd = Crowd::new(&mut world, 200, |_, body| body);
+        for tick in 0..100 {
+            crowd.fly(&mut world, 200);
+            for (id, way) in
+                [(a, 9.0), (b, -9.0)].into_iter().take(1 + usize::from(both_dash)).filter(|_| tick % 7 == 6)
+            {
+                world.translate(id, xy(way, 0.0))?;
+                world.teleport(id, world.position(id).unwrap())?;
+                world.translate(id, xy(-way, 0.0))?;
+            }
+            world.translate(a, xy(0.0, 0.001))?;
+            world.step();
+            assert_eq!(world.contacts_of(a).count(), 0, "in tick {tick}");
+        }
+    }
+    Ok(())
+}
