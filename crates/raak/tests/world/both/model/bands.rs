@@ -41,6 +41,11 @@ pub fn rounding(position: Vector, size: f32) -> f32 {
     4.0 * f32::EPSILON * largest(position) + SHARE * size
 }
 
+/// The depth in a concave shape leaps where another way out takes over, and the doubt in a position may span a leap.
+pub fn shares_around(share: f32, doubt: f32, way: f32) -> [f32; 3] {
+    [0.0, -doubt, doubt].map(|by| (share + by / way).clamp(0.0, 1.0))
+}
+
 /// The most that a sweep from a touch moves between two looks. A clearing or a dip that is shorter may be missed.
 ///
 /// It is a quarter of the thickness; of the convex piece, if only one is. A line goes by its length.

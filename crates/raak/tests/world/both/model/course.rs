@@ -242,7 +242,10 @@ impl<'a> Course<'a> {
             if !is_then || gap > doubt {
                 return false;
             }
-            let is_at_an_overlap = || placed.are_within(found.point(), gap.abs() + doubt);
+            let is_at_an_overlap = || {
+                let mut shares = bands::shares_around(share, doubt, stretch.length()).into_iter();
+                shares.any(|near| placed.are_within(found.point(), stretch.at(near).gap().abs() + doubt))
+            };
             let touches = gap >= -doubt
                 && placed.are_within(found.point(), 2.0 * doubt)
                 && placed.parts_along(found.normal, doubt);

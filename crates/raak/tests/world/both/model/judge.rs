@@ -167,6 +167,7 @@ impl Case<'_> {
             let Some(Claim { row, begins }) = winner else { return false };
             let placed = Placed::at_the_end(self.pieces);
             let is_no_deeper = match &outcome.ending {
+                _ if outcome.passage.is_some() && !outcome.keeps_ending && !is_dropped => 0.0 <= row.geometry.depth(),
                 Ending::Overlap(geometry) => geometry.depth() <= row.geometry.depth(),
                 Ending::Within(margin) => {
                     -placed.gap() <= row.geometry.depth() + bands::SHARE * (placed.size() + margin.abs())

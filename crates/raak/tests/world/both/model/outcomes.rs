@@ -107,6 +107,7 @@ fn endings(pieces: Two<'_>, hold: Option<&Hold>) -> Vec<Ending> {
     let [low, high] = hold.map_or([margin; 2], |hold| hold.reach.map(|reach| reach.max(margin)));
     let (gap, doubt) = (placed.gap(), bands::SHARE * (placed.size() + margin.abs()));
     let apart = || hold.and_then(|hold| hold.touch.clone()).map_or(Ending::Apart, Ending::MoversHit);
-    let is_apart = Maybe::above(gap, [low - doubt, high + doubt]);
+    // A gap that equals the margin is not below it, and two points leave no doubt.
+    let is_apart = Maybe::above(gap, [low - doubt, high + doubt].map(f32::next_down));
     is_apart.answers().iter().map(|&is_apart| if is_apart { apart() } else { Ending::Within(high) }).collect()
 }

@@ -119,7 +119,7 @@ fn generous_box(piece: &Piece<'_>) -> [[f64; 2]; AXES] {
     let mut range = [[f64::MAX, f64::MIN]; AXES];
     for position in piece.body.trail.positions().chain([piece.body.pose.position()]) {
         for k in 0..AXES {
-            let (at, radius) = (f64::from(position[k]), radius + 1e-6 * f64::from(position[k].abs()));
+            let (at, radius) = (f64::from(position[k]), radius + 1e-6 * f64::from(largest(position)));
             range[k] = [range[k][0].min(at - radius), range[k][1].max(at + radius)];
         }
     }

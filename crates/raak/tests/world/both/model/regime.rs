@@ -100,7 +100,7 @@ impl Regime {
         let weather = Weather { spin: one_of(rng, &[0.0, 0.1]), swerves: 0.05, gravity: 0.05, ..Weather::CALM };
         let busy: [&[f32]; 4] = [&[1.0], &[0.5], &[1.0, 0.0, 0.1], &[0.1, 0.0, 0.0, 0.8]];
         Self {
-            bodies: if is_quiet { rng.usize(100..200) } else { rng.usize(2..20) },
+            bodies: if is_quiet { rng.usize(200..340) } else { rng.usize(2..20) },
             ticks: rng.usize(8..24),
             shapes: if layout == Layout::Grid {
                 Shapes::Whole
@@ -112,7 +112,7 @@ impl Regime {
             layout,
             unit: if layout == Layout::Even { one_of(rng, &[1.0, 1.0, 64.0, 0.001]) } else { 1.0 },
             sizes: one_of(rng, &[1.0, 1.0, 10.0]),
-            spacing: if is_quiet { 0.6 } else { one_of(rng, &[0.6, 1.0, 1.6]) },
+            spacing: if is_quiet { 0.9 } else { one_of(rng, &[0.6, 1.0, 1.6]) },
             stride: one_of(rng, &[0.02, 0.3, 1.0, 2.0, 6.0]),
             moving: if is_quiet { &[0.0, 0.005] } else { one_of(rng, &busy) },
             spell: rng.usize(1..4),

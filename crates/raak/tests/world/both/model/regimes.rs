@@ -138,7 +138,7 @@ regimes! {
         edits: 0, queries: 0
     },
     a_few_bodies_leaping_through_a_quiet_world: {
-        bodies: 130, shapes: Shapes::Balls, spacing: 0.6, leapers: 1, moving: &[0.0], edits: 0, ticks: 60,
+        bodies: 300, shapes: Shapes::Balls, spacing: 0.9, leapers: 1, moving: &[0.0], edits: 0, ticks: 100,
         rolls_back: true, queries: 0
     },
     queries_from_many_threads: {

@@ -107,12 +107,16 @@ impl Regime {
         Move { id, delta, mover, blocked_by, response: responses.get(rng.usize(..16)).copied() }
     }
 
-    /// Some of the last bodies go anywhere, or onto another.
+    /// Some of the last bodies go anywhere, onto another, or right out of the crowd.
     pub fn leaps(&self, rng: &mut Rng, model: &Model) -> Vec<Edit> {
         let mut leaps = Vec::new();
         for &id in model.bodies.keys().rev().take(self.leapers) {
             let beside = model.bodies[&model.any_body(rng).unwrap()].pose.position();
-            let position = if rng.bool() { plus(beside, self.offset(rng, 0.4)) } else { self.place(rng) };
+            let position = match rng.u8(..4) {
+                0 => self.place(rng),
+                1 => plus(beside, self.offset(rng, 0.4)),
+                _ => plus(self.centre(), self.offset(rng, 4.0 * self.half_side())),
+            };
             leaps.extend(rng.bool().then_some(Edit::Change(id, Change::Position(position))));
         }
         leaps
