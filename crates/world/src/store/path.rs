@@ -111,7 +111,7 @@ impl<D: Space> Bodies<D> {
     pub fn turning_extent(&self, slot: u32, path: &Path<'_, D>) -> Aabb<D::Vector> {
         let extent = self.extent(slot);
         if is_same_rotation::<D>(&path.from, &path.to) {
-            return extent;
+            return extent.grown(turning_slack(&path.whole_span()));
         }
         let lever = self.lever(slot) * (1.0 + 1e-4);
         let any_rotation = extent.union(&Aabb::default().grown(lever + self.margin_reach(slot)));
@@ -121,7 +121,8 @@ impl<D: Space> Bodies<D> {
     }
 }
 
-/// A sweep that turns counts a gap within the rounding of the positions as a touch, so boxes must span that too.
+/// A sweep that turns, or that passes a point, counts a gap within the rounding of the positions as a touch, so boxes
+/// must span that too.
 #[inline(always)]
 pub(crate) fn turning_slack<V: Vector>(positions: &Aabb<V>) -> f32 {
     3.0 * f32::EPSILON * positions.max.max(-positions.min).max_element()

@@ -255,3 +255,24 @@ fn a_move_that_bounces_back_to_its_start_is_swept() -> Outcome {
     assert_eq!(world.contact_between(knight, foe).map(|contact| contact.zone_a()), Some(Some(7)));
     Ok(())
 }
+
+#[test]
+fn far_from_the_origin_a_sweep_meets_a_point_if_the_two_shapes_do() -> Outcome {
+    let mut hits = 0;
+    for shape in own_shapes().into_iter().chain([block([1.0; AXES])]) {
+        for height in (0..60).map(|k| 0.3 + 0.01 * k as f32) {
+            let [from, to] = [xy(1e6 - 6.0, 3.0), xy(1e6 + 0.25, 0.0)].map(|at| turned(at, 2.9));
+            let point = xy(1e6 + 0.5, -height);
+            let bodies = [Body::new(shape.clone()).pose(from).swept(), Body::new(Shape::point()).at(point)];
+            let (mut world, [body, _]) = world_of(bodies);
+            world.set_pose(body, to)?;
+            world.step();
+            let expected = time_of_impact(&shape, from, to, &Shape::point(), point, point).map(|hit| hit.time());
+            let found = world.began().next().map(|contact| contact.time());
+            assert!(expected.is_none() || found == expected, "{found:?} is not {expected:?} at {height} for {shape:?}");
+            hits += usize::from(expected.is_some());
+        }
+    }
+    assert!(hits > 0);
+    Ok(())
+}
