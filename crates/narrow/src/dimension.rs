@@ -137,8 +137,12 @@ pub trait Geometry: Dimension {
     fn block(half: Self::Vector) -> Self::Shape;
     /// The radius, if the shape is a circle or sphere around its origin.
     fn as_ball(shape: &Self::Shape) -> Option<f32>;
-    /// The shape as a block, if it is one and is not turned.
+    /// False if a shape other than a ball cannot be a block at this rotation.
+    fn is_square(pose: &Self::Pose) -> bool;
+    /// The shape as a block, if it is one at this rotation.
     fn as_block(shape: Placed<'_, Self>) -> Option<Block<Self::Vector>>;
+    /// The shape that gave this block when it was not turned. Does not allocate.
+    fn of_block(block: Block<Self::Vector>) -> Self::Shape;
     /// Gives where each full tile that touches `region` keeps `mover` out, and its part.
     ///
     /// False, perhaps after giving some, unless the shape is an unturned map that has only a few such tiles there.
@@ -174,6 +178,16 @@ pub trait Geometry: Dimension {
     fn is_same(a: &Self::Shape, b: &Self::Shape) -> bool;
     /// The address and size of what a contact reads besides the shape itself, for loading ahead.
     fn shared_data(shape: &Self::Shape) -> Option<(*const u8, usize)>;
+    /// Has a tile map note where it is edited from now on, and returns what `edited_since` takes. `None` for other shapes.
+    #[inline]
+    fn watch_edits(_shape: &mut Self::Shape) -> Option<u64> {
+        None
+    }
+    /// The box, in the shape's frame, outside which its surface is as it was. `None` if it may differ anywhere.
+    #[inline]
+    fn edited_since(_shape: &Self::Shape, _watch: u64) -> Option<Aabb<Self::Vector>> {
+        None
+    }
     /// A hash of what the game gave, alike on every target and after saving and loading. Cheap for large shapes.
     fn fingerprint(shape: &Self::Shape) -> u64;
     /// Gives the outline (3D: a wire frame) as lines in world space.

@@ -39,7 +39,7 @@ pub const MAX_COORDINATE: f32 = 1e9;
 /// What `raak-world` builds on. Not part of the stable API.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::block::Block;
+    pub use crate::block::{Block, BlockContact, BlockTest, Lanes};
     pub use crate::bounds::Aabb;
     pub use crate::closest::RawClosest;
     pub use crate::digest::Digest;

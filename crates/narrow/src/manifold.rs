@@ -114,7 +114,7 @@ impl<D: Dimension> RawManifold<D> {
         Self { normal, points, count: 1, parts: [0; 2] }
     }
 
-    /// Two circles or spheres, whatever their gap. `raak-world` runs the same arithmetic in batches.
+    /// Two circles or spheres, whatever their gap. It is what the test of two blocks comes to for them.
     #[inline]
     pub fn of_balls(a: D::Vector, radius_a: f32, b: D::Vector, radius_b: f32) -> Self {
         let offset = b - a;
@@ -129,7 +129,7 @@ impl<D: Dimension> RawManifold<D> {
     }
 
     /// Below this, the square of a distance loses digits.
-    pub const LEAST_DISTANCE: f32 = 1e-17;
+    const LEAST_DISTANCE: f32 = 1e-17;
 
     #[inline]
     pub fn deepest(&self) -> RawPoint<D::Vector> {
@@ -139,6 +139,10 @@ impl<D: Dimension> RawManifold<D> {
     #[inline]
     pub fn depth(&self) -> f32 {
         self.deepest().depth
+    }
+
+    pub fn shift_origin(&mut self, origin: D::Vector) {
+        self.points.as_mut()[..self.count as usize].iter_mut().for_each(|point| point.position -= origin);
     }
 
     /// The same contact with `a` and `b` swapped.

@@ -11,7 +11,7 @@ use crate::dimension::{Dimension, Geometry, Region, Spine, sealed};
 use crate::manifold::RawPoint;
 use crate::vector::sqrt;
 use alloc::sync::Arc;
-use glam::Vec2;
+use glam::{Vec2, Vec2Swizzles};
 
 /// The plane.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -84,13 +84,31 @@ impl Geometry for D2 {
     }
 
     #[inline]
+    fn is_square(pose: &Pose) -> bool {
+        (pose.rotation.x == 0.0) | (pose.rotation.y == 0.0)
+    }
+
+    #[inline]
     fn as_block(shape: Placed<'_>) -> Option<Block<Vec2>> {
+        let turn = shape.pose.rotation.abs();
+        let turned = |half: Vec2| turn * half.x + turn.yx() * half.y;
         match shape.shape.0 {
-            _ if shape.pose.rotation != Vec2::X => None,
             Kind::Ball { radius } => Some(Block { half: Vec2::ZERO, radius }),
-            Kind::Rect { half } => Some(Block { half, radius: 0.0 }),
-            Kind::Rod { half, radius } if half.x == 0.0 || half.y == 0.0 => Some(Block { half: half.abs(), radius }),
+            _ if turn != Vec2::X && turn != Vec2::Y => None,
+            Kind::Rect { half } => Some(Block { half: turned(half), radius: 0.0 }),
+            Kind::Rod { half, radius } if half.x == 0.0 || half.y == 0.0 => {
+                Some(Block { half: turned(half.abs()), radius })
+            }
             _ => None,
+        }
+    }
+
+    #[inline]
+    fn of_block(Block { half, radius }: Block<Vec2>) -> Shape {
+        match (half == Vec2::ZERO, radius > 0.0) {
+            (true, _) => Self::ball(radius),
+            (_, true) => Shape(Kind::Rod { half, radius }),
+            _ => Shape::block(half),
         }
     }
 
@@ -168,6 +186,15 @@ impl Geometry for D2 {
             Kind::Tiles(tiles) => tiles.one_way(part),
             _ => None,
         }
+    }
+
+    fn watch_edits(shape: &mut Shape) -> Option<u64> {
+        let Kind::Tiles(tiles) = &mut shape.0 else { return None };
+        Some(Arc::make_mut(tiles).watch_edits())
+    }
+
+    fn edited_since(shape: &Shape, watch: u64) -> Option<Aabb> {
+        if let Kind::Tiles(tiles) = &shape.0 { tiles.edited_since(watch) } else { None }
     }
 
     #[inline]

@@ -3,11 +3,16 @@
 use super::convex::Frame;
 use super::gap::Gap;
 use super::makeup::{Makeup, is_backward};
-use super::math::least;
+use super::math::{clamp, least, length};
 use super::search::Search;
+use super::shape::Kind;
 use super::{Aabb, Placed, RawClosest, pair, surface};
+use glam::DVec2;
 
 pub(super) fn closest(a: &Placed<'_>, b: &Placed<'_>, limit: f32) -> Option<RawClosest> {
+    if let Some(closest) = from_ball(a, b) {
+        return (closest.distance <= limit).then_some(closest);
+    }
     let overlap = if a.shape.is_convex() && b.shape.is_convex() { None } else { pair::contact(*a, *b, 0.0) };
     let shared = overlap.map(|manifold| RawClosest {
         distance: 0.0,
@@ -15,6 +20,27 @@ pub(super) fn closest(a: &Placed<'_>, b: &Placed<'_>, limit: f32) -> Option<RawC
         parts: manifold.parts,
     });
     shared.or_else(|| apart(a, b, limit)).filter(|closest| closest.distance <= limit)
+}
+
+/// From a circle to a circle, a rectangle or a capsule that is plainly apart from it, by clamping its centre.
+#[inline]
+fn from_ball(a: &Placed<'_>, b: &Placed<'_>) -> Option<RawClosest> {
+    let Kind::Ball { radius } = a.shape.0 else { return None };
+    let (centre, frame) = (a.pose.position.as_dvec2(), Frame::of(&b.pose));
+    let offset = centre - frame.origin;
+    let onto = |arm: DVec2| arm * clamp(arm.dot(offset) / arm.length_squared(), -1.0, 1.0);
+    let (core, rounding) = match b.shape.0 {
+        Kind::Ball { radius } => (DVec2::ZERO, radius),
+        Kind::Rect { half } => {
+            (onto(frame.rotation * f64::from(half.x)) + onto(frame.rotation.perp() * f64::from(half.y)), 0.0)
+        }
+        Kind::Rod { half, radius } => (onto(frame.rotation.rotate(half.as_dvec2())), radius),
+        _ => return None,
+    };
+    let ([radius, rounding], apart) = ([radius, rounding].map(f64::from), length(offset - core));
+    let (distance, outward) = (apart - radius - rounding, (offset - core) / apart);
+    let points = [centre - outward * radius, frame.origin + (core + outward * rounding)].map(|point| point.as_vec2());
+    (distance > 1e-6 * length(offset)).then_some(RawClosest { distance: distance as f32, points, parts: [0; 2] })
 }
 
 /// For shapes that are convex or do not overlap. What is further than `limit` may be left out.

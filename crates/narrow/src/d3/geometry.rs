@@ -79,13 +79,28 @@ impl Geometry for D3 {
     }
 
     #[inline]
+    fn is_square(pose: &Pose) -> bool {
+        let [x, _, z, _] = pose.rotation();
+        (x == 0.0) & (z == 0.0)
+    }
+
+    #[inline]
     fn as_block(shape: Placed<'_>) -> Option<Block<Vec3>> {
         match shape.shape.0 {
-            _ if shape.pose.rotation != Pose::IDENTITY.rotation => None,
             Kind::Sphere { radius } => Some(Block { half: Vec3::ZERO, radius }),
-            Kind::Cuboid { half } => Some(Block { half, radius: 0.0 }),
+            _ if !Self::is_square(&shape.pose) => None,
+            Kind::Cuboid { half } if shape.pose.rotation()[1] == 0.0 => Some(Block { half, radius: 0.0 }),
             Kind::Upright { radius, half } => Some(Block { half: Vec3::new(0.0, half.abs(), 0.0), radius }),
             _ => None,
+        }
+    }
+
+    #[inline]
+    fn of_block(Block { half, radius }: Block<Vec3>) -> Shape {
+        match (half == Vec3::ZERO, radius > 0.0) {
+            (true, _) => Self::ball(radius),
+            (_, true) => Shape(Kind::Upright { radius, half: half.y }),
+            _ => Shape::block(half),
         }
     }
 

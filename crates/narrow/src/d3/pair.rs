@@ -6,6 +6,7 @@ use super::seam::{self, Piece};
 use super::shape::{Form, Kind};
 use super::solid::Solid;
 use super::{Placed, RawClosest, RawManifold};
+use crate::block::BlockTest;
 use crate::manifold::RawPoint;
 use glam::{DVec3, Vec3};
 
@@ -21,6 +22,9 @@ pub(super) fn contact(a: Placed<'_>, b: Placed<'_>, margin: f32) -> Option<RawMa
 fn of_solids(a: &Placed<'_>, b: &Placed<'_>, margin: f32) -> Option<RawManifold> {
     if is_out_of_reach(a, b, margin) {
         return None;
+    }
+    if let Some(found) = BlockTest::contact(a, b, margin) {
+        return found;
     }
     for shape in [a.shape, b.shape] {
         if let Some(Form::Hull(hull)) = shape.form() {
@@ -66,11 +70,12 @@ pub(super) fn closest(a: Placed<'_>, b: Placed<'_>, limit: f32) -> Option<RawClo
             RawClosest { distance: -manifold.depth(), points: [middle + half, middle - half], parts: [0; 2] }
         }
         None => {
-            let pair = Pair::new(&a, &b);
-            let Found { gap, parts } = pair.nearest(limit.next_up().into())?;
+            // The distance of two blocks is the one that their contact has.
+            let (pair, blocks) = (Pair::new(&a, &b), BlockTest::contact(&a, &b, f32::INFINITY).flatten());
+            let Found { gap, parts } = pair.nearest(blocks.map_or(limit.next_up(), |_| f32::INFINITY).into())?;
             if gap.distance > 0.0 {
                 let points = [gap.on_a, gap.on_b()].map(|point| pair.to_world(point));
-                RawClosest { distance: gap.distance as f32, points, parts }
+                RawClosest { distance: blocks.map_or(gap.distance as f32, |it| -it.depth()), points, parts }
             } else {
                 touching(pair.manifold_of(&Found { gap, parts }, 0.0)?)
             }

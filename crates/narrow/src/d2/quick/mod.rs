@@ -12,6 +12,7 @@ pub(super) use lanes::Lanes;
 
 use super::shape::Kind::{Ball, Polygon, Rect, Rod};
 use super::{D2, Manifold, Placed, RawManifold, Shape, pair};
+use crate::block::BlockTest;
 use crate::dimension::Geometry;
 use block::Block;
 use core::ops::{Add, Mul};
@@ -59,10 +60,20 @@ fn is_rounded(a: &Shape, b: &Shape) -> bool {
 #[inline(always)]
 pub(super) fn contact(a: &Placed<'_>, b: &Placed<'_>, margin: f32) -> Option<Manifold> {
     let (&Ball { radius: first }, &Ball { radius: second }) = (&a.shape.0, &b.shape.0) else {
-        return by_kinds(a, b, margin);
+        return if may_be_block(a) & may_be_block(b) { of_blocks(a, b, margin) } else { by_kinds(a, b, margin) };
     };
     let manifold = RawManifold::of_balls(a.pose.position, first, b.pose.position, second);
     (manifold.depth() > -margin).then_some(crate::Manifold(manifold))
+}
+
+#[inline(always)]
+fn may_be_block(shape: &Placed<'_>) -> bool {
+    D2::is_square(&shape.pose) | matches!(shape.shape.0, Ball { .. })
+}
+
+#[inline(never)]
+fn of_blocks(a: &Placed<'_>, b: &Placed<'_>, margin: f32) -> Option<Manifold> {
+    BlockTest::contact(a, b, margin).map_or_else(|| by_kinds(a, b, margin), |found| found.map(crate::Manifold))
 }
 
 fn by_kinds(a: &Placed<'_>, b: &Placed<'_>, margin: f32) -> Option<Manifold> {

@@ -12,6 +12,7 @@ mod square;
 mod tests;
 mod tile;
 mod view;
+mod watch;
 
 pub(super) use square::quick_deepest;
 pub use tile::{Tile, TileKind};
@@ -29,6 +30,7 @@ use bits::Bits;
 use cells::{Cell, Cells, Chunk};
 use glam::{DVec2, UVec2, Vec2};
 use palette::Palette;
+use watch::Edits;
 
 const MAX_SIDE: usize = 1 << 16;
 const MAX_CELLS: u64 = 1 << 28;
@@ -45,6 +47,7 @@ pub(super) struct Tiles {
     pub reach: f32,
     /// Cells to a unit of length.
     density: DVec2,
+    edits: Edits,
 }
 
 impl Shape {
@@ -121,7 +124,16 @@ impl Tiles {
         let bounds = Aabb { min: grid.min - palette.overhang.as_vec2(), max: grid.max + palette.overhang.as_vec2() };
         let (reach, density) =
             (reach_of(&[bounds.min.abs().max(bounds.max.abs())], 0.0), palette.step.as_dvec2().recip());
-        Ok(Shape(Kind::Tiles(Arc::new(Self { palette, cells, bits, origin, bounds, reach, density }))))
+        Ok(Shape(Kind::Tiles(Arc::new(Self {
+            palette,
+            cells,
+            bits,
+            origin,
+            bounds,
+            reach,
+            density,
+            edits: Edits::default(),
+        }))))
     }
 
     pub fn warped(&self, scale: DVec2, shift: DVec2) -> Result<Shape, Error> {
@@ -147,6 +159,7 @@ impl Tiles {
 
     /// The cell is inside the map.
     fn set(&mut self, x: u32, y: u32, cell: Cell) {
+        self.edits.note(UVec2::new(x, y));
         self.cells.set(x, y, cell);
         self.bits.set(UVec2::new(x, y), cell, &self.palette);
     }
