@@ -10,26 +10,31 @@ pub fn make_room<T>(buffer: &mut Vec<T>, len: usize) {
     }
 }
 
-/// Adds headroom to a buffer that was pushed to, if that took it past the capacity that it had `before`.
+/// For a buffer that was filled bit by bit to `len`: if it had to grow from `capacity`, it gets its whole headroom.
 #[inline]
-pub fn keep_headroom<T>(buffer: &mut Vec<T>, before: usize) {
-    if buffer.capacity() != before {
-        grow(buffer, buffer.len());
+pub fn keep_headroom<T>(buffer: &mut Vec<T>, len: usize, capacity: usize) {
+    if buffer.capacity() != capacity {
+        grow(buffer, len);
     }
 }
 
 #[cold]
 fn grow<T>(buffer: &mut Vec<T>, len: usize) {
     // A count of chance events wavers by its square root.
-    buffer.reserve_exact(len + (len / 8).max(6 * len.isqrt()) + 12 - buffer.len());
+    buffer.reserve_exact((len + (len / 2).min(len / 8 + 4096).max(4 * len.isqrt()) + 8).saturating_sub(buffer.len()));
 }
 
-/// The first `len` items of a buffer that never shrinks, with whatever they last held.
-#[inline]
+/// A buffer that never shrinks, with at least `len` items that hold whatever they last did.
+#[inline(always)]
 pub fn scratch<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) -> &mut [T] {
     if len > buffer.len() {
-        make_room(buffer, len);
-        buffer.resize(len, T::default());
+        lengthen(buffer, len);
     }
-    &mut buffer[..len]
+    buffer
+}
+
+#[cold]
+fn lengthen<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) {
+    make_room(buffer, len);
+    buffer.resize((len + 256).min(buffer.capacity()), T::default());
 }

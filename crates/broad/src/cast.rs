@@ -1,146 +1,111 @@
-//! Walks a moving box through a level, a few cells at a time, nearest first.
+//! Walks a moving box through the levels, a few cells at a time, nearest first.
 
-use crate::entry::Entry;
-use crate::lanes::{Boxes, LANES, PACKED, first_lanes, load};
+use crate::Layers;
+use crate::lanes::{LANES, load};
+use crate::layout::aspect;
+use crate::level::{Boxes, Run, Runs};
 use crate::point::{Point, greater, lesser, point};
-use crate::prefetch::prefetch_item;
-use crate::search::{Runs, near, widen};
-use crate::tier::{Level, Tier};
-use crate::touched::Touched;
-use core::ops::{Add, Mul, Sub};
-use fearless_simd::{Simd, f32x8, prelude::*, u32x8};
+use crate::proxies::{Housed, Proxies};
+use crate::ranked::{Ranked, Visit};
+use fearless_simd::{Simd, f32x8, prelude::*};
 
 /// Boxes are widened by this share of the coordinates involved, so that rounding never hides a graze.
 const SLACK: f64 = 1e-6;
 
 /// A box on a straight move. A ray is a box of no size.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub struct Sweep<P> {
     pub min: P,
     pub max: P,
     pub delta: P,
 }
 
-impl<P: Point> Sweep<P> {
-    /// Like [`Index::cast`](crate::index::Index::cast), through a short list.
-    pub fn through(&self, entries: &[Entry<P>], mut limit: f32, found: Found<'_>) {
-        let (slack, per_delta) = (Scale::of(self).slack(f64::from(limit)), self.per_delta());
-        let min = point(|k| self.min[k] + lesser(self.delta[k], 0.0) * limit - 2.0 * slack as f32);
-        let max = point(|k| self.max[k] + greater(self.delta[k], 0.0) * limit + 2.0 * slack as f32);
-        for entry in entries.iter().filter(|entry| entry.touches(&min, &max)) {
-            if self.span(&per_delta, [widen(&entry.min), widen(&entry.max)], slack, f64::from(limit)).is_some() {
-                let mut touched = Touched::new();
-                (touched.ids[0], touched.len) = (entry.id, 1);
-                limit = found(&mut touched, limit);
-            }
-        }
-    }
-
-    /// The times at which it starts and stops touching a region.
-    #[inline(always)]
-    fn span(&self, per_delta: &[f64; 3], [min, max]: [[f64; 3]; 2], slack: f64, limit: f64) -> Option<(f64, f64)> {
-        let (mut enter, mut leave) = (0.0, limit);
-        for k in 0..P::AXES {
-            let (low, high) = (min[k] - f64::from(self.max[k]) - slack, max[k] - f64::from(self.min[k]) + slack);
-            enter = greater(enter, lesser(low * per_delta[k], high * per_delta[k]));
-            leave = lesser(leave, greater(low * per_delta[k], high * per_delta[k]));
-        }
-        (enter <= leave).then_some((enter, leave))
-    }
-
-    /// Finite also for zero, so that no product is NaN.
-    #[inline(always)]
-    fn per_delta(&self) -> [f64; 3] {
-        let reciprocal = |delta: f64| 1.0 / if delta.abs() < 1e-37 { 1e-37 } else { delta };
-        let [x, y, z] = widen(&self.delta);
-        [reciprocal(x), reciprocal(y), reciprocal(z)]
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Scale {
-    start: f64,
-    length: f64,
-}
-
-impl Scale {
-    #[inline(always)]
-    fn of<P: Point>(sweep: &Sweep<P>) -> Self {
-        let start = (0..P::AXES).fold(0.0, |most, k| greater(most, greater(-sweep.min[k], sweep.max[k])));
-        let length = (0..P::AXES).fold(0.0, |most, k| greater(most, sweep.delta[k].abs()));
-        Self { start: f64::from(start), length: f64::from(length) }
-    }
-
-    #[inline(always)]
-    fn slack(self, time: f64) -> f64 {
-        SLACK * (self.start + self.length * time) + 1e-30
-    }
-}
-
-/// Takes the boxes of a stretch and the latest time still of interest, and returns a new one.
-pub(crate) type Found<'a> = &'a mut dyn FnMut(&mut Touched, f32) -> f32;
-
-/// A sweep on its way through the levels.
-pub(crate) struct Walk<S, P> {
+/// A sweep on its way. Times are in double precision, so that a step of one cell is not lost far along a long ray.
+struct Walk<'a, 'b, S, P> {
     simd: S,
+    proxies: &'a Proxies<P>,
     sweep: Sweep<P>,
-    scale: Scale,
+    /// Finite also where the delta is zero, so that no product is NaN.
     per_delta: [f64; 3],
-    pub limit: f32,
-    touched: Touched,
+    /// The largest coordinate of the start, and of the delta.
+    scale: [f64; 2],
+    limit: f32,
+    ranked: Ranked,
+    visit: Visit<'b>,
 }
 
-impl<S: Simd, P: Point> Walk<S, P> {
+/// Gives each id with a box that the sweep may touch by `limit`, some perhaps twice, and returns the last limit.
+#[inline(always)]
+pub(crate) fn cast<S: Simd, P: Point>(
+    simd: S,
+    proxies: &Proxies<P>,
+    sweep: &Sweep<P>,
+    limit: f32,
+    layers: &dyn Fn(Layers) -> bool,
+    visit: Visit<'_>,
+) -> f32 {
+    let (mut per_delta, mut scale) = ([0.0; 3], [0.0; 2]);
+    for k in 0..P::AXES {
+        per_delta[k] = 1.0 / if sweep.delta[k].abs() < 1e-37 { 1e-37 } else { f64::from(sweep.delta[k]) };
+        scale[0] = greater(scale[0], greater(-sweep.min[k], sweep.max[k]).into());
+        scale[1] = greater(scale[1], sweep.delta[k].abs().into());
+    }
+    let mut walk = Walk { simd, proxies, sweep: *sweep, per_delta, scale, limit, ranked: Ranked::new(), visit };
+    for housed in proxies.levels() {
+        if layers(housed.level.shared.union.layers) {
+            walk.through(housed);
+        }
+    }
+    walk.limit
+}
+
+impl<S: Simd, P: Point> Walk<'_, '_, S, P> {
     #[inline(always)]
-    pub fn new(simd: S, sweep: &Sweep<P>, limit: f32) -> Self {
-        let (scale, per_delta) = (Scale::of(sweep), sweep.per_delta());
-        Self { simd, sweep: *sweep, scale, per_delta, limit, touched: Touched::new() }
+    fn slack(&self, time: f64) -> f64 {
+        SLACK * (self.scale[0] + self.scale[1] * time) + 1e-30
     }
 
-    /// Gives each box of the level that the sweep may touch by its limit, some perhaps twice.
     #[inline(always)]
-    pub fn through(&mut self, tier: &Tier<P>, level: &Level<P>, found: Found<'_>) {
-        let Self { simd, sweep, scale, per_delta, .. } = *self;
-        let (low, high, size) = (widen(&level.spread.low), widen(&level.spread.high), widen(&level.spread.size));
-        let (region, limit) = ([low, [high[0] + size[0], high[1] + size[1], high[2] + size[2]]], f64::from(self.limit));
-        let Some((mut from, leave)) = sweep.span(&per_delta, region, scale.slack(limit), limit) else { return };
-
-        // A stretch is long along x, where cells are consecutive, and a few rows deep.
-        let mut length = f64::INFINITY;
+    fn through(&mut self, housed: Housed<'_, P>) {
+        let (Self { sweep, per_delta, .. }, level) = (&*self, housed.level);
+        let (sweep, per_delta) = (*sweep, *per_delta);
+        let (mut from, mut leave, mut length) = (0.0, f64::from(self.limit), f64::INFINITY);
+        let slack = self.slack(leave);
         for k in 0..P::AXES {
-            let along = level.layout.cell * if k == 0 { 5.0 } else { 2.5 } + f64::from(sweep.max[k] - sweep.min[k]);
-            length = lesser(length, along * per_delta[k].abs());
+            let low = (f64::from(level.bounds[0][k]) - f64::from(sweep.max[k]) - slack) * per_delta[k];
+            let high = (f64::from(level.bounds[1][k]) - f64::from(sweep.min[k]) + slack) * per_delta[k];
+            (from, leave) = (greater(from, lesser(low, high)), lesser(leave, greater(low, high)));
+            // A stretch is long along x, where cells are consecutive, and about a row deep.
+            let along = level.layout.cell * greater(5.0, 1.25 * aspect::<P>(k)) + (sweep.max[k] - sweep.min[k]);
+            length = lesser(length, f64::from(along) * per_delta[k].abs());
+        }
+        if from > leave {
+            return;
         }
         // After this many, reading every box costs less than walking on through empty space.
-        let mut stretches_left = level.boxes.len() / (8 * LANES);
+        let (view, mut stretches_left) = (housed.view(), level.entries.len() / (8 * LANES));
         // In a crowd the first stretch is mostly the last.
         let mut next_length = 0.5 * length;
         loop {
             let end = lesser(leave, f64::from(self.limit));
             let to = if stretches_left == 0 { end } else { lesser(from + next_length, end) };
-            let slack = scale.slack(to);
-            let (mut min, mut max) = ([0.0; 3], [0.0; 3]);
+            let (slack, mut min, mut max) = (self.slack(to), P::default(), P::default());
             for k in 0..P::AXES {
                 let (a, b) = (from * f64::from(sweep.delta[k]), to * f64::from(sweep.delta[k]));
-                min[k] = f64::from(sweep.min[k]) + lesser(a, b) - slack;
-                max[k] = f64::from(sweep.max[k]) + greater(a, b) + slack;
+                min[k] = (f64::from(sweep.min[k]) + lesser(a, b) - slack) as f32;
+                max[k] = (f64::from(sweep.max[k]) + greater(a, b) + slack) as f32;
             }
             let mut stretch = Stretch {
-                simd,
-                boxes: tier.columns.boxes(),
-                sweep,
+                boxes: view.boxes,
+                tier: housed.number,
                 per_delta: point(|k| per_delta[k] as f32),
                 slack: slack as f32,
-                span: [(from * (1.0 - SLACK)) as f32, (to * (1.0 + SLACK)) as f32],
-                limit: &mut self.limit,
-                touched: &mut self.touched,
-                found,
+                times: [(from * (1.0 - SLACK)) as f32, (to * (1.0 + SLACK)) as f32],
+                walk: self,
             };
-            near(level, tier.starts(level), min, max, &mut stretch);
-            if stretch.touched.len > 0 {
-                stretch.hand_on();
-            }
+            view.runs_near(&min, &max, &mut stretch);
+            self.flush(housed.number);
             if to >= lesser(leave, f64::from(self.limit)) {
                 return;
             }
@@ -148,74 +113,42 @@ impl<S: Simd, P: Point> Walk<S, P> {
             stretches_left -= 1;
         }
     }
+
+    #[inline(always)]
+    fn flush(&mut self, tier: usize) {
+        let lives = self.proxies.has_outdated(tier).then_some(|id| self.proxies.lives_in(tier, id));
+        self.limit = self.ranked.flush(lives, self.limit, self.visit);
+    }
 }
 
-/// Collects the boxes that a sweep touches between two times.
-struct Stretch<'a, S, P> {
-    simd: S,
-    boxes: Boxes<'a, P>,
-    sweep: Sweep<P>,
+/// Collects the boxes that a sweep touches between two times, by the slab test.
+struct Stretch<'a, 'b, 'c, S, P> {
+    walk: &'c mut Walk<'a, 'b, S, P>,
+    boxes: Boxes<'c>,
+    tier: usize,
     per_delta: P,
     slack: f32,
-    span: [f32; 2],
-    limit: &'a mut f32,
-    /// Until it is handed on, it has positions in place of ids.
-    touched: &'a mut Touched,
-    found: Found<'a>,
+    times: [f32; 2],
 }
 
-impl<S: Simd, P: Point> Stretch<'_, S, P> {
-    /// The times at which the sweep crosses the lower and the upper side of boxes along one axis.
+impl<S: Simd, P: Point> Runs for Stretch<'_, '_, '_, S, P> {
     #[inline(always)]
-    fn crossings<T: Sub<f32, Output = T> + Add<f32, Output = T> + Mul<f32, Output = T>>(
-        &self,
-        k: usize,
-        min: T,
-        max: T,
-    ) -> [T; 2] {
-        let Self { sweep, per_delta, slack, .. } = self;
-        [(min - sweep.max[k] - *slack) * per_delta[k], (max - sweep.min[k] + *slack) * per_delta[k]]
-    }
-
-    #[inline(always)]
-    fn hand_on(&mut self) {
-        for place in 0..self.touched.len {
-            let entry = self.boxes.entry(self.touched.ids[place] as usize);
-            let mut enter = self.span[0];
-            for k in 0..P::AXES {
-                let [low, high] = self.crossings(k, entry.min[k], entry.max[k]);
-                enter = greater(enter, lesser(low, high));
-            }
-            (self.touched.ids[place], self.touched.times[place]) = (entry.id, enter);
-        }
-        *self.limit = (self.found)(self.touched, *self.limit);
-        self.touched.len = 0;
-    }
-}
-
-impl<S: Simd, P: Point> Runs for Stretch<'_, S, P> {
-    #[inline(always)]
-    fn run(&mut self, start: usize, end: usize) {
-        // An empty run reads the first boxes, which are in the cache, rather than branch.
-        let (simd, (mut at, end)) = (self.simd, core::hint::select_unpredictable(start < end, (start, end), (0, 0)));
+    fn take(&mut self, run: Run) {
+        let (simd, sweep, mut at) = (self.walk.simd, self.walk.sweep, run.start);
         loop {
-            prefetch_item(self.boxes.ids, at);
-            let (mut enter, mut leave) = (f32x8::splat(simd, self.span[0]), f32x8::splat(simd, self.span[1]));
+            let (mut enter, mut leave) = (f32x8::splat(simd, self.times[0]), f32x8::splat(simd, self.times[1]));
             for k in 0..P::AXES {
-                let [low, high] =
-                    self.crossings(k, load(simd, self.boxes.min[k], at), load(simd, self.boxes.max[k], at));
-                enter = enter.max(low.min(high));
-                leave = leave.min(low.max(high));
+                let [min, max] = self.boxes.sides(simd, k, at);
+                let low = (min - sweep.max[k] - self.slack) * self.per_delta[k];
+                let high = (max - sweep.min[k] + self.slack) * self.per_delta[k];
+                (enter, leave) = (enter.max(low.min(high)), leave.min(low.max(high)));
             }
-            let lanes = (enter.simd_le(leave).to_bitmask() as u32 & first_lanes(end - at)) as u8 as usize;
-            let positions = u32x8::load_array_ref(simd, &PACKED.lanes[lanes]) + at as u32;
-            positions.store_slice(&mut self.touched.ids[self.touched.len..][..LANES]);
-            self.touched.len += usize::from(PACKED.counts[lanes]);
-            if self.touched.is_full() {
-                self.hand_on();
+            let touched = enter.simd_le(leave) & self.boxes.in_run(simd, at, &run);
+            if self.walk.ranked.add(load(simd, self.boxes.tags, at), enter, touched) {
+                self.walk.flush(self.tier);
             }
             at += LANES;
-            if at >= end {
+            if at >= run.end {
                 return;
             }
         }

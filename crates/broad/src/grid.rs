@@ -1,11 +1,16 @@
-use crate::entry::Entry;
-use crate::groups::Role;
-use crate::index::Index;
-use crate::join::Share;
-use crate::threads::{for_each_task, task_count};
+use crate::cast::{Sweep, cast};
+use crate::nearest::nearest;
+use crate::pairs::{PairSearch, Pairs};
+use crate::proxies::Proxies;
+use crate::ranked::Visit;
+use crate::region::touching;
+use crate::roles::Role;
+use crate::stage::{Proxy, Stage};
+use crate::threads::Tuning;
 use crate::{Error, Layers, Point};
-use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
+use fearless_simd::dispatch;
+use hashbrown::HashMap;
 
 pub(crate) const MAX_COORDINATE: f32 = 1e12;
 pub(crate) const MAX_IDS: u32 = 1 << 24;
@@ -44,14 +49,20 @@ impl<P: Point> Item<P> {
 /// Ids index an array, so keep them small. Boxes that have not changed cost nothing to search again.
 #[derive(Clone, Debug, Default)]
 pub struct Grid<P: Point> {
-    pub(crate) index: Index<P>,
-    slots: Vec<Slot<P>>,
-    further_boxes: BTreeMap<u32, Vec<Entry<P>>>,
-    changed: Vec<u32>,
+    proxies: Proxies<P>,
+    search: PairSearch,
+    /// The number of ids in the last update.
+    moved: usize,
+    given: Given<P>,
     pairs: Vec<[u32; 2]>,
-    /// One list for each task.
-    found: Vec<Vec<[u32; 2]>>,
-    starts: Vec<usize>,
+}
+
+/// The boxes as [`Grid::set`] and [`Grid::add`] were given them.
+#[derive(Clone, Debug, Default)]
+struct Given<P> {
+    slots: Vec<Slot<P>>,
+    further: HashMap<u32, Vec<Proxy<P>>>,
+    changed: Vec<u32>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -66,22 +77,21 @@ impl<P: Point> Grid<P> {
         Self::default()
     }
 
-    /// An empty grid whose cells are no smaller than `size`. Larger boxes still get grids with larger cells.
+    /// An empty grid whose cells are no narrower than `size`. Larger boxes still get grids with larger cells.
     pub fn with_cell_size(size: f32) -> Result<Self, Error> {
         if !(size.is_finite() && size > 0.0) {
             return Err(Error::CellSize(size));
         }
         let mut grid = Self::default();
-        grid.index.set_cell_size(Some(size));
+        grid.set_cell_size(Some(size));
         Ok(grid)
     }
 
     /// Gives an id one box, in place of any that it had.
     pub fn set(&mut self, id: u32, item: Item<P>) -> Result<(), Error> {
         check(id, &item.min, &item.max)?;
-        if id as usize >= self.slots.len() {
-            self.slots.resize(id as usize + 1, Slot::default());
-            self.index.admit(self.slots.len());
+        if id as usize >= self.given.slots.len() {
+            self.given.slots.resize(id as usize + 1, Slot::default());
         }
         self.replace(id, Some(item));
         Ok(())
@@ -89,122 +99,190 @@ impl<P: Point> Grid<P> {
 
     /// Gives an id a further box, with the layers of its first. An id that has none gets the default layers.
     pub fn add(&mut self, id: u32, min: P, max: P) -> Result<(), Error> {
-        if self.slots.get(id as usize).is_none_or(|slot| slot.item.is_none()) {
+        if self.given.slots.get(id as usize).is_none_or(|slot| slot.item.is_none()) {
             return self.set(id, Item::new(min, max));
         }
         check(id, &min, &max)?;
-        self.further_boxes.entry(id).or_default().push(Entry { min, max, id });
-        self.mark(id);
+        self.given.further.entry(id).or_default().push(Proxy { min, max, id });
+        self.given.mark(id);
         Ok(())
     }
 
     /// Takes away an id's boxes, and tells whether it had any.
     pub fn remove(&mut self, id: u32) -> bool {
-        (id as usize) < self.slots.len() && self.replace(id, None).is_some()
+        self.given.slots.get(id as usize).is_some_and(|slot| slot.item.is_some()) && self.replace(id, None).is_some()
     }
 
     /// Each pair of ids whose boxes touch and whose layers meet, exactly once, in ascending order with the lower first.
     pub fn pairs(&mut self) -> &[[u32; 2]] {
-        if !self.changed.is_empty() {
-            self.update_index();
-            self.find_pairs();
-            self.sort_pairs();
-            self.changed.drain(..).for_each(|id| self.slots[id as usize].is_changed = false);
+        if self.given.changed.is_empty() {
+            return &self.pairs;
         }
+        let mut given = core::mem::take(&mut self.given);
+        let boxes = given.changed.iter().flat_map(|&id| given.boxes(id));
+        self.update(&given.changed, |stage| boxes.for_each(|proxy| stage.push(proxy)));
+        let mut pairs = core::mem::take(&mut self.pairs);
+        pairs.retain(|pair| pair.iter().all(|&id| !given.slots[id as usize].is_changed));
+        self.find_pairs(&pairs, usize::MAX);
+        pairs.clear();
+        pairs.extend(self.found_pairs().iter());
+        given.changed.drain(..).for_each(|id| given.slots[id as usize].is_changed = false);
+        (self.given, self.pairs) = (given, pairs);
         &self.pairs
     }
 
-    /// The ids with a box that touches the region, in ascending order. Boxes changed since the last call of
-    /// [`pairs`](Self::pairs) count too, and are checked one by one.
+    /// The ids with a box that touches the region, which may be endless, in ascending order. Boxes changed since the
+    /// last call of [`pairs`](Self::pairs) count too, and are checked one by one.
     pub fn query(&self, min: P, max: P) -> Vec<u32> {
         let mut ids = Vec::new();
         if (0..P::AXES).all(|k| min[k] <= max[k]) {
-            self.index.query(min, max, |_| true, &mut |id| ids.push(id));
-            ids.retain(|&id| !self.slots[id as usize].is_changed);
-            let changed = self.changed.iter().flat_map(|&id| boxes(&self.slots, &self.further_boxes, id));
-            ids.extend(changed.filter(|entry| entry.touches(&min, &max)).map(|entry| entry.id));
+            self.for_each_in([min, max], &|_| true, &mut |batch| {
+                ids.extend(batch.iter().filter(|&&id| !self.given.slots[id as usize].is_changed));
+                true
+            });
+            let changed = self.given.changed.iter().flat_map(|&id| self.given.boxes(id));
+            ids.extend(changed.filter(|proxy| proxy.touches(&min, &max)).map(|proxy| proxy.id));
         }
         ids.sort_unstable();
         ids.dedup();
         ids
     }
 
-    /// The cell size that most boxes got in the last call of [`pairs`](Self::pairs); 0 if there were none.
+    /// The width of the cells that most boxes got in the last call of [`pairs`](Self::pairs); 0 if there were none.
     pub fn cell_size(&self) -> f32 {
-        self.index.cell_size()
+        let fullest = self.proxies.levels().max_by_key(|housed| housed.level.entries.len());
+        fullest.map_or(0.0, |housed| housed.level.layout.cell)
     }
 
     fn replace(&mut self, id: u32, item: Option<Item<P>>) -> Option<Item<P>> {
-        let old = core::mem::replace(&mut self.slots[id as usize].item, item);
+        let old = core::mem::replace(&mut self.given.slots[id as usize].item, item);
         if old.map(|old| old.role) != item.map(|item| item.role) {
-            self.index.set_role(id, item.map(|item| item.role));
+            self.set_role(id, item.map(|item| item.role));
         }
-        if !self.further_boxes.is_empty() {
-            self.further_boxes.remove(&id);
+        if !self.given.further.is_empty() {
+            self.given.further.remove(&id);
         }
-        self.mark(id);
+        self.given.mark(id);
         old
     }
+}
 
+/// For a caller that keeps its own record of boxes and pairs, as a world does. Nothing here is checked, copied or
+/// allocated, and it sees the boxes as of the last update.
+#[doc(hidden)]
+impl<P: Point> Grid<P> {
+    /// Makes room for ids below `count`.
+    pub fn admit(&mut self, count: usize) {
+        self.proxies.admit(count);
+    }
+
+    /// Sets what an id may pair with, or takes it out. The next update must list it as changed.
+    #[inline]
+    pub fn set_role(&mut self, id: u32, role: Option<Role>) {
+        self.proxies.set_role(id, role);
+    }
+
+    /// Drops the boxes of the `changed` ids, which are distinct, and takes one or more for each that has a role.
+    /// Returns whether all the ids of the last update are among them.
+    pub fn update(&mut self, changed: &[u32], stage: impl FnOnce(&mut Stage<P>)) -> bool {
+        self.moved = changed.len();
+        self.proxies.update(changed, stage)
+    }
+
+    /// Gives ids of the last update further boxes, which are paired with all but each other, and which no query sees.
+    pub fn set_trails(&mut self, stage: impl FnOnce(&mut Stage<P>)) {
+        self.proxies.set_trails(stage);
+    }
+
+    /// The width of the cells that most of the boxes that meet these layers have; `None` if there are none.
+    pub fn cell_size_for(&self, layers: Layers) -> Option<f32> {
+        let levels = self.proxies.levels().filter(|housed| housed.level.shared.union.layers.meets(layers));
+        levels.max_by_key(|housed| housed.level.entries.len()).map(|housed| housed.level.layout.cell)
+    }
+
+    /// Drops every box. Roles stay.
+    pub fn clear(&mut self) {
+        self.proxies.clear();
+    }
+
+    /// Finds the pairs with an id of the last update, and adds `more`. Past `limit` it finds none, and returns false.
+    pub fn find_pairs(&mut self, more: &[[u32; 2]], limit: usize) -> bool {
+        self.search.run(&mut self.proxies, self.moved, more, limit)
+    }
+
+    pub fn found_pairs(&self) -> Pairs<'_> {
+        self.search.pairs()
+    }
+
+    /// Gives, in batches, each id with a box that touches the region, some perhaps twice, while `each` asks for more.
+    /// `layers` is asked about those of whole levels.
+    pub fn for_each_in(
+        &self,
+        corners: [P; 2],
+        layers: &dyn Fn(Layers) -> bool,
+        each: &mut dyn FnMut(&mut [u32]) -> bool,
+    ) {
+        dispatch!(self.tuning().simd, simd => touching(simd, &self.proxies, corners, layers, each));
+    }
+
+    /// Gives each id with a box that the sweep may touch by the time `limit`, some perhaps twice. Returns the last limit.
+    pub fn cast(&self, sweep: &Sweep<P>, limit: f32, layers: &dyn Fn(Layers) -> bool, visit: Visit<'_>) -> f32 {
+        dispatch!(self.tuning().simd, simd => cast(simd, &self.proxies, sweep, limit, layers, visit))
+    }
+
+    /// Gives each id on the layers with a box within `limit` of a point, some perhaps twice. Returns the last limit.
+    pub fn nearest(&self, point: P, limit: f32, layers: Option<u32>, visit: Visit<'_>) -> f32 {
+        dispatch!(self.tuning().simd, simd => nearest(simd, &self.proxies, point, limit, layers, visit))
+    }
+
+    /// Every box, with the corners of the cell that holds its lower corner.
+    pub fn boxes(&self) -> impl Iterator<Item = (Proxy<P>, [P; 2])> {
+        self.proxies.iter().map(|(level, proxy)| (proxy, level.layout.cell_around(&proxy.min)))
+    }
+
+    pub fn role(&self, id: u32) -> Option<Role> {
+        self.proxies.roles().get(id)
+    }
+
+    /// Fixes the least cell size of the levels built from now on.
+    pub fn set_cell_size(&mut self, size: Option<f32>) {
+        self.proxies.cell_size = size.map(|size| size.min(MAX_COORDINATE));
+    }
+
+    /// An empty grid with the same settings.
+    #[must_use]
+    pub fn emptied(&self) -> Self {
+        let mut grid = Self::default();
+        (grid.proxies.cell_size, grid.proxies.tuning) = (self.proxies.cell_size, self.tuning());
+        grid
+    }
+
+    #[inline(always)]
+    pub fn tuning(&self) -> Tuning {
+        self.proxies.tuning
+    }
+
+    pub fn set_tuning(&mut self, tuning: Tuning) {
+        self.proxies.tuning = tuning;
+    }
+
+    /// Panics unless all that it has derived from its boxes and roles is right.
+    pub fn validate(&self) {
+        self.proxies.validate();
+    }
+}
+
+impl<P: Point> Given<P> {
     fn mark(&mut self, id: u32) {
         if !core::mem::replace(&mut self.slots[id as usize].is_changed, true) {
             self.changed.push(id);
         }
     }
 
-    fn update_index(&mut self) {
-        let Self { index, slots, further_boxes, changed, .. } = self;
-        index.update(changed, |staged| {
-            staged.extend(changed.iter().flat_map(|&id| boxes(slots, further_boxes, id)));
-        });
+    fn boxes(&self, id: u32) -> impl Iterator<Item = Proxy<P>> {
+        let first = self.slots[id as usize].item.map(|Item { min, max, .. }| Proxy { min, max, id });
+        first.into_iter().chain(self.further.get(&id).into_iter().flatten().copied())
     }
-
-    /// Leaves the new pairs, and the old ones that still stand, in `found`.
-    fn find_pairs(&mut self) {
-        let tasks = task_count(self.changed.len(), 4096);
-        self.found.resize_with(tasks, Vec::new);
-        let index = &self.index;
-        for_each_task(self.found.iter_mut().enumerate(), |(task, found)| {
-            found.clear();
-            index.fresh_pairs(Share { index: task, of: tasks }, &mut |a, b| {
-                found.extend(a.iter().zip(b).map(|(&a, &b)| [a.min(b), a.max(b)]));
-                true
-            });
-        });
-        let stands = |pair: &&[u32; 2]| pair.iter().all(|&id| !self.slots[id as usize].is_changed);
-        self.found[0].extend(self.pairs.iter().filter(stands));
-    }
-
-    /// A counting sort by the lower id, then a small sort for each.
-    fn sort_pairs(&mut self) {
-        let found = || self.found.iter().flatten();
-        self.pairs.clear();
-        found().for_each(|pair| self.pairs.push(*pair));
-        if self.pairs.len() < self.slots.len() / 16 {
-            self.pairs.sort_unstable();
-        } else {
-            self.starts.clear();
-            self.starts.resize(self.slots.len() + 1, 0);
-            found().for_each(|pair| self.starts[pair[0] as usize + 1] += 1);
-            (1..self.starts.len()).for_each(|id| self.starts[id] += self.starts[id - 1]);
-            for pair in found() {
-                self.pairs[self.starts[pair[0] as usize]] = *pair;
-                self.starts[pair[0] as usize] += 1;
-            }
-            self.pairs.chunk_by_mut(|p, q| p[0] == q[0]).for_each(|run| run.sort_unstable_by_key(|pair| pair[1]));
-        }
-        self.pairs.dedup();
-        self.pairs.retain(|[a, b]| a != b);
-    }
-}
-
-fn boxes<'a, P: Point>(
-    slots: &[Slot<P>],
-    further_boxes: &'a BTreeMap<u32, Vec<Entry<P>>>,
-    id: u32,
-) -> impl Iterator<Item = Entry<P>> + use<'a, P> {
-    let first = slots[id as usize].item.map(|Item { min, max, .. }| Entry { min, max, id });
-    first.into_iter().chain(further_boxes.get(&id).into_iter().flatten().copied())
 }
 
 fn check<P: Point>(id: u32, min: &P, max: &P) -> Result<(), Error> {

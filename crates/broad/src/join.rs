@@ -1,275 +1,218 @@
 //! Finds the touching pairs within one level, or between two.
 
-use crate::entry::Entry;
-use crate::lanes::{Boxes, LANES, PACKED, first_lanes, load};
+use crate::buffer::scratch;
+use crate::lanes::{LANES, load, store};
+use crate::layout::aspect;
+use crate::level::{ANY_CONTINUES, Boxes, ID, Run, Runs};
 use crate::point::Point;
-use crate::search::{Runs, near, widen};
-use crate::tier::{Level, Tier};
+use crate::proxies::{Housed, MOVED, Proxies};
+use crate::stage::Proxy;
+use alloc::vec::Vec;
 use core::ops::Range;
-use fearless_simd::{f32x8, prelude::*, u32x8};
+use fearless_simd::{dispatch, mask32x8, prelude::*, u32x8};
 
-/// One of several equal parts of the search for pairs.
-#[doc(hidden)]
-#[derive(Clone, Copy, Debug)]
-pub struct Share {
-    pub index: usize,
-    pub of: usize,
+/// One task's pairs, as two lists of tags. A pair may come twice, either way round, and an id may be paired with itself.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Found {
+    pub tags: [Vec<u32>; 2],
+    pub len: usize,
 }
 
-impl Share {
-    pub const WHOLE: Self = Self { index: 0, of: 1 };
+impl Found {
+    /// The two lists, with room for `more`.
+    #[inline(always)]
+    pub fn room(&mut self, more: usize) -> [&mut [u32]; 2] {
+        let [first, second] = &mut self.tags;
+        [scratch(first, self.len + more), scratch(second, self.len + more)]
+    }
 
-    pub fn cut(self, range: &Range<usize>) -> Range<usize> {
-        let at = |index: usize| range.start + (range.len() as u64 * index as u64 / self.of as u64) as usize;
+    pub fn push(&mut self, a: u32, b: u32) {
+        let (len, [first, second]) = (self.len, self.room(1));
+        (first[len], second[len]) = (a, b);
+        self.len += 1;
+    }
+}
+
+#[inline(always)]
+pub(crate) fn add<S: Simd>(lists: &mut [&mut [u32]; 2], len: &mut usize, [a, b]: [u32x8<S>; 2], which: mask32x8<S>) {
+    store(a.compress(which), lists[0], *len);
+    store(b.compress(which), lists[1], *len);
+    *len += which.to_bitmask().count_ones() as usize;
+}
+
+/// One of several equal parts of the search for pairs.
+#[derive(Clone, Copy)]
+pub(crate) struct Task {
+    pub index: usize,
+    pub of: usize,
+    /// It gives up once it has more pairs than this.
+    pub limit: usize,
+}
+
+impl Task {
+    fn cut(self, len: usize) -> Range<usize> {
+        let at = |index: usize| (len as u64 * index as u64 / self.of as u64) as usize;
         at(self.index)..at(self.index + 1)
     }
 }
 
-/// Takes a batch of pairs as two lists of ids, which it may overwrite. Returns whether to go on.
-pub(crate) type Sink<'a> = &'a mut dyn FnMut(&mut [u32], &mut [u32]) -> bool;
-
-const BATCH: usize = 512;
-
-/// Pairs found and not yet handed on: the probing box's id, and the position of the box that it touched.
-pub(crate) struct Batch {
-    probes: [u32; BATCH + LANES],
-    touched: [u32; BATCH + LANES],
+/// The pairs of two levels, on their way to `found`. Those that turn out not to count are dropped a batch at a time.
+struct Join<'a, P> {
+    proxies: &'a Proxies<P>,
+    found: &'a mut Found,
+    limit: usize,
+    /// The pairs before this one count.
+    checked: usize,
+    checks_layers: bool,
+    /// The tier of the second of each pair.
+    tier: usize,
 }
 
-impl Batch {
-    pub fn new() -> Self {
-        Self { probes: [0; BATCH + LANES], touched: [0; BATCH + LANES] }
+impl<P: Point> Join<'_, P> {
+    /// Returns whether to go on.
+    #[inline(always)]
+    fn keep_up(&mut self) -> bool {
+        self.found.len < self.checked + 1024 || self.check()
     }
 
     #[inline(never)]
-    fn flush(&mut self, len: usize, ids: &[u32], sink: Sink<'_>) -> bool {
-        for at in &mut self.touched[..len] {
-            *at = ids[*at as usize];
-        }
-        sink(&mut self.probes[..len], &mut self.touched[..len])
-    }
-}
-
-/// Compares one box at a time with runs of a tier's boxes.
-struct Probe<'a, S, P> {
-    simd: S,
-    boxes: Boxes<'a, P>,
-    corners: (P, P),
-    id: u32,
-    batch: &'a mut Batch,
-    len: usize,
-    sink: Sink<'a>,
-    goes_on: bool,
-}
-
-impl<'a, S: Simd, P: Point> Probe<'a, S, P> {
-    #[inline(always)]
-    fn new(simd: S, tier: &'a Tier<P>, batch: &'a mut Batch, sink: Sink<'a>) -> Self {
-        Self {
-            simd,
-            boxes: tier.columns.boxes(),
-            corners: Default::default(),
-            id: 0,
-            batch,
-            len: 0,
-            sink,
-            goes_on: true,
-        }
-    }
-
-    #[inline(always)]
-    fn finish(self) -> bool {
-        self.goes_on && self.batch.flush(self.len, self.boxes.ids, self.sink)
-    }
-}
-
-impl<S: Simd, P: Point> Runs for Probe<'_, S, P> {
-    /// Most runs fit one vector, and whether a box touches is a coin toss, so neither is branched on.
-    #[inline(always)]
-    fn run(&mut self, mut at: usize, end: usize) {
-        loop {
-            if self.len >= BATCH {
-                self.goes_on &= self.batch.flush(self.len, self.boxes.ids, self.sink);
-                self.len = 0;
+    fn check(&mut self) -> bool {
+        let (proxies, roles) = (self.proxies, self.proxies.roles());
+        if self.checks_layers || proxies.has_outdated(self.tier) {
+            let ([first, second], end) = (&mut self.found.tags, core::mem::replace(&mut self.found.len, self.checked));
+            for at in self.checked..end {
+                let (a, b) = (first[at] & ID, second[at] & ID);
+                (first[self.found.len], second[self.found.len]) = (a, b);
+                let meet = !self.checks_layers || roles.layers(a).meets(roles.layers(b));
+                self.found.len += usize::from(meet & proxies.lives_in(self.tier, b));
             }
-            let touched = self.boxes.touching(self.simd, at, end, &self.corners.0, &self.corners.1) as u8 as usize;
-            let positions = u32x8::load_array_ref(self.simd, &PACKED.lanes[touched]) + at as u32;
-            positions.store_slice(&mut self.batch.touched[self.len..self.len + LANES]);
-            u32x8::splat(self.simd, self.id).store_slice(&mut self.batch.probes[self.len..self.len + LANES]);
-            self.len += usize::from(PACKED.counts[touched]);
-            at += LANES;
-            if at >= end {
+        }
+        self.checked = self.found.len;
+        self.found.len <= self.limit
+    }
+}
+
+/// Adds a task's part of the pairs with a moved id. Returns false if it gave up.
+pub(crate) fn moved_pairs<P: Point>(proxies: &Proxies<P>, task: Task, found: &mut Found) -> bool {
+    proxies.new_levels().all(|ours| {
+        proxies.levels().filter(|theirs| ours.level.shared.meets(&theirs.level.shared)).all(|theirs| {
+            let order = (ours.number == MOVED && theirs.number == MOVED)
+                .then(|| ours.level.entries.start.cmp(&theirs.level.entries.start));
+            let (probes, level) =
+                if cost(&theirs, &ours) < cost(&ours, &theirs) { (theirs, ours) } else { (ours, theirs) };
+            let (checked, checks_layers) = (found.len, ours.level.shared.needs_check(&theirs.level.shared));
+            let join = &mut Join { proxies, found, limit: task.limit, checked, checks_layers, tier: level.number };
+            match order {
+                Some(core::cmp::Ordering::Greater) => {}
+                Some(core::cmp::Ordering::Equal) => {
+                    dispatch!(proxies.tuning.simd, simd => sweep(simd, ours, task, join))
+                }
+                _ => dispatch!(proxies.tuning.simd, simd => probe(simd, probes, level, task, join)),
+            }
+            join.check()
+        })
+    })
+}
+
+/// Sweep and prune along every row at once: compares eight entries with the eight that start one later, then two
+/// later, until all are out of reach.
+#[inline(always)]
+fn sweep<S: Simd, P: Point>(simd: S, housed: Housed<'_, P>, task: Task, join: &mut Join<'_, P>) {
+    /// The shifts between two branches.
+    const UNROLL: usize = 3;
+    let (view, reaches) = (housed.view(), housed.tier.reaches(housed.level));
+    let boxes = view.boxes;
+    for block in task.cut(reaches.len()) {
+        let at = block * LANES;
+        let own = [boxes.sides(simd, 0, at), boxes.sides(simd, 1, at), boxes.sides(simd, P::AXES - 1, at)];
+        let tags = load(simd, boxes.tags, at);
+        let (continues, end, mut other) =
+            (tags & ANY_CONTINUES, view.len().min(at + 1 + reaches[block] as usize), at + 1);
+        while other < end {
+            let (mut len, mut lists) = (join.found.len, join.found.room(UNROLL * LANES));
+            for other in other..other + UNROLL {
+                let partners = load(simd, boxes.tags, other);
+                // A pair counts in the first row that holds both.
+                let mut touch = (partners & continues).simd_eq(0);
+                for k in 0..P::AXES {
+                    let [min, max] = boxes.sides(simd, k, other);
+                    touch &= min.simd_le(own[k][1]) & max.simd_ge(own[k][0]);
+                }
+                add(&mut lists, &mut len, [tags, partners], touch);
+            }
+            (join.found.len, other) = (len, other + UNROLL);
+        }
+        if !join.keep_up() {
+            return;
+        }
+    }
+    if task.index == 0 {
+        // The boxes in the last buckets reach round to the first.
+        let (buckets, span) = (view.level.layout.buckets(), view.level.span as usize);
+        let run = Run { start: 0, end: view.starts[span.min(buckets)] as usize, skipped: 0 };
+        for at in view.starts[buckets.saturating_sub(span)] as usize..view.len() {
+            let proxy = boxes.get::<P>(at);
+            Probe { simd, boxes, proxy, found: join.found }.take(Run {
+                skipped: proxy.id & ANY_CONTINUES,
+                end: run.end.min(at),
+                ..run
+            });
+            if !join.keep_up() {
                 return;
             }
         }
     }
 }
 
-/// Compares eight consecutive boxes at a time with each box of some runs.
-struct Block<'a, S: Simd, P> {
-    probe: Probe<'a, S, P>,
-    min: [f32x8<S>; 3],
-    max: [f32x8<S>; 3],
-    /// The position of the first, in every lane.
-    first: u32x8<S>,
-}
-
-impl<S: Simd, P: Point> Block<'_, S, P> {
-    /// `lanes` gives the lanes that count against the box at a position.
-    #[inline(always)]
-    fn compare(&mut self, run: Range<usize>, lanes: impl Fn(usize) -> u32) {
-        let Probe { simd, boxes, ref mut batch, ref mut sink, ref mut goes_on, mut len, .. } = self.probe;
-        for at in run.start..run.end.min(boxes.ids.len()) {
-            if len >= BATCH {
-                *goes_on &= batch.flush(len, boxes.ids, *sink);
-                len = 0;
-            }
-            let mut touch = self.min[0].simd_le(boxes.max[0][at]) & self.max[0].simd_ge(boxes.min[0][at]);
-            for k in 1..P::AXES {
-                touch &= self.min[k].simd_le(boxes.max[k][at]) & self.max[k].simd_ge(boxes.min[k][at]);
-            }
-            let touched = (touch.to_bitmask() as u32 & lanes(at)) as u8 as usize;
-            let positions = u32x8::load_array_ref(simd, &PACKED.lanes[touched]) + self.first;
-            positions.store_slice(&mut batch.touched[len..len + LANES]);
-            u32x8::splat(simd, boxes.ids[at]).store_slice(&mut batch.probes[len..len + LANES]);
-            len += usize::from(PACKED.counts[touched]);
-        }
-        self.probe.len = len;
-    }
-}
-
-/// The pairs within a level. Each box looks only ahead: along its own row, and in the rows after it.
-///
-/// The neighbours of eight consecutive boxes are one run in each row, so the table is read once for all eight.
+/// Looks up each box of one level in another.
 #[inline(always)]
-pub(crate) fn within<S: Simd, P: Point>(
-    simd: S,
-    (tier, level): (&Tier<P>, &Level<P>),
-    share: Share,
-    batch: &mut Batch,
-    sink: Sink<'_>,
-) -> bool {
-    let (layout, starts) = (level.layout, tier.starts(level));
-    let [_, y, z] = layout.strides;
-    let rows_ahead = [y, z.wrapping_sub(y), z, z.wrapping_add(y)];
-    let rows_ahead = &rows_ahead[..if P::AXES == 2 { 1 } else { 4 }];
-
-    let (probe, zero) = (Probe::new(simd, tier, batch, sink), f32x8::splat(simd, 0.0));
-    let (boxes, range) = (probe.boxes, share.cut(&level.boxes));
-    let mut block = Block { probe, min: [zero; 3], max: [zero; 3], first: u32x8::splat(simd, 0) };
-    for first in range.clone().step_by(LANES) {
-        let count = LANES.min(range.end - first);
-        for k in 0..P::AXES {
-            (block.min[k], block.max[k]) = (load(simd, boxes.min[k], first), load(simd, boxes.max[k], first));
-        }
-        block.first = u32x8::splat(simd, first as u32);
-        let low = layout.bucket_of::<P>(|k| boxes.min[k][first]);
-        let high = layout.bucket_of::<P>(|k| boxes.min[k][first + count - 1]);
-        let (lanes, last) = (first_lanes(count), starts.len() - 1);
-
-        let mut end = starts[(high as usize + 2).min(last)] as usize;
-        block.compare(first + 1..end, |at| first_lanes(at - first) & lanes);
-        if high as usize + 2 > last {
-            block.compare(starts[0] as usize..starts[1] as usize, |_| lanes);
-        }
-        for row in rows_ahead {
-            let from = (low.wrapping_add(*row).wrapping_sub(1) & layout.mask) as usize;
-            let to = from + ((high - low) as usize + 3).min(last);
-            let mut run = starts[from] as usize..starts[to.min(last)] as usize;
-            // Where rows are short, the block spans several and their runs overlap.
-            if (first..=end).contains(&run.start) {
-                (run.start, end) = (end, end.max(run.end));
-            }
-            block.compare(run, |_| lanes);
-            if to > last {
-                block.compare(starts[0] as usize..starts[to - last] as usize, |_| lanes);
+fn probe<S: Simd, P: Point>(simd: S, probes: Housed<'_, P>, level: Housed<'_, P>, task: Task, join: &mut Join<'_, P>) {
+    let (from, view, roles) = (probes.view(), level.view(), join.proxies.roles());
+    for at in task.cut(from.len()) {
+        let proxy = from.boxes.get::<P>(at);
+        if proxy.id & ANY_CONTINUES == 0
+            && join.proxies.lives_in(probes.number, proxy.id)
+            && (!join.checks_layers || roles.layers(proxy.id).meets(level.level.shared.union.layers))
+        {
+            view.runs_near(&proxy.min, &proxy.max, &mut Probe { simd, boxes: view.boxes, proxy, found: join.found });
+            if !join.keep_up() {
+                return;
             }
         }
-        if !block.probe.goes_on {
-            break;
-        }
     }
-    block.probe.finish()
 }
 
-/// The pairs between two levels. Whichever has less to do probes the other.
-#[inline(always)]
-pub(crate) fn between<S: Simd, P: Point>(
+/// Compares one box with runs of entries.
+struct Probe<'a, S, P> {
     simd: S,
-    a: (&Tier<P>, &Level<P>),
-    b: (&Tier<P>, &Level<P>),
-    share: Share,
-    batch: &mut Batch,
-    sink: Sink<'_>,
-) -> bool {
-    let ((probes, from), level) = if probes_backwards(a.1, b.1) { (b, a) } else { (a, b) };
-    let probes = probes.columns.boxes();
-    probe_each(simd, share.cut(&from.boxes).map(|at| probes.entry(at)), level, batch, sink)
+    boxes: Boxes<'a>,
+    proxy: Proxy<P>,
+    found: &'a mut Found,
 }
 
-/// The pairs between some boxes and a level.
-#[inline(always)]
-pub(crate) fn probe_each<S: Simd, P: Point>(
-    simd: S,
-    entries: impl Iterator<Item = Entry<P>>,
-    (tier, level): (&Tier<P>, &Level<P>),
-    batch: &mut Batch,
-    sink: Sink<'_>,
-) -> bool {
-    let (starts, mut probe) = (tier.starts(level), Probe::new(simd, tier, batch, sink));
-    let mut queue = Queue { probe: &mut probe, entry: Entry::default(), runs: [Default::default(); QUEUE], len: 0 };
-    for entry in entries {
-        queue.entry = entry;
-        near(level, starts, widen(&entry.min), widen(&entry.max), &mut queue);
-        if !queue.probe.goes_on {
-            break;
-        }
-    }
-    queue.flush();
-    probe.finish()
-}
-
-const QUEUE: usize = 32;
-
-/// Holds runs back while their boxes load, so that the cache misses of several probes overlap.
-struct Queue<'a, 'b, S, P> {
-    probe: &'b mut Probe<'a, S, P>,
-    entry: Entry<P>,
-    runs: [(Entry<P>, u32, u32); QUEUE],
-    len: usize,
-}
-
-impl<S: Simd, P: Point> Queue<'_, '_, S, P> {
+impl<S: Simd, P: Point> Runs for Probe<'_, S, P> {
+    /// Whether a run is empty and whether a box touches are coin tosses, so neither is branched on.
     #[inline(always)]
-    fn flush(&mut self) {
-        for &(Entry { min, max, id }, start, end) in &self.runs[..core::mem::take(&mut self.len)] {
-            (self.probe.corners, self.probe.id) = ((min, max), id);
-            self.probe.run(start as usize, end as usize);
+    fn take(&mut self, run: Run) {
+        let (simd, Proxy { min, max, id }, mut at) = (self.simd, self.proxy, run.start);
+        loop {
+            let touch = self.boxes.touching(simd, at, &min, &max) & self.boxes.in_run(simd, at, &run);
+            let (mut len, mut lists) = (self.found.len, self.found.room(LANES));
+            add(&mut lists, &mut len, [u32x8::splat(simd, id), load(simd, self.boxes.tags, at)], touch);
+            (self.found.len, at) = (len, at + LANES);
+            if at >= run.end {
+                return;
+            }
         }
     }
 }
 
-impl<S: Simd, P: Point> Runs for Queue<'_, '_, S, P> {
-    #[inline(always)]
-    fn run(&mut self, start: usize, end: usize) {
-        self.probe.boxes.prefetch(start);
-        self.runs[self.len % QUEUE] = (self.entry, start as u32, end as u32);
-        self.len += usize::from(start < end);
-        if self.len == QUEUE {
-            self.flush();
-        }
-    }
-}
-
-/// Whether [`between`] probes `a` with the boxes of `b`.
-pub(crate) fn probes_backwards<P: Point>(a: &Level<P>, b: &Level<P>) -> bool {
-    cost(b, a) < cost(a, b)
-}
-
-/// Roughly the number of vectors that it takes to probe one level with the boxes of another.
-fn cost<P: Point>(probes: &Level<P>, level: &Level<P>) -> f64 {
-    let cells = |k: usize| 1.0 + f64::from(probes.spread.size[k] + level.spread.size[k]) / level.layout.cell;
-    let vectors = level.boxes.len() as f64 / LANES as f64;
-    let each_row = 1.0 + cells(0) * vectors / f64::from(level.layout.buckets);
-    probes.boxes.len() as f64 * (2.0 + ((1..P::AXES).map(cells).product::<f64>() * each_row).min(vectors))
+/// Roughly the number of vectors that it takes to look up the boxes of one level in another.
+fn cost<P: Point>(probes: &Housed<'_, P>, level: &Housed<'_, P>) -> f32 {
+    let (probes, level) = (probes.level, level.level);
+    let size = probes.layout.cell * probes.span as f32 / 2.0 / level.layout.cell;
+    let vectors = level.entries.len() as f32 / LANES as f32;
+    let each_row = 1.0 + (1.0 + size + level.span as f32) * vectors / level.layout.buckets() as f32;
+    let rows: f32 = (1..P::AXES).map(|k| 1.0 + size / aspect::<P>(k)).product();
+    probes.entries.len() as f32 * (2.0 + (rows * each_row).min(vectors))
 }

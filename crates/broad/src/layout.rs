@@ -1,92 +1,188 @@
-//! How one grid maps a corner to a bucket: `(x + y * stride_y + z * stride_z + offset) & mask`.
+//! How a grid maps a place to a bucket: `(x + y * stride_y + z * stride_z) & mask`.
 //!
-//! Cells along x are consecutive buckets, so a row of cells is one run of boxes. A compact scene gets a bucket for each
-//! cell. A scattered one wraps round a table of about two buckets a box, in which far cells share buckets.
+//! Cells are narrow along x and tall across it, so a row of them is a strip, and one run of buckets. Space wraps round
+//! the table, so the grid is unbounded; the strides keep a compact scene from wrapping onto itself.
 
-use crate::entry::Spread;
-use crate::point::{Point, greater, point};
+use crate::point::{Point, greater, lesser, point};
+use crate::stage::{Proxy, Stage};
+use core::ops::Range;
+use fearless_simd::{f32x8, i32x8, prelude::*};
+
+/// A box fits a grid if it reaches no more than this many cells further along x, and rows further across it.
+pub(crate) const MAX_SPAN: [i32; 3] = [7, 2, 2];
+/// Cells are numbered up to this either way.
+pub(crate) const MAX_CELL: i32 = 1 << 29;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Layout {
-    /// No less than the longest side of any box, so overlapping boxes have their lower corners in neighbouring cells.
-    pub cell: f64,
-    per_cell: f64,
+pub(crate) struct Layout<P> {
+    origin: P,
+    /// Along x.
+    pub cell: f32,
+    per_cell: P,
     pub strides: [u32; 3],
-    offset: u32,
     pub mask: u32,
-    pub buckets: u32,
 }
 
-/// The smallest cell for these boxes. Its slack, and the bound on cell numbers, absorb the rounding in `cell_of`.
-pub(crate) fn least_cell<P: Point>(spread: &Spread<P>) -> f64 {
-    let furthest = (0..P::AXES).fold(0.0, |most, k| greater(most, greater(-spread.low[k], spread.high[k])));
-    greater(f64::from(spread.largest()) * (1.0 + 1.0 / 64.0), f64::from(furthest) / (1u64 << 44) as f64) + 1e-30
-}
-
-/// No layout of `count` boxes has more buckets.
-pub(crate) fn most_buckets(count: usize) -> usize {
-    3 * count + 128
-}
-
-impl Layout {
-    /// A bucket for each cell of the boxes' range, with cells as small as the table allows, down to `least`.
-    pub fn compact<P: Point>(spread: &Spread<P>, count: usize, least: f64) -> Self {
-        let extent = |k: usize| f64::from(spread.high[k]) - f64::from(spread.low[k]);
-        let fits = |cell: f64| (0..P::AXES).map(|k| extent(k) / cell + 4.0).product::<f64>() <= (count + 128) as f64;
-        let mut cell = least;
-        if !fits(cell) {
-            let (mut small, mut large) = (least, (0..P::AXES).map(extent).fold(least, greater));
-            while large > 1.05 * small {
-                // Halfway in the bits is halfway in the logarithm.
-                let middle = f64::from_bits(small.to_bits().midpoint(large.to_bits()));
-                *(if fits(middle) { &mut large } else { &mut small }) = middle;
-            }
-            cell = large;
-        }
-
-        // An empty cell on every side lets neighbours be read without a check.
-        let mut layout = Self { cell, per_cell: 1.0 / cell, strides: [0; 3], offset: 0, mask: u32::MAX, buckets: 1 };
-        for k in 0..P::AXES {
-            let [first, last] = [spread.low[k], spread.high[k]].map(|x| layout.cell_of(f64::from(x)));
-            layout.strides[k] = layout.buckets;
-            layout.offset = layout.offset.wrapping_sub(((first - 1) as u32).wrapping_mul(layout.buckets));
-            layout.buckets *= (last - first + 3) as u32;
-        }
-        layout
+/// How many times taller than wide a cell is. Taller cells enter fewer boxes twice, and compare more.
+pub(crate) fn aspect<P: Point>(axis: usize) -> f32 {
+    match (axis, P::AXES) {
+        (0, _) => 1.0,
+        (_, 2) => 5.0,
+        _ => 2.5,
     }
+}
 
-    /// A table that space wraps round. `variant` picks among unrelated wrappings.
-    pub fn wrapped(count: usize, cell: f64, variant: usize) -> Self {
+impl<P: Point> Layout<P> {
+    /// For `count` boxes within the survey's region.
+    fn new(survey: &Survey<P>, count: usize, cell: f32) -> Self {
+        let per_cell = point::<P>(|k| 1.0 / (cell * aspect::<P>(k)));
+        let (origin, cells) = (survey.low, survey.cells(cell));
+        let total = cells[0] * cells[1] * cells[2];
+        if total <= 2.0 * count as f32 + 64.0 {
+            let [x, y, z] = cells.map(|count| count as u32);
+            return Self { origin, cell, per_cell, strides: [1, x, x * y], mask: (x * y * z).next_power_of_two() - 1 };
+        }
         // Fractions that no small ratio comes near, which spreads a block of rows evenly over the table.
-        const FRACTIONS: [[f64; 2]; 2] = [[0.618_033_988_7, 0.414_213_562_4], [0.302_775_637_7, 0.732_050_807_6]];
-        let buckets = (count + count / 2).next_power_of_two().max(64) as u32;
-        let [y, z] = FRACTIONS[variant % 2].map(|fraction| (fraction * f64::from(buckets)) as u32 | 1);
-        Self { cell, per_cell: 1.0 / cell, strides: [1, y, z], offset: 0, mask: buckets - 1, buckets }
+        let buckets = count.next_power_of_two().max(64) as u32;
+        let [y, z] = [0.618_033_988_7, 0.414_213_562_4].map(|fraction| (fraction * f64::from(buckets)) as u32 | 1);
+        Self { origin, cell, per_cell, strides: [1, y, z], mask: buckets - 1 }
     }
 
-    /// The cell's number along one axis, plus a constant.
+    pub fn buckets(&self) -> usize {
+        self.mask as usize + 1
+    }
+
+    /// Never falls as `x` rises, which is all that finding every pair rests on. For a place within the grid's boxes.
     #[inline(always)]
-    pub fn cell_of(&self, x: f64) -> i64 {
-        // Adding 1.5 * 2^52 leaves the nearest integer in the low bits, on every instruction set and in vectors.
-        const SHIFT: f64 = (3u64 << 51) as f64;
-        (x * self.per_cell + SHIFT).to_bits() as i64
+    pub fn cell_of(&self, axis: usize, x: f32) -> i32 {
+        ((x - self.origin[axis]) * self.per_cell[axis]) as i32
+    }
+
+    #[inline(always)]
+    pub fn cells_of<S: Simd>(&self, axis: usize, x: f32x8<S>) -> i32x8<S> {
+        ((x - self.origin[axis]) * self.per_cell[axis]).max(-MAX_CELL as f32).min(MAX_CELL as f32).to_int()
+    }
+
+    /// Before the mask.
+    #[inline(always)]
+    pub fn bucket(&self, cell: [i32; 3]) -> u32 {
+        (1..P::AXES).fold(cell[0] as u32, |sum, k| sum.wrapping_add((cell[k] as u32).wrapping_mul(self.strides[k])))
     }
 
     /// The corners of the cell that holds a point.
-    pub fn cell_around<P: Point>(&self, inside: &P) -> (P, P) {
-        let number = |k: usize| (self.cell_of(f64::from(inside[k])) - self.cell_of(0.0)) as f64;
-        (point(|k| ((number(k) - 0.5) * self.cell) as f32), point(|k| ((number(k) + 0.5) * self.cell) as f32))
+    pub fn cell_around(&self, inside: &P) -> [P; 2] {
+        // Numbers are rounded towards zero, so cell 0 is twice as large.
+        let sides = |k: usize| {
+            let cell = self.cell_of(k, inside[k]);
+            [cell - i32::from(cell <= 0), cell + i32::from(cell >= 0)].map(|side| side as f32 / self.per_cell[k])
+        };
+        [0, 1].map(|side| point(|k| self.origin[k] + sides(k)[side]))
+    }
+}
+
+const SAMPLES: usize = 32;
+
+/// Where some boxes lie and how large they are, by a sample. It only guides the choice of a layout.
+#[derive(Clone, Copy)]
+struct Survey<P> {
+    low: P,
+    extent: P,
+    /// The mean size of the boxes that are about as large as the middle one, and of those about as small as the least.
+    typical: f32,
+    small: f32,
+}
+
+impl<P: Point> Survey<P> {
+    fn of(boxes: impl Iterator<Item = Proxy<P>>, is_sample: bool) -> Self {
+        let (mut lows, mut highs) = ([point::<P>(|_| f32::MAX); 2], [point::<P>(|_| f32::MIN); 2]);
+        let (mut sizes, mut count, mut largest) = ([0.0; SAMPLES], 0, 0.0);
+        for proxy @ Proxy { min, .. } in boxes {
+            lows = [point(|k| lesser(lows[0][k], min[k])), point(|k| lesser(lows[1][k], greater(lows[0][k], min[k])))];
+            highs =
+                [point(|k| greater(highs[0][k], min[k])), point(|k| greater(highs[1][k], lesser(highs[0][k], min[k])))];
+            (sizes[count % SAMPLES], largest, count) = (proxy.size(), greater(largest, proxy.size()), count + 1);
+        }
+        // A sample seldom has the outermost, but may have a stray, which the second from each end is not.
+        let rank = usize::from(is_sample && count >= SAMPLES / 2);
+        let (low, high) = (lows[rank], highs[rank]);
+        let spare = |k: usize| if is_sample { (high[k] - low[k]) * (1 + rank) as f32 / 20.0 } else { 0.0 };
+        let (low, extent) = (point(|k| low[k] - spare(k)), point(|k| high[k] - low[k] + 2.0 * spare(k)));
+        if !is_sample {
+            return Self { low, extent, typical: largest, small: largest };
+        }
+        let sizes = &sizes[..count];
+        let mean_up_to = |limit: f32| {
+            let within = sizes.iter().map(|&size| if size <= limit { (size, 1.0) } else { (0.0, 0.0) });
+            let (sum, count) = within.fold((0.0, 0.0), |all, one| (all.0 + one.0, all.1 + one.1));
+            sum / count
+        };
+        // A float's bits are its logarithm, near enough, so this is the geometric mean of all but points.
+        let solid = sizes.iter().filter(|&&size| size > 0.0).map(|size| u64::from(size.to_bits()));
+        let (bits, solid) = solid.fold((0, 0), |all, bits| (all.0 + bits, all.1 + 1));
+        let (middle, min) =
+            (f32::from_bits((bits / solid.max(1)) as u32), sizes.iter().fold(largest, |a, &b| lesser(a, b)));
+        Self { low, extent, typical: mean_up_to(4.0 * middle), small: mean_up_to(4.0 * min) }
     }
 
-    #[inline(always)]
-    pub fn bucket<P: Point>(&self, cell: impl Fn(usize) -> i64) -> u32 {
-        let row =
-            (1..P::AXES).fold(self.offset, |sum, k| sum.wrapping_add((cell(k) as u32).wrapping_mul(self.strides[k])));
-        row.wrapping_add(cell(0) as u32) & self.mask
+    /// How many cells cover the region along each axis, with the rows that its last boxes reach into.
+    fn cells(&self, cell: f32) -> [f32; 3] {
+        core::array::from_fn(|k| if k < P::AXES { self.extent[k] / (cell * aspect::<P>(k)) + 2.0 } else { 1.0 })
     }
 
-    #[inline(always)]
-    pub fn bucket_of<P: Point>(&self, corner: impl Fn(usize) -> f32) -> u32 {
-        self.bucket::<P>(|k| self.cell_of(f64::from(corner(k))))
+    /// Cells that are any smaller would run out of numbers, or be lost in the rounding of the places.
+    fn finest(&self) -> f32 {
+        (0..P::AXES).fold(1e-30, |finest, k| greater(finest, self.extent[k] / (MAX_CELL / 64) as f32))
+    }
+}
+
+/// Starts with cells that suit evenly spread boxes, and shrinks them while the boxes turn out to huddle.
+pub(crate) struct LayoutSearch<P> {
+    pub layout: Layout<P>,
+    survey: Survey<P>,
+    count: usize,
+    min_cell: f32,
+    tries: u32,
+}
+
+impl<P: Point> LayoutSearch<P> {
+    /// With `must_fit`, every box fits the layout.
+    pub fn new(stage: &Stage<P>, boxes: Range<usize>, cell_size: Option<f32>, must_fit: bool) -> Self {
+        // Spaced by the golden ratio, so that no period in the order of the boxes can bias the sample.
+        let scattered = |k: usize| (u64::from((k as u32).wrapping_mul(0x9E37_79B9)) * boxes.len() as u64) >> 32;
+        let samples = (0..SAMPLES.min(boxes.len() / 4).max(1)).map(|k| stage.get(boxes.start + scattered(k) as usize));
+        let survey = match must_fit {
+            true => Survey::of(boxes.clone().map(|at| stage.get(at)), false),
+            false => Survey::of(samples, true),
+        };
+        let (count, finest) = (boxes.len(), survey.finest() * if must_fit { 256.0 } else { 1.0 });
+        let (mut cell, mut min_cell) = (greater(survey.typical, finest), greater(survey.small, finest));
+        if let Some(size) = cell_size {
+            cell = if cell > 4.0 * size || must_fit { greater(cell, size) } else { greater(size, finest) };
+            min_cell = cell;
+        } else if survey.cells(cell).iter().product::<f32>() > (count + 32) as f32 {
+            let (mut small, mut large) = (cell, (0..P::AXES).fold(cell, |large, k| greater(large, survey.extent[k])));
+            while large > 1.2 * small {
+                // Halfway in the bits is halfway in the logarithm.
+                let middle = f32::from_bits(small.to_bits().midpoint(large.to_bits()));
+                let fits = survey.cells(middle).iter().product::<f32>() <= (count + 32) as f32;
+                *(if fits { &mut large } else { &mut small }) = middle;
+            }
+            cell = large;
+        }
+        Self { layout: Layout::new(&survey, count, cell), survey, count, min_cell, tries: 0 }
+    }
+
+    /// Whether the layout will do, given how many others share the average box's bucket. If not, moves on to the next.
+    pub fn accept(&mut self, crowding: f32) -> bool {
+        let (cell, roomy) = (self.layout.cell, 3.0 * (0..P::AXES).map(aspect::<P>).product::<f32>());
+        if crowding <= roomy || cell <= 2.0 * self.min_cell || self.tries == 3 {
+            return true;
+        }
+        self.tries += 1;
+        // Smaller boxes than the typical one may be what huddles, but that is known only once its size has been tried.
+        let is_sized = cell <= 2.0 * self.survey.typical || self.tries == 3;
+        let floor = if is_sized { self.min_cell } else { greater(self.survey.typical, self.min_cell) };
+        self.layout = Layout::new(&self.survey, self.count, greater(floor, cell / (crowding * crowding)));
+        false
     }
 }

@@ -16,25 +16,28 @@ extern crate alloc;
 
 mod buffer;
 mod cast;
-mod classes;
-mod columns;
-mod entry;
+mod entries;
 mod error;
 mod grid;
-mod groups;
-mod index;
 mod join;
 mod lanes;
 mod layers;
 mod layout;
+mod level;
+mod nearest;
+mod pairs;
 mod point;
 mod prefetch;
-mod search;
+mod proxies;
+mod ranked;
+mod region;
+mod roles;
+mod sort;
+mod stage;
 #[cfg(test)]
 mod tests;
 mod threads;
 mod tier;
-mod touched;
 
 pub use error::Error;
 pub use grid::{Grid, Item};
@@ -46,13 +49,11 @@ pub use point::Point;
 pub mod internal {
     pub use crate::buffer::{keep_headroom, make_room, scratch};
     pub use crate::cast::Sweep;
-    pub use crate::columns::Columns;
-    pub use crate::entry::Entry;
-    pub use crate::groups::Role;
-    pub use crate::index::Index;
-    pub use crate::join::Share;
-    pub use crate::lanes::set_bits;
-    pub use crate::prefetch::{prefetch_bytes, prefetch_item, prefetch_list, prefetch_whole};
-    pub use crate::threads::{MOST_TASKS, for_each_task, in_pool, task_count};
-    pub use crate::touched::Touched;
+    pub use crate::lanes::{LANES, first_lanes, load, places, set_bits, store, transposed};
+    pub use crate::pairs::Pairs;
+    pub use crate::prefetch::{is_large, prefetch, prefetch_bytes};
+    pub use crate::ranked::Ranked;
+    pub use crate::roles::Role;
+    pub use crate::stage::{Proxy, Stage};
+    pub use crate::threads::{Tuning, for_each_task};
 }

@@ -1,31 +1,21 @@
-//! Hints that memory will soon be read. Large worlds wait on memory more than they compute.
+//! A hint that memory will soon be read. Large worlds wait on memory more than they compute.
 
-const LINE: usize = 64;
-
-/// Starts to load a small item that may straddle two cache lines.
+/// Whether a list outgrows the nearer caches, so that it pays to load ahead.
 #[inline(always)]
-pub fn prefetch_whole<T>(item: &T) {
-    let start = core::ptr::from_ref(item).cast::<u8>();
-    prefetch_line(start);
-    prefetch_line(start.wrapping_add(size_of::<T>() - 1));
+pub fn is_large<T>(items: &[T]) -> bool {
+    size_of_val(items) > 128 << 10
 }
 
 /// Starts to load the cache line at which an item begins. Any index will do.
 #[inline(always)]
-pub fn prefetch_item<T>(items: &[T], index: usize) {
+pub fn prefetch<T>(items: &[T], index: usize) {
     prefetch_line(items.as_ptr().wrapping_add(index).cast());
-}
-
-/// Starts to load the beginning of a list. The processor follows a longer one by itself.
-#[inline]
-pub fn prefetch_list<T>(items: &[T]) {
-    prefetch_bytes(items.as_ptr().cast(), size_of_val(items).min(128 * LINE));
 }
 
 /// Any address will do, since a hint reads nothing.
 #[inline]
 pub fn prefetch_bytes(start: *const u8, len: usize) {
-    (0..len).step_by(LINE).for_each(|offset| prefetch_line(start.wrapping_add(offset)));
+    (0..len).step_by(64).for_each(|offset| prefetch_line(start.wrapping_add(offset)));
 }
 
 #[cfg(target_arch = "x86_64")]

@@ -1,9 +1,10 @@
 //! The grid against brute force, in both dimensions and on every vector back end.
 
 use crate::cast::Sweep;
-use crate::entry::Entry;
-use crate::groups::Role;
 use crate::point::point;
+use crate::roles::Role;
+use crate::stage::Proxy;
+use crate::threads::Tuning;
 use crate::{Error, Grid, Item, Layers, Point};
 use fastrand::Rng;
 use fearless_simd::{Level, Simd};
@@ -49,7 +50,7 @@ fn random_role(rng: &mut Rng, variety: u64) -> Role {
     }
 }
 
-type Model<P> = BTreeMap<u32, (Role, Vec<Entry<P>>)>;
+type Model<P> = BTreeMap<u32, (Role, Vec<Proxy<P>>)>;
 
 fn edit<P: Point>(grid: &mut Grid<P>, model: &mut Model<P>, rng: &mut Rng, seed: u64, id: u32) {
     let (min, max) = random_box(rng, seed);
@@ -57,18 +58,18 @@ fn edit<P: Point>(grid: &mut Grid<P>, model: &mut Model<P>, rng: &mut Rng, seed:
         0 => assert_eq!(grid.remove(id), model.remove(&id).is_some()),
         1 => {
             grid.add(id, min, max).unwrap();
-            model.entry(id).or_default().1.push(Entry { min, max, id });
+            model.entry(id).or_default().1.push(Proxy { min, max, id });
         }
         _ => {
             let role = random_role(rng, seed);
             let item = Item::new(min, max).layers(role.layers);
             grid.set(id, if role.fixed { item.fixed() } else { item }).unwrap();
-            model.insert(id, (role, vec![Entry { min, max, id }]));
+            model.insert(id, (role, vec![Proxy { min, max, id }]));
         }
     }
 }
 
-fn touch<P: Point>(boxes: &[Entry<P>], min: &P, max: &P) -> bool {
+fn touch<P: Point>(boxes: &[Proxy<P>], min: &P, max: &P) -> bool {
     boxes.iter().any(|entry| (0..P::AXES).all(|k| entry.min[k] <= max[k] && min[k] <= entry.max[k]))
 }
 
@@ -84,7 +85,7 @@ fn brute_force<P: Point>(model: &Model<P>) -> Vec<[u32; 2]> {
     pairs
 }
 
-fn passes_through<P: Point>(sweep: &Sweep<P>, entry: &Entry<P>) -> bool {
+fn passes_through<P: Point>(sweep: &Sweep<P>, entry: &Proxy<P>) -> bool {
     let (mut enter, mut leave) = (0f64, 1f64);
     for k in 0..P::AXES {
         let low = f64::from(entry.min[k]) - f64::from(sweep.max[k]);
@@ -104,7 +105,7 @@ fn check_cast<P: Point>(grid: &Grid<P>, model: &Model<P>, rng: &mut Rng, seed: u
     let delta = point(|k| if rng.u8(..4) == 0 { -0.0 } else { to[k] - min[k] });
     let sweep = Sweep { min, max: if rng.bool() { min } else { max }, delta };
     let mut found = BTreeSet::new();
-    grid.index.cast(&sweep, 1.0, &|_| true, &mut |touched, limit| {
+    grid.cast(&sweep, 1.0, &|_| true, &mut |touched, limit| {
         touched.visit(limit, |id| {
             found.insert(id);
             1.0
@@ -112,13 +113,34 @@ fn check_cast<P: Point>(grid: &Grid<P>, model: &Model<P>, rng: &mut Rng, seed: u
     });
     assert!(found.iter().all(|id| model.contains_key(id)), "seed {seed}");
     for entry in model.values().flat_map(|(_, boxes)| boxes).filter(|entry| passes_through(&sweep, entry)) {
-        let mut is_reached = false;
-        sweep.through(&[*entry], 1.0, &mut |_, _| {
-            is_reached = true;
-            1.0
-        });
-        assert!(found.contains(&entry.id) && is_reached, "seed {seed}: {sweep:?} missed {entry:?}");
+        assert!(found.contains(&entry.id), "seed {seed}: {sweep:?} missed {entry:?}");
     }
+}
+
+/// Asks for the third nearest box on some layers.
+fn check_nearest<P: Point>(grid: &Grid<P>, model: &Model<P>, rng: &mut Rng, seed: u64) {
+    let (inside, far) = (random_box::<P>(rng, seed).0, if rng.bool() { 1.0 } else { 9.0 });
+    let (from, layers) = (point::<P>(|k| inside[k] * far), rng.bool().then(|| rng.u32(1..16)));
+    let distance = |id: &u32| {
+        let gap = |it: &Proxy<P>, k: usize| f64::from((it.min[k] - from[k]).max(from[k] - it.max[k]).max(0.0));
+        let of = |it: &Proxy<P>| (0..P::AXES).map(|k| gap(it, k).powi(2)).sum::<f64>().sqrt() as f32;
+        model[id].1.iter().map(of).fold(f32::INFINITY, f32::min)
+    };
+    let third = |ids: &BTreeSet<u32>| {
+        let mut distances: Vec<_> = ids.iter().map(distance).collect();
+        distances.sort_by(f32::total_cmp);
+        distances.get(2).copied().unwrap_or(f32::INFINITY)
+    };
+    let is_on = |id: &u32| layers.is_none_or(|layers| model[id].0.layers.member_of() & layers != 0);
+    let (wanted, mut found) = (model.keys().copied().filter(is_on).collect::<BTreeSet<_>>(), BTreeSet::new());
+    let limit = grid.nearest(from, f32::INFINITY, layers, &mut |ranked, limit| {
+        ranked.visit(limit, |id| {
+            found.insert(id);
+            third(&found)
+        })
+    });
+    assert!(found.is_subset(&wanted) && limit == third(&wanted), "seed {seed}: {from:?} {layers:?}");
+    assert!(wanted.iter().all(|id| distance(id) > limit || found.contains(id)), "seed {seed}: a tie was missed");
 }
 
 fn matches_brute_force<P: Point>() {
@@ -126,7 +148,7 @@ fn matches_brute_force<P: Point>() {
         for level in back_ends() {
             let rng = &mut Rng::with_seed(seed);
             let mut grid = if seed % 5 == 4 { Grid::with_cell_size(0.6).unwrap() } else { Grid::new() };
-            grid.index.simd = level;
+            grid.set_tuning(Tuning { simd: level, divisor: if seed % 2 == 0 { 1 } else { 64 }, is_serial: false });
             let mut model = Model::<P>::new();
             for round in 0..14 {
                 for _ in 0..if round % 9 == 0 { 900 } else { rng.usize(..60) } {
@@ -137,7 +159,9 @@ fn matches_brute_force<P: Point>() {
                 let inside = model.iter().filter(|(_, (_, boxes))| touch(boxes, &min, &max)).map(|(&id, _)| id);
                 assert_eq!(grid.query(min, max), inside.collect::<Vec<_>>(), "seed {seed} on {level:?}");
                 assert_eq!(grid.pairs(), brute_force(&model), "seed {seed}, round {round} on {level:?}");
+                grid.validate();
                 (0..8).for_each(|_| check_cast(&grid, &model, rng, seed));
+                (0..2).for_each(|_| check_nearest(&grid, &model, rng, seed));
             }
         }
     }
@@ -175,7 +199,7 @@ fn a_box_one_float_step_from_a_cell_border_keeps_its_pairs() {
         let (mut grid, mut model) = (Grid::with_cell_size(cell).unwrap(), Model::new());
         for (id, (min, max)) in (0..).zip(boxes) {
             grid.set(id, Item::new(min, max)).unwrap();
-            model.insert(id, (Role::default(), vec![Entry { min, max, id }]));
+            model.insert(id, (Role::default(), vec![Proxy { min, max, id }]));
         }
         assert_eq!(grid.pairs(), brute_force(&model));
     }

@@ -1,244 +1,204 @@
-//! A set of boxes, counting-sorted by cell into flat arrays: one grid for each group and size class.
+//! A set of boxes, sorted into levels: one for each group and size class.
 
 use crate::buffer::{make_room, scratch};
-use crate::classes::{Classes, LABELS};
-use crate::columns::Columns;
-use crate::entry::{Entry, Spread};
-use crate::lanes::Boxes;
-use crate::layout::{Layout, least_cell, most_buckets};
-use crate::point::{Point, greater};
-use crate::prefetch::prefetch_item;
+use crate::entries::{PLACE, Part, enter};
+use crate::lanes::{LANES, count, scatter, table_len};
+use crate::layout::LayoutSearch;
+use crate::level::{BLOCK, Boxes, Columns, ID, Level, View};
+use crate::point::{Point, greater, lesser, point};
+use crate::roles::{GROUPS, Roles};
+use crate::stage::Stage;
+use crate::threads::{Tuning, for_each_task};
 use alloc::vec::Vec;
 use core::ops::Range;
-use fearless_simd::Simd;
+use core::sync::atomic::{AtomicI32, Ordering::Relaxed};
+use fearless_simd::{Simd, dispatch};
 
-/// One uniform grid. Each box is in one cell, by its lower corner.
-#[derive(Clone, Debug)]
-pub(crate) struct Level<P> {
-    pub group: usize,
-    pub spread: Spread<P>,
-    pub layout: Layout,
-    /// Its boxes in the tier's arrays.
-    pub boxes: Range<usize>,
-    /// Where its table begins in the tier's `starts`.
-    table: usize,
-}
+/// After each level's entries come this many that touch nothing, so that a sweep may run past the end.
+pub(crate) const PADDING: usize = 2 * LANES;
+/// What is left of a group after this many size classes goes in one more.
+const MAX_CLASSES: usize = 12;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tier<P> {
     /// The fullest first.
-    pub levels: Vec<Level<P>>,
-    pub columns: Columns<P>,
-    /// For each bucket of each level, and one more: the position of its first box.
+    levels: Vec<Level<P>>,
+    columns: Columns,
     starts: Vec<u32>,
+    /// For each block of entries: the box around them, and as its tag the layers that they are on.
+    summaries: Columns,
+    /// For each eight entries: the most entries ahead of itself that one of them may touch.
+    reaches: Vec<u32>,
 }
 
-/// What building a tier needs besides the boxes.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Builder {
+/// What building a tier reads.
+#[derive(Clone, Copy)]
+pub(crate) struct Setup<'a> {
+    pub roles: &'a Roles,
     pub cell_size: Option<f32>,
-    pub is_serial: bool,
-    /// Each box's label or bucket, and then the spare column.
-    keys: Vec<u32>,
-    order: Vec<u32>,
-}
-
-impl Builder {
-    pub fn reserve(&mut self, count: usize) {
-        make_room(&mut self.keys, count);
-        make_room(&mut self.order, count);
-    }
-
-    /// Brings the boxes of a range that have the same label together, and gives each label's range.
-    #[inline(always)]
-    fn split<P: Point>(
-        &mut self,
-        columns: &mut Columns<P>,
-        range: Range<usize>,
-        label: impl Fn(&Entry<P>) -> usize,
-    ) -> Ranges {
-        let (keys, boxes) = (scratch(&mut self.keys, range.len()), columns.boxes().cut(range.clone()));
-        for at in 0..keys.len() {
-            keys[at] = label(&boxes.entry(at)) as u32;
-        }
-        // Four tallies, since one would wait on itself whenever a label repeats.
-        let mut tallies = [[0; LABELS]; 4];
-        for four in keys.chunks(4) {
-            tallies.iter_mut().zip(four).for_each(|(tally, &label)| tally[label as usize % LABELS] += 1);
-        }
-        let mut starts = [range.start; LABELS + 1];
-        for label in 0..LABELS {
-            starts[label + 1] = starts[label] + tallies.iter().map(|tally| tally[label]).sum::<usize>();
-        }
-        if !keys.is_sorted() {
-            let (order, mut next) = (scratch(&mut self.order, keys.len()), starts);
-            for (&label, at) in keys.iter().zip(0..) {
-                order[next[label as usize % LABELS] - range.start] = at;
-                next[label as usize % LABELS] += 1;
-            }
-            columns.permute(range, order, keys, self.is_serial);
-        }
-        Ranges(starts)
-    }
-}
-
-/// Where each label's boxes start, and where the last end.
-struct Ranges([usize; LABELS + 1]);
-
-impl Ranges {
-    fn single(label: usize, range: Range<usize>) -> Self {
-        Self(core::array::from_fn(|i| if i <= label { range.start } else { range.end }))
-    }
-
-    fn iter(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
-        (0..LABELS).map(|label| (label, self.0[label]..self.0[label + 1])).filter(|(_, range)| !range.is_empty())
-    }
+    pub tuning: Tuning,
 }
 
 impl<P: Point> Tier<P> {
     pub fn clear(&mut self) {
         self.levels.clear();
-        self.columns.clear();
     }
 
     #[inline(always)]
-    pub fn starts(&self, level: &Level<P>) -> &[u32] {
-        &self.starts[level.table..][..level.layout.buckets as usize + 1]
+    pub fn levels(&self) -> &[Level<P>] {
+        &self.levels
     }
 
-    /// Makes room for `count` boxes, so that a tier that fills slowly does not allocate on the way.
-    pub fn reserve(&mut self, count: usize) {
-        self.columns.reserve(count);
-        make_room(&mut self.starts, most_buckets(count) + 1024);
-        make_room(&mut self.levels, 1);
-    }
-
-    /// The boxes that a box of this group would share a bucket with, if it fits a level as that is. Starts to load them.
     #[inline(always)]
-    pub fn cellmates(&self, group: usize, entry: &Entry<P>) -> Range<usize> {
-        let levels = self.levels.iter().filter(|level| level.group == group && level.spread.holds(entry));
-        let Some(level) = levels.min_by_key(|level| level.spread.largest().to_bits()) else { return 0..0 };
-        let (starts, bucket) = (self.starts(level), level.layout.bucket_of::<P>(|k| entry.min[k]) as usize);
-        self.columns.boxes().prefetch(starts[bucket] as usize);
-        for row in [bucket.wrapping_sub(level.layout.strides[1] as usize), bucket + level.layout.strides[1] as usize] {
-            prefetch_item(starts, row & level.layout.mask as usize);
-        }
-        starts[bucket] as usize..starts[bucket + 1] as usize
+    pub fn view<'a>(&'a self, level: &'a Level<P>) -> View<'a, P> {
+        View { level, boxes: self.columns.cut::<P>(&level.entries, PADDING), starts: &self.starts[level.table.clone()] }
     }
 
-    /// Sorts the columns into levels. `groups` is a mask of the groups that occur, and `group_of` gives an id's.
     #[inline(always)]
-    pub fn build<S: Simd>(&mut self, simd: S, groups: u32, group_of: impl Fn(u32) -> usize, builder: &mut Builder) {
+    pub fn summaries(&self, level: &Level<P>) -> Boxes<'_> {
+        self.summaries.cut::<P>(&level.summaries, LANES)
+    }
+
+    pub fn reaches(&self, level: &Level<P>) -> &[u32] {
+        &self.reaches[level.entries.start / LANES..][..level.entries.len().div_ceil(LANES)]
+    }
+
+    /// Makes room for about this many boxes.
+    pub fn reserve(&mut self, boxes: usize) {
+        let entries = 2 * boxes + BLOCK;
+        self.columns.reserve::<P>(entries);
+        self.summaries.reserve::<P>(entries / BLOCK + 2 * LANES);
+        make_room(&mut self.starts, 2 * entries);
+        make_room(&mut self.reaches, entries / LANES);
+    }
+
+    /// Makes the staged boxes the tier's, and empties the stage.
+    pub fn build(&mut self, stage: &mut Stage<P>, setup: Setup<'_>) {
         self.levels.clear();
-        let all = 0..self.columns.ids().len();
-        if all.is_empty() {
+        match setup.roles.only_group() {
+            Some(_) => self.add_group(stage, 0..stage.len(), setup),
+            None => by_group(stage, setup.roles).into_iter().for_each(|boxes| self.add_group(stage, boxes, setup)),
+        }
+        stage.truncate(0);
+        self.levels.sort_unstable_by_key(|level| core::cmp::Reverse(level.entries.len()));
+    }
+
+    /// Each level takes the boxes that fit it, and leaves the rest at the end of the stage for the next.
+    fn add_group(&mut self, stage: &mut Stage<P>, mut boxes: Range<usize>, setup: Setup<'_>) {
+        let (end, mut class) = (stage.len(), 0);
+        while !boxes.is_empty() {
+            let must_fit = class == MAX_CLASSES || boxes.len() <= setup.tuning.threshold(32);
+            let (search, rest) = (LayoutSearch::new(stage, boxes.clone(), setup.cell_size, must_fit), stage.len());
+            dispatch!(setup.tuning.simd, simd => self.add_level(simd, stage, boxes, search, setup));
+            (boxes, class) = (rest..stage.len(), class + 1);
+        }
+        stage.truncate(end);
+    }
+
+    #[inline(always)]
+    fn add_level<S: Simd>(
+        &mut self,
+        simd: S,
+        stage: &mut Stage<P>,
+        boxes: Range<usize>,
+        mut search: LayoutSearch<P>,
+        setup: Setup<'_>,
+    ) {
+        let ends = |last: &Level<P>| [last.entries.end + PADDING, last.table.end, last.summaries.end];
+        let ([first, table, summary], rest) = (self.levels.last().map_or([0; 3], ends), stage.len());
+        let first = first.next_multiple_of(LANES);
+        self.columns.reserve::<P>(first + boxes.len() * [5, 8][P::AXES - 2] / 4);
+        // The columns are not needed until the order is known, so the sort works in them.
+        let (layout, len) = loop {
+            let (layout, Columns { min: [keys, ranks, _], max: [values, ..], .. }) = (search.layout, &mut self.columns);
+            let len = enter(simd, stage, boxes.clone(), &layout, [&mut *keys, values], first);
+            let starts = &mut scratch(&mut self.starts, table + table_len(layout.buckets()))[table..];
+            let (ranks, starts) =
+                (&mut scratch(ranks, first + len)[first..], &mut starts[..table_len(layout.buckets())]);
+            let sharing = count(simd, keys[first..][..len].iter().copied(), ranks, starts);
+            if search.accept(2.0 * sharing as f32 / len.max(1) as f32) {
+                break (layout, len);
+            }
+            stage.truncate(rest);
+        };
+        if len == 0 {
             return;
         }
-        self.reserve(all.len());
-        let by_group = match groups.is_power_of_two() {
-            true => Ranges::single(groups.trailing_zeros() as usize, all),
-            false => builder.split(&mut self.columns, all, |entry| group_of(entry.id)),
+        let (table, entries) = (table..table + layout.buckets() + 1, first..first + len);
+        self.columns.lengthen::<P>(entries.end + PADDING);
+        let Columns { min: [keys, ranks, _], max: [values, ..], tags } = &mut self.columns;
+        let (starts, order) = (&self.starts[table.clone()], &mut tags[first..]);
+        let [keys, ranks, values] = [keys, ranks, values].map(|column| &column[first..][..len]);
+        scatter(ranks, starts, |at| (keys[at], values[at]), order);
+        let (last, shared) = (order[len - 1], setup.roles.shared_by(stage.ids()[(order[0] & PLACE) as usize]));
+        order[len..][..LANES].fill(last);
+
+        let summaries = summary..summary + len.div_ceil(BLOCK);
+        let mut level = Level { shared, layout, bounds: [P::default(); 2], span: 0, entries, table, summaries };
+        self.fill(stage, &mut level, setup.tuning);
+        self.summarise(&mut level, setup.roles);
+        make_room(&mut self.levels, 4);
+        self.levels.push(level);
+    }
+
+    /// Puts the boxes in the columns, in the order that the tags give. Tasks take some blocks each.
+    fn fill(&mut self, stage: &Stage<P>, level: &mut Level<P>, tuning: Tuning) {
+        let (Level { layout, entries, .. }, blocks) = (level.clone(), level.summaries.len());
+        self.summaries.lengthen::<P>(level.summaries.end + LANES);
+        let mut rest = Part {
+            entries: 0..entries.len(),
+            columns: self.columns.cut_mut(entries.start..entries.end + PADDING),
+            summaries: self.summaries.cut_mut(level.summaries.clone()),
+            reaches: &mut scratch(&mut self.reaches, entries.end.div_ceil(LANES))[entries.start / LANES..],
         };
-        for (group, members) in by_group.iter() {
-            let boxes = self.columns.boxes();
-            let whole = Spread::of(simd, &boxes, members.clone());
-            let by_class = match Classes::choose(&boxes.cut(members.clone()), &whole, builder.cell_size) {
-                Some(classes) => builder.split(&mut self.columns, members.clone(), |entry| classes.of(entry.size())),
-                None => Ranges::single(0, members.clone()),
-            };
-            for (_, range) in by_class.iter() {
-                let spread =
-                    if range == members { whole } else { Spread::of(simd, &self.columns.boxes(), range.clone()) };
-                self.add_level(range, group, spread, builder);
+        let (starts, span) = (&self.starts[level.table.clone()], AtomicI32::new(0));
+        let share = blocks.div_ceil(tuning.task_count(entries.len(), 16_384));
+        for_each_task((0..blocks).step_by(share).map(|_| rest.split_off(share)), |part| {
+            span.fetch_max(dispatch!(tuning.simd, simd => part.fill(simd, stage, &layout, starts)), Relaxed);
+        });
+        level.span = span.into_inner();
+        // NaN fails every comparison.
+        self.columns.min[0][entries.end..][..PADDING].fill(f32::NAN.to_bits());
+    }
+
+    /// Finds what the level's blocks, and all its boxes, have in common.
+    fn summarise(&mut self, level: &mut Level<P>, roles: &Roles) {
+        let tags = &self.columns.tags[level.entries.clone()];
+        let is_mixed = roles.is_mixed(roles.group(tags[0] & ID));
+        for (block, layers) in tags.chunks(BLOCK).zip(&mut self.summaries.tags[level.summaries.clone()]) {
+            *layers = if is_mixed { 0 } else { level.shared.union.layers.member_of() };
+            for own in block.iter().take(if is_mixed { BLOCK } else { 0 }).map(|tag| roles.layers(tag & ID)) {
+                level.shared.add(own);
+                *layers |= own.member_of();
             }
         }
-        self.levels.sort_unstable_by_key(|level| core::cmp::Reverse(level.boxes.len()));
-    }
-
-    #[inline(always)]
-    fn add_level(&mut self, boxes: Range<usize>, group: usize, spread: Spread<P>, builder: &mut Builder) {
-        let table = self.levels.last().map_or(0, |last| last.table + last.layout.buckets as usize + 1);
-        let buckets = scratch(&mut builder.keys, boxes.len());
-        let mut search = LayoutSearch::new(&spread, boxes.len(), builder.cell_size);
-        let (layout, starts) = loop {
-            let layout = search.layout;
-            let starts = &mut scratch(&mut self.starts, table + layout.buckets as usize + 1)[table..];
-            if search.accept(count_by_bucket(&self.columns.boxes().cut(boxes.clone()), &layout, buckets, starts)) {
-                break (layout, starts);
-            }
-        };
-
-        // Counts become ends, and placing each box moves its bucket's end back to its start.
-        let mut end = boxes.start as u32;
-        for count in starts.iter_mut() {
-            end += *count;
-            *count = end;
-        }
-        let order = scratch(&mut builder.order, boxes.len());
-        for (i, &bucket) in buckets.iter().enumerate() {
-            let start = &mut starts[bucket as usize];
-            *start -= 1;
-            order[*start as usize - boxes.start] = i as u32;
-        }
-        self.columns.permute(boxes.clone(), order, buckets, builder.is_serial);
-        self.levels.push(Level { group, spread, layout, boxes, table });
+        let Boxes { min, max, .. } = self.summaries.cut::<P>(&level.summaries, 0);
+        let fold = |column: &[u32], pick: fn(f32, f32) -> f32| column.iter().map(|&x| f32::from_bits(x)).reduce(pick);
+        level.bounds =
+            [point(|k| fold(min[k], lesser).unwrap_or(0.0)), point(|k| fold(max[k], greater).unwrap_or(0.0))];
     }
 }
 
-/// Returns the crowding: how many other boxes share the average box's bucket.
-#[inline(always)]
-fn count_by_bucket<P: Point>(boxes: &Boxes<'_, P>, layout: &Layout, buckets: &mut [u32], counts: &mut [u32]) -> f64 {
-    let boxes = boxes.cut(0..buckets.len());
-    for at in 0..buckets.len() {
-        buckets[at] = layout.bucket_of::<P>(|k| boxes.min[k][at]);
+/// Brings each group's boxes together, unless they are so already, and gives their ranges.
+fn by_group<P: Point>(stage: &mut Stage<P>, roles: &Roles) -> [Range<usize>; GROUPS] {
+    let (mut ranges, mut is_scattered, mut at) = ([const { 0..0 }; GROUPS], false, 0);
+    while let Some(group) = stage.ids().get(at).map(|&id| roles.group(id)).filter(|_| !is_scattered) {
+        let end = at + roles.count_leading(&stage.ids()[at..], group);
+        is_scattered = core::mem::replace(&mut ranges[group], at..end).end > 0;
+        at = end;
     }
-    counts.fill(0);
-    let mut sharing = 0u64;
-    for &bucket in &*buckets {
-        sharing += u64::from(counts[bucket as usize]);
-        counts[bucket as usize] += 1;
+    if is_scattered {
+        let (mut next, len) = ([0; GROUPS], stage.len());
+        stage.ids().iter().for_each(|&id| next[roles.group(id)] += 1);
+        at = 0;
+        for (range, next) in ranges.iter_mut().zip(&mut next) {
+            *range = len + at..len + at + *next;
+            at += core::mem::replace(next, at);
+        }
+        stage.append_permuted(|id| {
+            next[roles.group(id)] += 1;
+            next[roles.group(id)] - 1
+        });
     }
-    2.0 * sharing as f64 / buckets.len() as f64
-}
-
-/// Starts with cells that suit evenly spread boxes, and shrinks them while the boxes turn out to huddle.
-struct LayoutSearch {
-    layout: Layout,
-    least: f64,
-    count: usize,
-    tries: usize,
-    is_rewrapped: bool,
-}
-
-impl LayoutSearch {
-    fn new<P: Point>(spread: &Spread<P>, count: usize, cell_size: Option<f32>) -> Self {
-        let least = greater(least_cell(spread), f64::from(cell_size.unwrap_or(0.0)));
-        let mut layout = Layout::compact(spread, count, least);
-        if cell_size.is_some() && layout.cell > least {
-            layout = Layout::wrapped(count, least, 0);
-        }
-        Self { layout, least, count, tries: 0, is_rewrapped: false }
-    }
-
-    /// Whether the layout will do. If not, moves on to the next.
-    fn accept(&mut self, crowding: f64) -> bool {
-        const ROOMY: f64 = 4.0;
-        const MOST_TRIES: usize = 8;
-        self.tries += 1;
-        if crowding <= ROOMY || self.tries == MOST_TRIES {
-            return true;
-        }
-        if self.layout.cell > 1.5 * self.least {
-            let cell = self.layout.cell / (2.0 * libm::sqrt(crowding));
-            self.layout = Layout::wrapped(self.count, if cell < 4.0 * self.least { self.least } else { cell }, 0);
-            return false;
-        }
-        // Either the boxes really are piled up, or the scene repeats at just the distance at which the table wraps.
-        if self.layout.mask != u32::MAX && crowding > 2.0 * ROOMY && !self.is_rewrapped {
-            self.is_rewrapped = true;
-            self.layout = Layout::wrapped(self.count, self.least * 1.037, 1);
-            return false;
-        }
-        true
-    }
+    ranges
 }

@@ -1,10 +1,10 @@
 //! The writes to a body that is in a world.
 
-use crate::space::check_number;
-use crate::store::{Bodies, Flags, Move};
+use crate::bodies::{Flags, Move};
+use crate::space::{ROUNDING, check_number, corners};
 use crate::{BodyId, Space, World, Zones};
 use raak_broad::Layers;
-use raak_narrow::internal::error;
+use raak_narrow::internal::{Aabb, error};
 use raak_narrow::{Error, ErrorKind, Placement};
 
 /// # Moving and editing bodies
@@ -26,7 +26,7 @@ impl<D: Space> World<D> {
         crate::space::check_vector("delta", delta)?;
         let pose = self.bodies.pose(slot);
         let pose = D::with_position(&pose, D::position(&pose) + delta);
-        self.journal.write_pose(&mut self.bodies, slot, pose, Move::Translation)
+        self.bodies.write_pose(slot, pose, Move::Translation)
     }
 
     /// Puts a body at a pose, or at a position with the rotation that it has. Unless it is swept, it meets nothing on
@@ -35,7 +35,7 @@ impl<D: Space> World<D> {
     pub fn set_pose(&mut self, id: BodyId, pose: impl Placement<D>) -> Result<(), Error> {
         let slot = self.bodies.slot_of(id)?;
         let pose = pose.resolve(&self.bodies.pose(slot));
-        self.journal.write_pose(&mut self.bodies, slot, pose, Move::Placement)
+        self.bodies.write_pose(slot, pose, Move::Placement)
     }
 
     /// Sets many poses, or none if any is refused. The iterator is run twice.
@@ -52,7 +52,7 @@ impl<D: Space> World<D> {
     /// keeps its rotation.
     pub fn teleport(&mut self, id: BodyId, pose: impl Placement<D>) -> Result<(), Error> {
         let pose = self.checked_pose(id, pose)?;
-        self.journal.teleport(&mut self.bodies, id.slot, pose);
+        self.bodies.teleport(id.slot, pose);
         Ok(())
     }
 
@@ -64,8 +64,9 @@ impl<D: Space> World<D> {
 
     /// Gives a body another shape. Contacts that it still has continue.
     pub fn set_shape(&mut self, id: BodyId, shape: D::Shape) -> Result<(), Error> {
-        let slot = self.edit(id)?;
-        self.bodies.set_shape(slot, shape);
+        let slot = self.bodies.slot_of(id)?;
+        self.bodies.edit(slot);
+        self.bodies.put_shape(slot, shape);
         Ok(())
     }
 
@@ -78,39 +79,35 @@ impl<D: Space> World<D> {
         id: BodyId,
         edit: impl FnOnce(&mut D::Shape) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let slot = self.edit(id)?;
+        let slot = self.bodies.slot_of(id)?;
         // The body must hold the only reference, or the edit would copy the shape's data.
-        let shape = self.bodies.take_shape(slot);
-        edit(&mut Loan { bodies: &mut self.bodies, slot, shape }.shape)
+        let mut shape = self.bodies.take_shape(slot);
+        let watch = D::watch_edits(&mut shape).filter(|_| !self.bodies.has(slot, Flags::LISTED | Flags::MIRRORED));
+        edit(&mut Loan { world: self, slot, shape, watch }.shape)
     }
 
     /// Changes what a body is and what it collides with.
     pub fn set_layers(&mut self, id: BodyId, layers: Layers) -> Result<(), Error> {
-        let slot = self.edit(id)?;
-        self.bodies.set_layers(slot, layers);
+        self.bodies.set_layers(self.bodies.slot_of(id)?, layers);
         Ok(())
     }
 
     /// Changes a body's [margin](crate::Body::margin).
     pub fn set_margin(&mut self, id: BodyId, margin: f32) -> Result<(), Error> {
         check_number("margin", margin)?;
-        let slot = self.edit(id)?;
-        self.bodies.set_margin(slot, margin);
+        self.bodies.set_margin(self.bodies.slot_of(id)?, margin);
         Ok(())
     }
 
     /// Changes the game's own number for a body. Contacts show it from the next step.
     pub fn set_user_data(&mut self, id: BodyId, user_data: u64) -> Result<(), Error> {
-        let slot = self.bodies.slot_of(id)?;
-        self.journal.note_edit(&mut self.bodies, slot);
-        self.bodies.user_data[slot as usize] = user_data;
+        self.bodies.set_user_data(self.bodies.slot_of(id)?, user_data);
         Ok(())
     }
 
     /// Changes the layers that a body [wants events for](crate::Body::events_for), for contacts that begin from now on.
     pub fn set_events_for(&mut self, id: BodyId, layers: u32) -> Result<(), Error> {
-        let slot = self.bodies.slot_of(id)?;
-        self.bodies.muted.set(slot, !layers);
+        self.bodies.set_events_for(self.bodies.slot_of(id)?, layers);
         Ok(())
     }
 
@@ -118,43 +115,31 @@ impl<D: Space> World<D> {
     ///
     /// It leaves no trail from where it was parked: its way starts at the first place that it is given in this tick.
     pub fn set_enabled(&mut self, id: BodyId, is_enabled: bool) -> Result<(), Error> {
-        let slot = self.bodies.slot_of(id)?;
-        if self.bodies.has(slot, Flags::DISABLED) == is_enabled {
-            self.switch(id, Flags::DISABLED, !is_enabled)?;
-            let parked = Flags::PARKED.when(!self.bodies.has(slot, Flags::JUMPED));
-            self.bodies.set_flags(slot, Flags::WAY, false);
-            self.bodies.set_flags(slot, Flags::JUMPED | parked, is_enabled);
-        }
+        self.bodies.set_enabled(self.bodies.slot_of(id)?, is_enabled);
         Ok(())
     }
 
     /// Makes a body a [sensor](crate::Body::sensor), or solid.
     pub fn set_sensor(&mut self, id: BodyId, is_sensor: bool) -> Result<(), Error> {
-        self.switch(id, Flags::SENSOR, is_sensor)
+        self.bodies.switch(self.bodies.slot_of(id)?, Flags::SENSOR, is_sensor);
+        Ok(())
     }
 
     /// Turns [sweeping](crate::Body::swept) on or off.
     pub fn set_swept(&mut self, id: BodyId, is_swept: bool) -> Result<(), Error> {
-        self.switch(id, Flags::SWEPT, is_swept)
+        self.bodies.switch(self.bodies.slot_of(id)?, Flags::SWEPT, is_swept);
+        Ok(())
     }
 
     /// Swaps in another set of zones. A zone with the same tag continues its contacts.
     pub fn set_zones(&mut self, id: BodyId, zones: &Zones<D>) -> Result<(), Error> {
-        let slot = self.bodies.slot_of(id)?;
-        if !self.bodies.extras.get(slot).map_or(zones.is_empty(), |extra| extra.zones.is_same(zones)) {
-            self.edit(id)?;
-            self.bodies.extras.get_or_add(slot).zones = zones.clone();
-            self.bodies.classify(slot);
-        }
+        self.bodies.set_zones(self.bodies.slot_of(id)?, zones);
         Ok(())
     }
 
     /// Reflects a body's shape and zones in its own y axis, or back.
     pub fn set_mirrored(&mut self, id: BodyId, is_mirrored: bool) -> Result<(), Error> {
-        if self.bodies.has(self.bodies.slot_of(id)?, Flags::MIRRORED) != is_mirrored {
-            let slot = self.edit(id)?;
-            self.bodies.turn_round(slot);
-        }
+        self.bodies.set_mirrored(self.bodies.slot_of(id)?, is_mirrored);
         Ok(())
     }
 
@@ -168,46 +153,52 @@ impl<D: Space> World<D> {
                 format_args!("{a:?} is given twice; an exemption needs two bodies"),
             ));
         }
-        self.journal.change(&mut self.bodies, first);
         self.bodies.set_exempt(first, second, is_exempt);
-        self.bodies.set_exempt(second, first, is_exempt);
         Ok(())
     }
 
     /// Makes a hit-once body forget whom it has struck. Targets that it still touches are struck in the next step.
     pub fn reset_strikes(&mut self, id: BodyId) -> Result<(), Error> {
         let slot = self.bodies.slot_of(id)?;
-        self.journal.change(&mut self.bodies, slot);
-        if let Some(extra) = self.bodies.extras.get_mut(slot) {
-            extra.struck.clear();
+        self.bodies.change(slot);
+        if self.bodies.extra(slot).is_some() {
+            self.bodies.extra_mut(slot).struck.clear();
         }
         Ok(())
     }
 
-    fn edit(&mut self, id: BodyId) -> Result<u32, Error> {
-        let slot = self.bodies.slot_of(id)?;
-        self.journal.edit(&mut self.bodies, slot);
-        Ok(slot)
-    }
-
-    fn switch(&mut self, id: BodyId, flag: Flags, on: bool) -> Result<(), Error> {
-        if self.bodies.has(self.bodies.slot_of(id)?, flag) != on {
-            let slot = self.edit(id)?;
-            self.bodies.set_flags(slot, flag, on);
-        }
-        Ok(())
+    /// Has the next step test the bodies whose contacts with a map may depend on a part of it, given in its frame.
+    fn disturb(&mut self, slot: u32, part: Aabb<D::Vector>) {
+        let Self { bodies, grid, .. } = self;
+        let (Some(role), pose) = (bodies.role(slot), bodies.pose(slot)) else { return };
+        // The way out of a map reaches as far as the body is deep.
+        let is_large = |slot: u32| (slot as usize) < bodies.heads().len() && !D::is_convex(bodies.form(slot).shape);
+        let reach = 2.0 * self.ledger.frame().max_depth(is_large) + bodies.margin_reach(slot);
+        let turned = D::extent(&D::block(part.size() * 0.5), &pose).moved(D::rotate(&pose, part.centre()));
+        let region = turned.grown(reach + ROUNDING * bodies.head(slot).reach()).moved(D::position(&pose));
+        grid.for_each_in(corners::<D>(region), &|layers| layers.meets(role.layers), &mut |others| {
+            let meets = |other: &&u32| **other != slot && grid.role(**other).is_some_and(|other| other.meets(role));
+            others.iter().filter(meets).for_each(|&other| bodies.change(other));
+            true
+        });
     }
 }
 
 /// A body's shape in the game's hands. It goes back even if the game panics.
 struct Loan<'a, D: Space> {
-    bodies: &'a mut Bodies<D>,
+    world: &'a mut World<D>,
     slot: u32,
     shape: D::Shape,
+    watch: Option<u64>,
 }
 
 impl<D: Space> Drop for Loan<'_, D> {
     fn drop(&mut self) {
-        self.bodies.set_shape(self.slot, core::mem::replace(&mut self.shape, D::ball(0.0)));
+        let edited = self.watch.and_then(|watch| D::edited_since(&self.shape, watch));
+        self.world.bodies.put_shape(self.slot, core::mem::replace(&mut self.shape, D::ball(0.0)));
+        match edited {
+            Some(part) => self.world.disturb(self.slot, part),
+            None => self.world.bodies.edit(self.slot),
+        }
     }
 }

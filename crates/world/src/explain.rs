@@ -1,4 +1,4 @@
-use crate::store::{Collider, Flags};
+use crate::bodies::{Collider, Flags};
 use crate::{BodyId, Space, World};
 use core::fmt;
 
@@ -52,7 +52,7 @@ impl<D: Space> World<D> {
 
     fn why_not_by_geometry(&self, a: u32, b: u32) -> NoContact {
         let bodies = &self.bodies;
-        let margin = bodies.margins.get(a) + bodies.margins.get(b);
+        let margin = bodies.margin(a) + bodies.margin(b);
         let mut least: Option<f32> = None;
         bodies.for_each_collider(a, |first| {
             bodies.for_each_collider(b, |second| {
@@ -62,7 +62,7 @@ impl<D: Space> World<D> {
             });
         });
         let mut counts = false;
-        bodies.for_each_meeting(a, b, |first, second| counts |= gap(first, second) < margin);
+        bodies.for_each_meeting([a, b], None, |first, second| counts |= gap(first, second) < margin);
         match least {
             None => NoContact::Layers,
             Some(gap) if gap >= margin => NoContact::Apart(gap - margin),

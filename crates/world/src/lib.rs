@@ -9,9 +9,9 @@ extern crate alloc;
 mod world;
 
 mod edit;
-mod tick;
+mod step;
 
-mod contact;
+mod contacts;
 mod query;
 
 mod mover;
@@ -24,17 +24,18 @@ mod explain;
 mod debug;
 
 mod bit_set;
+mod bodies;
 mod body;
 mod compiled;
-mod fence;
-mod journal;
 mod lazy;
+mod runs;
 mod space;
-mod store;
 mod touch;
+mod validate;
 
+pub use bodies::MAX_BODIES;
 pub use body::{Body, BodyId, Record, Zone, Zones};
-pub use contact::{Contact, Contacts, LastHit, Side};
+pub use contacts::{Contact, Contacts, LastHit, Side};
 pub use debug::{Drawing, Line, LineKind};
 pub use explain::NoContact;
 pub use mover::{MoveHit, Moved, Mover, Response};
@@ -43,8 +44,7 @@ pub use query::Exclusions;
 pub use query::{BodyHit, Candidate, Filter, Nearby, Overlap};
 pub use snapshot::Snapshot;
 pub use space::Space;
-pub use store::MAX_BODIES;
-pub use tick::Report;
+pub use step::Report;
 pub use world::World;
 
 /// Implements `Clone` with a `clone_from` that reuses each field's buffers, which the derived one does not.

@@ -1,6 +1,6 @@
 use crate::compiled::Compiled;
 use raak_broad::Point;
-use raak_broad::internal::{Entry, Sweep};
+use raak_broad::internal::{Proxy, Sweep};
 use raak_narrow::internal::{Aabb, Geometry, Vector, error};
 use raak_narrow::{Error, ErrorKind, MAX_COORDINATE, d2, d3};
 
@@ -12,8 +12,13 @@ impl Space for d2::D2 {}
 impl Space for d3::D3 {}
 
 #[inline(always)]
-pub(crate) fn entry<D: Space>(bounds: Aabb<D::Vector>, id: u32) -> Entry<D::Array> {
-    Entry { min: bounds.min.into(), max: bounds.max.into(), id }
+pub(crate) fn corners<D: Space>(bounds: Aabb<D::Vector>) -> [D::Array; 2] {
+    [bounds.min.into(), bounds.max.into()]
+}
+
+#[inline(always)]
+pub(crate) fn proxy<D: Space>(bounds: Aabb<D::Vector>, id: u32) -> Proxy<D::Array> {
+    Proxy { min: bounds.min.into(), max: bounds.max.into(), id }
 }
 
 #[inline]

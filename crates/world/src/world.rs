@@ -1,12 +1,9 @@
-use crate::contact::{Frame, LastHits};
-use crate::journal::Journal;
-use crate::store::{Bodies, Flags};
-use crate::tick::Workspace;
+use crate::bodies::Bodies;
+use crate::contacts::{LastHits, Ledger};
+use crate::step::{Agenda, Workspace};
 use crate::{Body, BodyId, Record, Space};
-use alloc::sync::Arc;
-use alloc::vec::Vec;
 use core::fmt;
-use raak_broad::internal::Index;
+use raak_broad::Grid;
 use raak_narrow::Error;
 use raak_narrow::internal::error;
 
@@ -17,16 +14,15 @@ use raak_narrow::internal::error;
 #[derive(Clone, Default)]
 pub struct World<D: Space> {
     pub(crate) bodies: Bodies<D>,
-    pub(crate) journal: Journal<D>,
     /// The bodies' boxes as of the last step.
-    pub(crate) index: Index<D::Array>,
-    pub(crate) frame: Arc<Frame<D>>,
+    pub(crate) grid: Grid<D::Array>,
+    pub(crate) ledger: Ledger<D>,
     pub(crate) last_hits: LastHits<D>,
-    /// The slots that the next step must test again even if they do not change.
-    pub(crate) restless: Vec<u32>,
+    pub(crate) agenda: Agenda,
     pub(crate) tick: u64,
     pub(crate) contact_budget: Option<usize>,
     pub(crate) workspace: Workspace<D>,
+    pub(crate) validator: Option<fn(&Self)>,
 }
 
 /// # Bodies
@@ -40,30 +36,33 @@ impl<D: Space> World<D> {
     #[inline]
     pub fn insert(&mut self, body: Body<D>) -> Result<BodyId, Error> {
         body.check()?;
-        let slot = self.bodies.claim()?;
-        self.journal.edit(&mut self.bodies, slot);
-        self.bodies.fill(slot, body);
-        Ok(self.bodies.id(slot))
+        self.bodies.insert(body)
     }
 
     /// Takes a body out; `None` if it is already gone. Its contacts end in the next step.
     #[inline]
     pub fn remove(&mut self, id: BodyId) -> Option<Body<D>> {
         let slot = self.bodies.find(id)?;
-        self.journal.edit(&mut self.bodies, slot);
-        while let Some(other) = self.bodies.extras.get_mut(slot).and_then(|extra| extra.exempt.pop()) {
-            self.bodies.set_exempt(other, slot, false);
-        }
         self.last_hits.forget(slot);
-        self.bodies.set_flags(slot, Flags::REPLACED, true);
-        Some(self.bodies.vacate(slot))
+        Some(self.bodies.remove(slot))
     }
 
     /// Removes every body. Their contacts end in the next step, and their ids stay dead.
     pub fn clear(&mut self) {
-        for slot in (0..self.bodies.used as u32).rev() {
+        let mut end = u32::MAX;
+        while let Some(slot) = self.bodies.occupied().last_below(end) {
             self.remove(self.bodies.id(slot));
+            end = slot;
         }
+    }
+
+    /// Gives back the memory that a past peak of bodies or contacts took, all but that of the vacant slots before the
+    /// last body. No result changes. It costs about as much as inserting the bodies again, and so does the next step.
+    pub fn shrink_to_fit(&mut self) {
+        let (snapshot, ways) = (self.snapshot(), self.workspace.ways.clone());
+        *self = Self { grid: self.grid.emptied(), validator: self.validator, ..Self::default() };
+        self.restore(&snapshot);
+        self.workspace.ways = ways;
     }
 
     /// Whether the id names a body.
@@ -74,7 +73,7 @@ impl<D: Space> World<D> {
 
     /// The number of bodies, disabled ones included.
     pub fn len(&self) -> usize {
-        self.bodies.census.alive
+        self.bodies.census().alive
     }
 
     /// Whether there are no bodies.
@@ -127,8 +126,8 @@ impl<D: Space> World<D> {
                 return Err(error(kind, format_args!("cell size is {size}; it must be above zero")));
             }
         }
-        self.index.set_cell_size(size);
-        self.relist_all();
+        self.grid.set_cell_size(size);
+        self.bodies.invalidate();
         Ok(())
     }
 
@@ -137,15 +136,11 @@ impl<D: Space> World<D> {
     pub fn set_contact_budget(&mut self, contacts: Option<usize>) {
         self.contact_budget = contacts;
     }
-
-    pub(crate) fn relist_all(&mut self) {
-        (0..self.bodies.used as u32).for_each(|slot| self.journal.relist(&mut self.bodies, slot));
-    }
 }
 
 impl<D: Space> fmt::Debug for World<D> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let contacts = self.frame.contact_count;
+        let contacts = self.ledger.frame().len();
         f.debug_struct("World")
             .field("tick", &self.tick)
             .field("bodies", &self.len())

@@ -58,7 +58,9 @@ pub fn on(grounds: &[Ground], test: impl Fn(&mut Stage)) {
         FORMS.into_iter().flat_map(move |form| grounds.iter().map(move |&ground| (place, form, ground)))
     });
     for_all(cases, |((unit, origin), form, ground)| {
-        test(&mut Stage { world: World::new(), form, ground, unit, origin, hero: None })
+        let mut world = World::new();
+        world.validate_always(1);
+        test(&mut Stage { world, form, ground, unit, origin, hero: None })
     });
 }
 

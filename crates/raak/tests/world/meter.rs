@@ -41,6 +41,10 @@ impl Meter {
         self.account.allocations.load(Relaxed)
     }
 
+    pub fn bytes(&self) -> usize {
+        self.account.bytes.load(Relaxed) as usize
+    }
+
     pub fn peak_bytes(&self) -> usize {
         self.account.peak.load(Relaxed) as usize
     }

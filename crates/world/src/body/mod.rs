@@ -10,8 +10,8 @@ pub(crate) use zone::ZoneKey;
 pub use zone::{Zone, Zones};
 
 use crate::Space;
+use crate::bodies::Flags;
 use crate::space::{check_direction, check_number};
-use crate::store::Flags;
 use raak_broad::Layers;
 use raak_narrow::Error;
 
@@ -38,7 +38,7 @@ impl<D: Space> Body<D> {
             pose: D::Pose::default(),
             layers: Layers::default(),
             user_data: 0,
-            flags: Flags::NONE,
+            flags: Flags::empty(),
             margin: 0.0,
             events_for: u32::MAX,
             one_way: None,
@@ -174,7 +174,7 @@ impl<D: Space> Body<D> {
 
     #[inline]
     fn with(mut self, flags: Flags) -> Self {
-        self.flags = self.flags | flags;
+        self.flags |= flags;
         self
     }
 

@@ -1,4 +1,4 @@
-use crate::store::{Bodies, Flags};
+use crate::bodies::{Bodies, Flags};
 use crate::{Body, BodyId, Space};
 use core::fmt;
 use raak_broad::Layers;
@@ -55,12 +55,12 @@ impl<'a, D: Space> Record<'a, D> {
 
     /// The game's own number.
     pub fn user_data(&self) -> u64 {
-        self.bodies.user_data[self.index()]
+        self.bodies.user_data(self.slot)
     }
 
     /// Its margin.
     pub fn margin(&self) -> f32 {
-        self.bodies.margins.get(self.slot)
+        self.bodies.margin(self.slot)
     }
 
     /// Whether it was made with [`Body::fixed`].

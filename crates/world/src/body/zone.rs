@@ -3,7 +3,7 @@ use crate::space::check_direction;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use raak_broad::Layers;
-use raak_narrow::internal::error;
+use raak_narrow::internal::{Aabb, error};
 use raak_narrow::{Error, ErrorKind};
 
 /// A zone's place in a contact's key: its tag plus one, or 0 for a body's own shape.
@@ -71,7 +71,19 @@ impl<D: Space> Zone<D> {
 
 /// A set of zones, such as one animation frame's. Build it once: it is cheap to clone and to swap in.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Zones<D: Space>(Option<Arc<[PlacedZone<D>]>>);
+pub struct Zones<D: Space>(Option<Arc<ZoneSet<D>>>);
+
+/// Some zones, and what holds for them together.
+#[derive(Debug, PartialEq)]
+pub(crate) struct ZoneSet<D: Space> {
+    placed: Vec<PlacedZone<D>>,
+    /// Of those that have their own, and whether any has not.
+    layers: Layers,
+    inherits_layers: bool,
+    reach: f32,
+    /// In the body's frame.
+    bounds: Aabb<D::Vector>,
+}
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct PlacedZone<D: Space> {
@@ -81,11 +93,20 @@ pub(crate) struct PlacedZone<D: Space> {
 }
 
 impl<D: Space> Zones<D> {
+    pub(crate) const NONE: Self = Self(None);
+
     /// A set of zones. Those that share a tag count as one.
     pub fn new(zones: impl IntoIterator<Item = Zone<D>>) -> Result<Self, Error> {
         let mut placed = zones.into_iter().map(PlacedZone::new).collect::<Result<Vec<_>, _>>()?;
         placed.sort_by_key(|zone| zone.given.tag);
-        Ok(Self((!placed.is_empty()).then(|| placed.into())))
+        let (shapes, own_layers) =
+            (placed.iter().map(|zone| &zone.shapes[0]), placed.iter().map(|zone| zone.given.layers));
+        let bounds =
+            shapes.clone().map(|shape| D::extent(shape, &D::Pose::default())).reduce(|all, next| all.union(&next));
+        let (reach, inherits_layers) =
+            (shapes.map(D::reach).fold(0.0, f32::max), own_layers.clone().any(|it| it.is_none()));
+        let layers = own_layers.flatten().fold(Layers::new(0, 0), Layers::union);
+        Ok(Self(bounds.map(|bounds| Arc::new(ZoneSet { placed, layers, inherits_layers, reach, bounds }))))
     }
 
     /// The set with each shape and direction, in the body's frame, mapped. `bevy_raak` scales zones with it.
@@ -104,7 +125,25 @@ impl<D: Space> Zones<D> {
 
     /// In ascending order of tag.
     pub(crate) fn placed(&self) -> &[PlacedZone<D>] {
-        self.0.as_deref().unwrap_or_default()
+        self.0.as_ref().map_or(&[], |set| &set.placed)
+    }
+
+    /// All their layers together, on a body that has these.
+    #[inline]
+    pub(crate) fn layers(&self, of_body: Layers) -> Layers {
+        let of = |set: &ZoneSet<D>| if set.inherits_layers { set.layers.union(of_body) } else { set.layers };
+        self.0.as_deref().map_or(Layers::new(0, 0), of)
+    }
+
+    #[inline]
+    pub(crate) fn reach(&self) -> f32 {
+        self.0.as_ref().map_or(0.0, |set| set.reach)
+    }
+
+    /// The box around them in the body's frame, before any mirroring.
+    #[inline]
+    pub(crate) fn bounds(&self) -> Option<Aabb<D::Vector>> {
+        self.0.as_ref().map(|set| set.bounds)
     }
 
     pub(crate) fn is_empty(&self) -> bool {

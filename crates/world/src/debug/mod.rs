@@ -2,8 +2,9 @@
 
 mod svg;
 
-use crate::store::{Collider, Flags};
+use crate::bodies::{Collider, Flags};
 use crate::{BodyId, Space, World};
+use alloc::vec::Vec;
 use raak_narrow::internal::{Aabb, Vector};
 
 /// What to draw. By default that is the shapes and the contacts.
@@ -135,9 +136,13 @@ impl<D: Space> World<D> {
     pub fn draw(&self, drawing: Drawing, mut each: impl FnMut(Line<D>)) {
         let mut line = |kind, body, from, to| each(Line { ends: [from, to], kind, body });
         if drawing.cells {
-            self.index.occupied_cells(&mut |min, max| {
+            let mut cells: Vec<_> = self.grid.boxes().map(|(_, cell)| cell).collect();
+            let numbers = |[min, max]: &[D::Array; 2]| [min, max].map(|corner| D::pose_bits(&D::Pose::from(*corner)));
+            cells.sort_unstable_by_key(numbers);
+            cells.dedup();
+            for [min, max] in cells {
                 edges(Aabb { min: min.into(), max: max.into() }, |from, to| line(LineKind::Cell, None, from, to));
-            });
+            }
         }
         for slot in self.bodies.slots().filter(|&slot| self.bodies.flags(slot).is_active()) {
             let body = Some(self.bodies.id(slot));
@@ -157,7 +162,7 @@ impl<D: Space> World<D> {
             }
         }
         if drawing.sweeps {
-            self.workspace.ways().iter().for_each(|&[from, to]| line(LineKind::Sweep, None, from, to));
+            self.workspace.ways.iter().for_each(|&[from, to]| line(LineKind::Sweep, None, from, to));
         }
         for contact in self.contacts().filter(|_| drawing.contacts) {
             let [a, b] = contact.slots.map(|slot| D::reach(self.bodies.form(slot).shape));

@@ -1,8 +1,8 @@
 //! Writes a move into the world: the pose, the path for sweeps, the contacts for the next step, and the floor.
 
 use super::{MoveHit, Plan, Response};
+use crate::bodies::{Flags, Footing, Hold, Move};
 use crate::body::ZoneKey;
-use crate::store::{Flags, Footing, Hold, Move};
 use crate::{BodyId, Space, World};
 use alloc::vec::Vec;
 use raak_narrow::Error;
@@ -15,15 +15,15 @@ impl<D: Space> World<D> {
     pub(super) fn commit(&mut self, slot: u32, plan: &Plan<D>) -> Result<(), Error> {
         let (pose, end) = (self.bodies.form(slot).pose, plan.moved.position);
         self.bend(slot, &plan.corners, end);
-        self.journal.write_pose(&mut self.bodies, slot, D::with_position(&pose, end), Move::Walk)?;
+        self.bodies.write_pose(slot, D::with_position(&pose, end), Move::Walk)?;
         self.hold_hits(slot, plan);
 
         let footing = plan.moved.floor.map(|floor| {
             self.bodies.set_flags(floor.slot(), Flags::RIDDEN, true);
             Footing { floor: floor.body(), floor_pose: self.bodies.form(floor.slot()).pose }
         });
-        if footing.is_some() || self.bodies.extras.get(slot).is_some() {
-            self.bodies.extras.get_or_add(slot).footing = footing;
+        if footing.is_some() || self.bodies.extra(slot).is_some() {
+            self.bodies.extra_mut(slot).footing = footing;
         }
         Ok(())
     }
@@ -36,9 +36,9 @@ impl<D: Space> World<D> {
         {
             return;
         }
-        self.journal.change(&mut self.bodies, slot);
+        self.bodies.change(slot);
         self.bodies.set_flags(slot, Flags::BENT, true);
-        let bends = &mut self.bodies.extras.get_or_add(slot).bends;
+        let bends = &mut self.bodies.extra_mut(slot).bends;
         if !was_bent {
             bends.clear();
         }
@@ -49,23 +49,20 @@ impl<D: Space> World<D> {
     fn hold_hits(&mut self, slot: u32, plan: &Plan<D>) {
         let reach_to = |other: BodyId, zone| if plan.touched.contains(&(other.slot, zone)) { plan.reach } else { 0.0 };
         if self.bodies.holds(slot).iter().any(|hold| hold.reach != reach_to(hold.other, hold.zones[1])) {
-            self.journal.change(&mut self.bodies, slot);
-            let holds = &mut self.bodies.extras.get_or_add(slot).holds;
+            self.bodies.change(slot);
+            let holds = &mut self.bodies.extra_mut(slot).holds;
             holds.iter_mut().for_each(|hold| hold.reach = reach_to(hold.other, hold.zones[1]));
         }
         let hits = &plan.moved.hits;
         let floor = plan.moved.floor.iter().filter(|floor| !hits.iter().any(|hit| hit.target == floor.target));
         for hit in hits.iter().chain(floor) {
             // A graze that negative margins forgive stays forgiven.
-            if hit.response == Response::Pass
-                && self.bodies.margins.get(slot) + self.bodies.margins.get(hit.slot()) < 0.0
-            {
+            if hit.response == Response::Pass && self.bodies.margin(slot) + self.bodies.margin(hit.slot()) < 0.0 {
                 continue;
             }
             let (other, zone) = (hit.body(), hit.target.key().1);
             let hold =
                 Hold { other, zones: [ZoneKey::NONE, zone], reach: reach_to(other, zone), touch: Some(manifold(hit)) };
-            self.journal.change(&mut self.bodies, slot);
             self.bodies.hold(slot, hold);
         }
     }

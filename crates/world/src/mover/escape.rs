@@ -2,7 +2,7 @@
 
 use super::scene::{Scene, Touches};
 use crate::Space;
-use crate::store::Flags;
+use crate::bodies::Flags;
 use raak_narrow::internal::Vector;
 
 impl<D: Space> Scene<'_, D> {

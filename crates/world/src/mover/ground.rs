@@ -4,7 +4,7 @@ use super::MoveHit;
 use super::scene::{Scene, Touches};
 use super::trail::Trail;
 use crate::Space;
-use crate::store::{Footing, is_same_rotation};
+use crate::bodies::{Footing, is_same_rotation};
 use raak_narrow::internal::Placed;
 
 impl<D: Space> Scene<'_, D> {

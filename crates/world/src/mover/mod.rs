@@ -27,9 +27,9 @@ pub use hit::{MoveHit, Response};
 pub use moved::Moved;
 pub use settings::Mover;
 
+use crate::bodies::Footing;
 use crate::compiled::Request;
 use crate::space::check_vector;
-use crate::store::Footing;
 use crate::{BodyId, Space, World};
 use figure::Figure;
 use plan::Plan;
@@ -89,7 +89,7 @@ impl<D: Space> World<D> {
         mover: &Mover<D>,
         choose: Option<Choose<'_, D>>,
     ) -> Result<Moved<D>, Error> {
-        self.journal.read_layers(&self.bodies);
+        self.bodies.read_layers();
         let mut plan = Plan::blank(mover.check()?);
         self.plan_move(id, delta, mover, choose, &mut plan)?;
         self.commit(id.slot, &plan)?;
@@ -125,7 +125,7 @@ impl<D: Space> World<D> {
             return Err(error(ErrorKind::NotConvex, message));
         }
         let has_moved = |it: &Footing<D>| self.pose(it.floor).is_some_and(|pose| pose != it.floor_pose);
-        let footing = self.bodies.extras.get(slot).and_then(|extra| extra.footing).filter(has_moved);
+        let footing = self.bodies.extra(slot).and_then(|extra| extra.footing).filter(has_moved);
         let footing = footing.filter(|footing| slopes.has_up() && self.can_bear(slot, footing.floor));
         let figure = Figure::new(form, mover.skin, delta);
         if choose.is_some() || footing.is_some() || Square::plan(self, slot, delta, mover, &figure, plan).is_none() {

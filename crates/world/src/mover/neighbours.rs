@@ -1,8 +1,8 @@
 //! The colliders around a move. The grid is asked once, and again only for a crowd or for a look further afield.
 
+use crate::bodies::Collider;
 use crate::body::ZoneKey;
-use crate::contact::{Key, Marks};
-use crate::store::Collider;
+use crate::contacts::{Key, Marks};
 use crate::{Candidate, Filter, Space, World};
 use raak_narrow::Dimension;
 use raak_narrow::internal::{Aabb, Vector};
@@ -94,9 +94,9 @@ impl<'a, D: Space> Neighbours<'a, D> {
 
     /// Whether a contact with this collider began in the last step, with or without an event.
     pub fn has_just_met(&self, other: &Collider<'_, D>) -> bool {
-        let (World { bodies, frame, .. }, slots) = (self.world, [self.slot, other.slot]);
+        let (bodies, frame, slots) = (&self.world.bodies, self.world.ledger.frame(), [self.slot, other.slot]);
         let contact = || frame.find(Key::new(slots, [ZoneKey::NONE, other.zone]));
-        slots.iter().all(|&slot| frame.saw(bodies.id(slot))) && contact().is_some_and(|it| it.marks.has(Marks::NEW))
+        slots.iter().all(|&slot| frame.saw(bodies.id(slot))) && contact().is_some_and(|marks| marks.has(Marks::NEW))
     }
 
     fn covers(&self, area: &Aabb<D::Vector>) -> bool {

@@ -3,14 +3,13 @@
 use super::MoveHit;
 use super::scene::Scene;
 use crate::Space;
-use crate::store::{Collider, Flags};
+use crate::bodies::{Collider, Flags};
 use raak_narrow::internal::{RawHit, Vector};
 
 impl<D: Space> Scene<'_, D> {
     /// The unit vector, in world space, to the only side from which a part blocks.
     fn open_side(&self, collider: &Collider<'_, D>, part: u32) -> Option<D::Vector> {
-        let of_body =
-            || self.bodies.as_facing(collider.slot, self.bodies.extras.get(collider.slot)?.one_way?).direction();
+        let of_body = || self.bodies.as_facing(collider.slot, self.bodies.extra(collider.slot)?.one_way?).direction();
         D::one_way(collider.placed.shape, part).or_else(of_body).map(|side| D::rotate(&collider.placed.pose, side))
     }
 

@@ -8,8 +8,8 @@ use super::slopes::Slopes;
 use super::trail::Trail;
 use super::{MoveHit, Moved};
 use crate::Space;
+use crate::bodies::Footing;
 use crate::body::ZoneKey;
-use crate::store::Footing;
 use raak_narrow::internal::Vector;
 use smallvec::SmallVec;
 

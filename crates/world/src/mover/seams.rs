@@ -5,7 +5,7 @@ use super::MoveHit;
 use super::planes::{is_along_axis, without};
 use super::scene::{Scene, Touches};
 use crate::Space;
-use crate::store::Collider;
+use crate::bodies::Collider;
 use raak_narrow::internal::Vector;
 
 impl<D: Space> Scene<'_, D> {

@@ -10,7 +10,7 @@ use super::planes::is_along_axis;
 use super::scene::blocks;
 use super::slopes::Slopes;
 use super::{MoveHit, Mover};
-use crate::store::{Collider, Flags};
+use crate::bodies::{Collider, Flags};
 use crate::{Candidate, Space, World};
 use raak_narrow::internal::{Aabb, Block, Vector};
 
@@ -109,7 +109,7 @@ impl<'a, D: Space> Square<'a, D> {
         let is_plain = blocks(self.mover, collider)
             && collider.zone.tag().is_none()
             && self.figure.grain(centre) <= 4.0 * self.skin
-            && bodies.extras.get(slot).is_none_or(|extra| extra.one_way.is_none());
+            && bodies.extra(slot).is_none_or(|extra| extra.one_way.is_none());
         let mut is_empty = true;
         let mut push = |bounds, part| {
             if let Some(bar) = self.bars.get_mut(self.count) {

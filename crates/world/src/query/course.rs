@@ -1,7 +1,7 @@
 //! A quick bound on when a cast can reach a body, from the body's record alone.
 
 use crate::Space;
-use crate::store::Core;
+use crate::bodies::Head;
 use raak_narrow::internal::{Aabb, Vector};
 
 /// The circle around a moving box, and the line that its centre follows.
@@ -30,9 +30,9 @@ impl<V: Vector> Course<V> {
 
     /// No later than the circle touches the one around the body; infinity if it never does.
     #[inline(always)]
-    pub fn earliest<D: Space<Vector = V>>(&self, core: &Core<D>) -> f32 {
-        let offset = D::position(&core.pose) - self.start;
-        let reach = (core.reach + self.radius) * 1.001 + SLACK * offset.abs().max_element();
+    pub fn earliest<D: Space<Vector = V>>(&self, head: &Head<D>) -> f32 {
+        let offset = head.position() - self.start;
+        let reach = (head.reach() + self.radius) * 1.001 + SLACK * offset.abs().max_element();
         let along = offset.dot(self.direction);
         let aside = offset - self.direction * along;
         let room = reach * reach - aside.dot(aside);
@@ -40,4 +40,9 @@ impl<V: Vector> Course<V> {
         let misses = (room < 0.0) | (along + half_chord < 0.0);
         core::hint::select_unpredictable(misses, f32::INFINITY, (along - half_chord) * self.per_length)
     }
+}
+
+/// By how much to widen the box around a whole move.
+pub(super) fn slack<V: Vector>(start: &Aabb<V>, delta: V) -> f32 {
+    SLACK * start.min.abs().max(start.max.abs()).max(delta.abs()).max_element()
 }

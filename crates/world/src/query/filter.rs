@@ -1,6 +1,6 @@
 use super::Exclusions;
+use crate::bodies::{Bodies, Collider};
 use crate::body::ZoneKey;
-use crate::store::{Bodies, Collider};
 use crate::{BodyId, Space};
 use raak_broad::Layers;
 
@@ -64,6 +64,12 @@ impl Filter {
         self
     }
 
+    /// The layers that it names.
+    #[inline]
+    pub(super) fn named_layers(&self) -> Option<u32> {
+        self.layers
+    }
+
     /// Whether some of a group whose layers together are these may pass.
     #[inline]
     pub(super) fn admits_layers(&self, layers: Layers) -> bool {
@@ -92,7 +98,7 @@ pub struct Candidate {
 impl Candidate {
     #[inline]
     pub(crate) fn new<D: Space>(bodies: &Bodies<D>, collider: &Collider<'_, D>) -> Self {
-        let user_data = bodies.user_data.get(collider.slot as usize).copied().unwrap_or(0);
+        let user_data = bodies.user_data(collider.slot);
         Self { body: bodies.id(collider.slot), zone: collider.zone, user_data, layers: collider.layers }
     }
 

@@ -2,11 +2,12 @@
 
 mod cast;
 mod course;
+mod deferred;
 mod exclusions;
 mod filter;
 mod nearest;
 mod overlap;
-mod overlay;
+mod results;
 
 pub use cast::BodyHit;
 pub use exclusions::Exclusions;
@@ -14,16 +15,49 @@ pub(crate) use filter::names_its_target;
 pub use filter::{Candidate, Filter};
 pub use nearest::Nearby;
 pub use overlap::Overlap;
-pub(crate) use overlay::Overlay;
 
-use crate::space::sweep;
-use crate::store::{Collider, Flags};
+use crate::bodies::{Collider, Flags, Overlay};
+use crate::space::{corners, sweep};
 use crate::{Space, World};
 use raak_broad::Layers;
-use raak_broad::internal::{Touched, prefetch_item};
+use raak_broad::internal::Ranked;
 use raak_narrow::internal::Aabb;
 
 impl<D: Space> World<D> {
+    /// `None` if no body that was written since the last step can pass the filter.
+    #[inline(always)]
+    fn overlay_for(&self, filter: &Filter) -> Option<&Overlay<D>> {
+        filter
+            .admits_layers(Layers::new(self.bodies.listed_layers(), 0))
+            .then(|| self.bodies.overlay(self.grid.tuning()))?
+    }
+
+    /// Whether a box from the last step's grid, or from the overlay, stands for its body.
+    #[inline(always)]
+    fn is_current(&self, slot: u32, is_in_overlay: bool) -> bool {
+        match is_in_overlay {
+            true => self.bodies.head(slot).flags.is_active(),
+            false => self.bodies.listed().is_empty() || !self.bodies.has(slot, Flags::LISTED),
+        }
+    }
+
+    /// Gives each body that may touch the region and pass the filter, some perhaps twice, while `each` asks for more.
+    #[inline]
+    fn for_each_slot_near(&self, region: Aabb<D::Vector>, filter: &Filter, mut each: impl FnMut(u32) -> bool) {
+        let (corners, layers, mut goes_on) =
+            (corners::<D>(region), |layers: Layers| filter.admits_layers(layers), true);
+        let mut offer = |slots: &[u32], is_in_overlay: bool| {
+            goes_on = goes_on && slots.iter().all(|&slot| !self.is_current(slot, is_in_overlay) || each(slot));
+            goes_on
+        };
+        self.grid.for_each_in(corners, &layers, &mut |slots| offer(slots, false));
+        if let Some(overlay) = self.overlay_for(filter) {
+            overlay.grid().for_each_in(corners, &layers, &mut |slots| offer(slots, true));
+            let near = overlay.latest().iter().filter(|proxy| proxy.touches(&corners[0], &corners[1]));
+            near.for_each(|proxy| _ = offer(&[proxy.id], true));
+        }
+    }
+
     /// Gives each collider that passes the filter and may touch the region, some perhaps twice.
     pub(crate) fn for_each_near<'a>(
         &'a self,
@@ -31,21 +65,10 @@ impl<D: Space> World<D> {
         filter: &Filter,
         mut each: impl FnMut(&Collider<'a, D>),
     ) {
-        let (min, max, layers) = (region.min.into(), region.max.into(), |layers: Layers| filter.admits_layers(layers));
-        let mut offer = |slot: u32, is_current: bool| {
-            if is_current {
-                self.for_each_admitted(slot, filter, &mut each);
-            }
-        };
-        self.index.query(min, max, layers, &mut |slot| offer(slot, !self.is_astray(slot)));
-        let journal = &self.journal;
-        let may_be_listed =
-            journal.layers_read != journal.listed.len() || layers(Layers::new(journal.listed_layers, 0));
-        if may_be_listed && let Some(overlay) = self.overlay() {
-            let mut offer = |slot: u32| offer(slot, self.bodies.flags(slot).is_active());
-            overlay.index.query(min, max, layers, &mut offer);
-            overlay.latest.iter().filter(|entry| entry.touches(&min, &max)).for_each(|entry| offer(entry.id));
-        }
+        self.for_each_slot_near(region, filter, |slot| {
+            self.for_each_admitted(slot, filter, &mut each);
+            true
+        });
     }
 
     /// Gives each collider that passes the filter and may lie on the way of a moving box, some perhaps twice.
@@ -60,34 +83,40 @@ impl<D: Space> World<D> {
     ) {
         let (sweep, layers) = (sweep::<D>(start, delta), |layers: Layers| filter.admits_layers(layers));
         let course = course::Course::new(&start, delta);
-        let mut visit = |touched: &mut Touched, mut limit: f32, is_overlay: bool| {
+        let mut visit = |ranked: &mut Ranked, limit: f32, is_in_overlay: bool| {
             if let Some(course) = &course {
-                touched.delay(|slot| {
-                    prefetch_item(&self.bodies.shapes, slot as usize);
-                    prefetch_item(&self.bodies.user_data, slot as usize);
-                    prefetch_item(&self.bodies.collides_with, slot as usize);
-                    course.earliest(&self.bodies.cores[slot as usize])
+                ranked.tighten(|slot| {
+                    self.bodies.prefetch(slot);
+                    course.earliest(self.bodies.head(slot))
                 });
             }
-            touched.visit(limit, |slot| {
-                if if is_overlay { self.bodies.flags(slot).is_active() } else { !self.is_astray(slot) } {
-                    self.for_each_admitted(slot, filter, |collider| each(collider, &mut limit));
-                }
-                limit
-            })
+            self.visit(ranked, limit, is_in_overlay, filter, &mut each)
         };
-        let limit = self.index.cast(&sweep, 1.0, &layers, &mut |touched, limit| visit(touched, limit, false));
-        if let Some(overlay) = self.overlay() {
-            let mut visit = |touched: &mut Touched, limit: f32| visit(touched, limit, true);
-            let limit = overlay.index.cast(&sweep, limit, &layers, &mut visit);
-            sweep.through(&overlay.latest, limit, &mut visit);
+        let limit = self.grid.cast(&sweep, 1.0, &layers, &mut |ranked, limit| visit(ranked, limit, false));
+        if let Some(overlay) = self.overlay_for(filter) {
+            let limit = overlay.grid().cast(&sweep, limit, &layers, &mut |ranked, limit| visit(ranked, limit, true));
+            let [min, max] = corners::<D>(start.union(&start.moved(delta)).grown(course::slack(&start, delta)));
+            let near = overlay.latest().iter().filter(|proxy| proxy.touches(&min, &max));
+            visit(&mut Ranked::of(near.map(|proxy| proxy.id)), limit, true);
         }
     }
 
-    /// Whether the body may have left its box in the last step's grid.
+    /// Gives the colliders of a batch that pass the filter, about the first first. `each` may lower the limit.
     #[inline(always)]
-    fn is_astray(&self, slot: u32) -> bool {
-        self.journal.strays > 0 && self.bodies.has(slot, Flags::STRAY)
+    fn visit<'a>(
+        &'a self,
+        ranked: &mut Ranked,
+        mut limit: f32,
+        is_in_overlay: bool,
+        filter: &Filter,
+        mut each: impl FnMut(&Collider<'a, D>, &mut f32),
+    ) -> f32 {
+        ranked.visit(limit, |slot| {
+            if self.is_current(slot, is_in_overlay) {
+                self.for_each_admitted(slot, filter, |collider| each(collider, &mut limit));
+            }
+            limit
+        })
     }
 
     #[inline(always)]

@@ -1,7 +1,10 @@
+use super::results::Results;
 use super::{Candidate, Filter, names_its_target};
+use crate::bodies::Head;
+use crate::space::ROUNDING;
 use crate::{Space, World};
-use raak_narrow::MAX_COORDINATE;
-use raak_narrow::internal::{Aabb, Placed, Vector};
+use raak_broad::internal::Ranked;
+use raak_narrow::internal::{Block, Placed, Vector};
 use smallvec::SmallVec;
 
 /// A body near a point.
@@ -44,37 +47,87 @@ impl<D: Space> World<D> {
         point: impl Into<D::Array>,
         count: usize,
         filter: Filter,
-        mut accept: impl FnMut(Candidate) -> bool,
+        accept: impl FnMut(Candidate) -> bool,
     ) -> impl ExactSizeIterator<Item = Nearby<D>> + 'static {
-        let (point, dot) = (point.into(), D::ball(0.0));
-        let probe = Placed::<D>::whole(&dot, point.into());
-        let mut found = SmallVec::<[Nearby<D>; 32]>::new();
-        if count == 0 || self.is_empty() || D::check_pose(&probe.pose).is_err() {
-            return found.into_iter();
-        }
-
-        // Looks within a radius that doubles until it holds enough, or everything.
-        let mut radius = self.index.cell_size().max(self.overlay().map_or(0.0, |overlay| overlay.index.cell_size()));
-        radius = if radius > 1e-6 { radius } else { 1.0 };
-        while found.len() < count && radius.is_finite() {
-            radius = if radius > 16.0 * MAX_COORDINATE { f32::INFINITY } else { radius };
-            found.clear();
-            let region = Aabb::around(point.into(), D::Vector::splat((1.001 * radius).min(f32::MAX)));
-            self.for_each_near(region, &filter, |collider| {
-                let target = self.candidate(collider);
-                if let Some(closest) = accept(target).then(|| D::closest(probe, collider.placed, radius)).flatten() {
-                    let point = if closest.distance > 0.0 { closest.points[1] } else { point.into() };
-                    found.push(Nearby { target, distance: closest.distance, point });
-                }
-            });
-            found.sort_unstable_by(|p, q| p.body().cmp(&q.body()).then_with(|| p.order(q)));
-            found.dedup_by_key(|nearby| nearby.body());
-            radius *= if found.is_empty() { 3.0 } else { 2.0 };
-        }
-        found.sort_unstable_by(Nearby::order);
-        found.truncate(count);
-        found.into_iter()
+        Results::of(|found| self.find_nearest(point.into(), count, &filter, accept, found))
     }
+
+    fn find_nearest(
+        &self,
+        point: D::Array,
+        count: usize,
+        filter: &Filter,
+        mut accept: impl FnMut(Candidate) -> bool,
+        found: &mut Found<D>,
+    ) {
+        let dot = D::ball(0.0);
+        let probe = Placed::<D>::whole(&dot, point.into());
+        if count == 0 || D::check_pose(&probe.pose).is_err() {
+            return;
+        }
+        let mut visit = |ranked: &mut Ranked, limit: f32, is_in_overlay: bool| {
+            self.visit(ranked, limit, is_in_overlay, filter, |collider, limit| {
+                let target = self.candidate(collider);
+                let is_wanted = min_distance(self.bodies.head(collider.slot), point.into()) <= *limit && accept(target);
+                if let Some(closest) = is_wanted.then(|| D::closest(probe, collider.placed, *limit)).flatten() {
+                    let point = if closest.distance > 0.0 { closest.points[1] } else { point.into() };
+                    *limit =
+                        keep_nearest(found, Nearby { target, distance: closest.distance, point }, count).min(*limit);
+                }
+            })
+        };
+        let layers = filter.named_layers();
+        let limit = self.grid.nearest(point, f32::INFINITY, layers, &mut |ranked, limit| visit(ranked, limit, false));
+        if let Some(overlay) = self.overlay_for(filter) {
+            let limit = overlay.grid().nearest(point, limit, layers, &mut |ranked, limit| visit(ranked, limit, true));
+            let mut latest = Ranked::of(overlay.latest().iter().map(|proxy| proxy.id));
+            latest.tighten(|slot| min_distance(self.bodies.head(slot), point.into()));
+            visit(&mut latest, limit, true);
+        }
+        if count > FEW {
+            tidy(found, count);
+        }
+    }
+}
+
+/// No more than the distance from a point to the body.
+#[inline(always)]
+fn min_distance<D: Space>(head: &Head<D>, point: D::Vector) -> f32 {
+    let (Block { half, radius }, offset) = (Block::unpacked(head.size), (point - head.position()).abs());
+    (offset - half).max(D::Vector::ZERO).length() - radius - ROUNDING * (offset.max_element() + radius) - 1e-15
+}
+
+/// Up to this many are kept in order as they come.
+const FEW: usize = 32;
+
+type Found<D> = SmallVec<[Nearby<D>; FEW]>;
+
+/// Adds one, and returns a distance past which no other can be among the nearest `count`.
+#[inline]
+fn keep_nearest<D: Space>(found: &mut Found<D>, new: Nearby<D>, count: usize) -> f32 {
+    if count > FEW {
+        found.push(new);
+        if found.len() < count.saturating_mul(2) {
+            return f32::INFINITY;
+        }
+        tidy(found, count);
+    } else {
+        let rival = found.iter().position(|known| known.body() == new.body());
+        let rival = rival.or((found.len() == count).then_some(count - 1));
+        if rival.is_none_or(|at| new.order(&found[at]).is_lt()) {
+            rival.into_iter().for_each(|at| _ = found.remove(at));
+            found.insert(found.partition_point(|known| known.order(&new).is_le()), new);
+        }
+    }
+    found.get(count - 1).map_or(f32::INFINITY, Nearby::distance)
+}
+
+/// Keeps each body's nearest collider, and the nearest `count` of those, in order.
+fn tidy<D: Space>(found: &mut Found<D>, count: usize) {
+    found.sort_by(|p, q| p.body().cmp(&q.body()).then_with(|| p.order(q)));
+    found.dedup_by_key(|nearby| nearby.body());
+    found.sort_unstable_by(Nearby::order);
+    found.truncate(count);
 }
 
 impl<D: Space> Nearby<D> {

@@ -1,6 +1,8 @@
+use super::deferred::{Deferred, PlacedBlock};
+use super::results::Results;
 use super::{Candidate, Filter, names_its_target};
+use crate::bodies::Collider;
 use crate::space::loose_extent;
-use crate::store::Collider;
 use crate::{BodyId, Space, World};
 use raak_narrow::internal::{Aabb, Placed, Vector};
 use raak_narrow::{Manifold, Placement};
@@ -10,7 +12,7 @@ use smallvec::SmallVec;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Overlap<D: Space> {
     target: Candidate,
-    manifold: Manifold<D>,
+    manifold: Deferred<D>,
 }
 
 names_its_target!(Overlap);
@@ -18,7 +20,7 @@ names_its_target!(Overlap);
 impl<D: Space> Overlap<D> {
     /// How they touch, with the shape as `a` and the body as `b`.
     pub fn manifold(&self) -> Manifold<D> {
-        self.manifold
+        self.manifold.manifold()
     }
 }
 
@@ -100,29 +102,42 @@ impl<D: Space> World<D> {
         shape: &D::Shape,
         pose: impl Into<D::Pose>,
         filter: Filter,
-        mut accept: impl FnMut(Candidate) -> bool,
+        accept: impl FnMut(Candidate) -> bool,
     ) -> impl ExactSizeIterator<Item = Overlap<D>> + 'static {
-        let placed = Placed::<D>::whole(shape, pose.into());
-        let mut overlaps = SmallVec::<[Overlap<D>; 16]>::new();
+        Results::of(|overlaps| self.find_overlaps(Placed::whole(shape, pose.into()), &filter, accept, overlaps))
+    }
+
+    fn find_overlaps(
+        &self,
+        placed: Placed<'_, D>,
+        filter: &Filter,
+        mut accept: impl FnMut(Candidate) -> bool,
+        overlaps: &mut SmallVec<[Overlap<D>; 16]>,
+    ) {
+        let (mut slots, block) = (SmallVec::<[u32; 64]>::new(), PlacedBlock::of(placed));
         if D::check_pose(&placed.pose).is_ok() {
-            let region = loose_extent::<D>(shape, &placed.pose).moved(D::position(&placed.pose));
-            self.for_each_near(region, &filter, |collider| {
-                let target = self.candidate(collider);
-                if let Some(raw) = accept(target).then(|| D::contact(placed, collider.placed, 0.0)).flatten() {
-                    match overlaps.last_mut() {
-                        // Zones that share a tag come one after another, and the deepest stands for them.
-                        Some(last) if last.target.key() == target.key() && last.manifold.depth() >= raw.depth() => {}
-                        Some(last) if last.target.key() == target.key() => {
-                            *last = Overlap { target, manifold: raw.wrapped() }
-                        }
-                        _ => overlaps.push(Overlap { target, manifold: raw.wrapped() }),
-                    }
-                }
+            let region = loose_extent::<D>(placed.shape, &placed.pose).moved(D::position(&placed.pose));
+            self.for_each_slot_near(region, filter, |slot| {
+                self.bodies.prefetch(slot);
+                slots.push(slot);
+                true
             });
         }
-        overlaps.sort_unstable_by_key(|overlap| overlap.target.key());
-        overlaps.dedup_by_key(|overlap| overlap.target.key());
-        overlaps.into_iter()
+        sort_distinct(&mut slots);
+        for &slot in &slots {
+            let first = overlaps.len();
+            self.for_each_admitted(slot, filter, |collider| {
+                let target = self.candidate(collider);
+                if accept(target)
+                    && let Some(manifold) = Deferred::between(placed, block, collider.placed)
+                {
+                    overlaps.push(Overlap { target, manifold });
+                }
+            });
+            if overlaps.len() > first + 1 {
+                keep_deepest(overlaps, first);
+            }
+        }
     }
 
     /// Whether a body would overlap any that it collides with, were it at another pose or position. It does not move.
@@ -138,12 +153,53 @@ impl<D: Space> World<D> {
         filter: Filter,
         mut accept: impl FnMut(Candidate) -> bool,
     ) -> bool {
-        self.bodies.find(id).is_some_and(|slot| {
-            let accept = |other| self.could_meet(slot, other) && accept(other);
-            let form = self.bodies.form(slot);
-            self.overlapping_with(form.shape, pose.resolve(&form.pose), filter, accept).len() > 0
-        })
+        let Some(form) = self.bodies.find(id).map(|slot| self.bodies.form(slot)) else { return false };
+        let (placed, mut is_found) = (Placed { pose: pose.resolve(&form.pose), ..form }, false);
+        if D::check_pose(&placed.pose).is_ok() {
+            let region = loose_extent::<D>(form.shape, &placed.pose).moved(D::position(&placed.pose));
+            self.for_each_slot_near(region, &filter, |slot| {
+                self.for_each_admitted(slot, &filter, |collider| {
+                    let other = self.candidate(collider);
+                    is_found = is_found
+                        || (self.could_meet(id.slot, other)
+                            && accept(other)
+                            && D::contact(placed, collider.placed, 0.0).is_some());
+                });
+                !is_found
+            });
+        }
+        is_found
     }
+}
+
+/// Puts one body's overlaps in order. Of zones that share a tag, the deepest stands for all.
+#[cold]
+fn keep_deepest<D: Space>(overlaps: &mut SmallVec<[Overlap<D>; 16]>, first: usize) {
+    for at in (first + 1..overlaps.len()).rev() {
+        let new = overlaps[at];
+        if let Some(known) = overlaps[first..at].iter_mut().rfind(|known| known.target.key() == new.target.key()) {
+            *known = if known.manifold().depth() >= new.manifold().depth() { *known } else { new };
+            overlaps.remove(at);
+        }
+    }
+    overlaps[first..].sort_unstable_by_key(|overlap| overlap.target.key());
+}
+
+/// Up to this many, each slot counts those before it, which takes no branch.
+const FEW: usize = 24;
+
+fn sort_distinct(slots: &mut SmallVec<[u32; 64]>) {
+    if slots.len() > FEW {
+        slots.sort_unstable();
+    } else if slots.len() > 1 {
+        // The place settles ties.
+        let mut keys = [i32::MAX; FEW];
+        keys.iter_mut().zip(slots.iter().zip(0..)).for_each(|(key, (&slot, place))| *key = (slot << 5 | place) as i32);
+        for &key in &keys[..slots.len()] {
+            slots[keys.iter().map(|&other| u32::from(other < key)).sum::<u32>() as usize] = key as u32 >> 5;
+        }
+    }
+    slots.dedup();
 }
 
 /// Only the part of the region near the collider is tested, so that a vast region loses no precision.

@@ -1,5 +1,5 @@
-use crate::contact::Contact;
-use crate::store::Flags;
+use crate::bodies::Flags;
+use crate::contacts::Contact;
 use crate::{BodyId, Space, World};
 use raak_narrow::internal::{Digest, RawManifold};
 
@@ -11,13 +11,10 @@ impl<D: Space> World<D> {
     pub fn state_hash(&self) -> u64 {
         let mut digest = Digest::new(self.tick)
             .word(self.contact_budget.map_or(0, |budget| (budget as u64).min(u32::MAX.into()) + 1));
-        for slot in 0..self.bodies.used as u32 {
-            digest = digest.word(self.bodies.id(slot).to_bits());
-            if self.bodies.has(slot, Flags::ALIVE) {
-                digest = self.hash_extras(self.hash_body(digest, slot), slot);
-            }
+        for slot in self.bodies.slots() {
+            digest = self.hash_extras(self.hash_body(digest.word(self.bodies.id(slot).to_bits()), slot), slot);
         }
-        digest = list(digest, self.bodies.free.iter(), |digest, &slot| digest.word(slot.into()));
+        digest = self.bodies.vacancies().fold(digest.word(self.len() as u64), |digest, id| digest.word(id.to_bits()));
         [self.contacts(), self.began(), self.ended(), self.strikes()]
             .into_iter()
             .fold(digest, |digest, contacts| list(digest, contacts, hash_contact))
@@ -25,13 +22,13 @@ impl<D: Space> World<D> {
     }
 
     fn hash_body(&self, digest: Digest, slot: u32) -> Digest {
-        let (bodies, at) = (&self.bodies, slot as usize);
+        let bodies = &self.bodies;
         let digest = hash_pose::<D>(hash_pose::<D>(digest, &bodies.pose(slot)), &bodies.previous(slot))
             .word(D::fingerprint(bodies.given_shape(slot)))
             .word(pack(bodies.layers(slot).into()))
-            .word(bodies.user_data[at])
-            .word(pack([(bodies.flags(slot) & Flags::GIVEN).0, bodies.muted.get(slot)]))
-            .number(bodies.margins.get(slot) + 0.0);
+            .word(bodies.user_data(slot))
+            .word(pack([(bodies.flags(slot) & Flags::GIVEN).bits(), !bodies.events_for(slot)]))
+            .number(bodies.margin(slot) + 0.0);
         list(digest, self.last_hits.get(slot).into_iter(), |digest, hit| {
             let digest = digest.word(hit.tick).word(hit.other.to_bits()).word(pack(hit.zones.map(|zone| zone.0)));
             digest.number(hit.time).vector(hit.point).vector(hit.normal)
@@ -40,7 +37,7 @@ impl<D: Space> World<D> {
 
     fn hash_extras(&self, mut digest: Digest, slot: u32) -> Digest {
         let none = Default::default();
-        let extra = self.bodies.extras.get(slot).unwrap_or(&none);
+        let extra = self.bodies.extra(slot).unwrap_or(&none);
         let id = |digest: Digest, id: &BodyId| digest.word(id.to_bits());
         digest = list(digest, extra.zones.placed().iter().map(|zone| &zone.given), |digest, zone| {
             let digest = hash_pose::<D>(digest, &zone.pose).word(D::fingerprint(&zone.shape));
@@ -48,7 +45,8 @@ impl<D: Space> World<D> {
             list(digest, zone.layers.into_iter(), |digest, layers| digest.word(pack(layers.into())))
         });
         digest = digest.vectors(extra.one_way.as_slice()).vectors(self.bodies.bends(slot));
-        digest = digest.word((self.bodies.flags(slot) & Flags::WAY.without(Flags::MOVED | Flags::BENT)).0.into());
+        digest =
+            digest.word((self.bodies.flags(slot) & Flags::WAY.difference(Flags::MOVED | Flags::BENT)).bits().into());
         digest = digest.vectors(self.bodies.runs(slot).as_flattened());
         digest = list(digest, extra.exempt.iter(), |digest, &other| digest.word(other.into()));
         digest = list(digest, extra.struck.iter(), id);

@@ -2,7 +2,7 @@
 
 use super::{Colliders, Touch};
 use crate::Space;
-use crate::store::{Bodies, Flags};
+use crate::bodies::{Bodies, Flags};
 use alloc::vec::Vec;
 
 /// A new touch that stops one of its bodies or both, unless an earlier one has stopped either.

@@ -7,8 +7,8 @@ mod stretch;
 pub(crate) use cutoff::Cutoffs;
 
 use crate::Space;
-use crate::contact::Marks;
-use crate::store::{Bodies, Collider, Flags, Hold};
+use crate::bodies::{Bodies, Collider, Flags, Hold};
+use crate::contacts::Marks;
 use raak_narrow::internal::RawManifold;
 use stretch::Ways;
 
@@ -42,7 +42,7 @@ pub(crate) fn find<D: Space>(
     cutoffs: &Cutoffs,
 ) -> Option<Touch<D>> {
     let flags = bodies.flags(a.slot) | bodies.flags(b.slot);
-    let margin = bodies.margins.get(a.slot) + bodies.margins.get(b.slot);
+    let margin = bodies.margin(a.slot) + bodies.margin(b.slot);
     let hold = flags.has(Flags::HOLDS).then(|| bodies.hold_between([a.slot, b.slot], [a.zone, b.zone])).flatten();
     let meeting = Meeting { bodies, colliders, flags, margin, hold };
     if !flags.has(Flags::SWEEPS) {
@@ -72,7 +72,8 @@ impl<'a, 'b, D: Space> Meeting<'a, 'b, D> {
     fn at_the_end(&self) -> Option<Touch<D>> {
         let [a, b] = self.colliders;
         let Some(hold) = &self.hold else {
-            return D::contact(a.placed, b.placed, self.margin).map(|manifold| Touch::new(Marks::NONE, manifold, 1.0));
+            return D::contact(a.placed, b.placed, self.margin)
+                .map(|manifold| Touch::new(Marks::empty(), manifold, 1.0));
         };
         // Where two corners meet, the normal depends on the order. The mover's is the one that it found to be true, but
         // an overlap is not of its making, and is the same as any other pair's.
@@ -92,17 +93,18 @@ impl<'a, 'b, D: Space> Meeting<'a, 'b, D> {
     }
 
     /// `None` if neither body moved.
+    #[inline(always)]
     fn ways(&self) -> Option<Ways<'a, 'b, D>> {
-        let path = if self.flags.has(Flags::SWEPT) { Bodies::path } else { Bodies::travelled_path };
-        let paths = || self.colliders.map(|collider| path(self.bodies, collider.slot));
-        self.flags.has(Flags::MOVED).then(|| Ways { placed: self.colliders.map(|it| it.placed), paths: paths() })
+        let (&Self { bodies, flags, colliders: [a, b], .. }, is_swept) = (self, self.flags.has(Flags::SWEPT));
+        let path = |slot: u32| if is_swept { bodies.path(slot) } else { bodies.travelled_path(slot) };
+        flags.has(Flags::MOVED).then(|| Ways { placed: [a.placed, b.placed], paths: [path(a.slot), path(b.slot)] })
     }
 
     /// For a pair that had no contact. A swept body gets its first touch, and a fast one only what it would have skipped.
     fn first(&self) -> Option<Touch<D>> {
         let on_the_way = || {
             let ways = self.ways()?;
-            let (touch, started_inside) = ways.stretches().find_map(|stretch| stretch.first_touch())?;
+            let (touch, started_inside) = ways.first_touch()?;
             // An overlap that a negative margin forgives would otherwise begin anew in every other tick.
             if started_inside && self.margin < 0.0 {
                 again::search(&ways, touch.time, 0.0, -self.margin)
@@ -128,7 +130,7 @@ impl<'a, 'b, D: Space> Meeting<'a, 'b, D> {
         // Such a pair was touching at the start, even if a new shape would not have been.
         let was_touching = ends_touching && !before.has(Marks::PASSING) && !self.flags.has(Flags::JUMPED);
         if !was_touching && !ways.start_within(reach) {
-            return ways.stretches().find_map(|stretch| stretch.first_touch()).map(|(touch, _)| touch);
+            return ways.first_touch().map(|(touch, _)| touch);
         }
         // The mover passes through nothing that holds it up, however often it lifts off on the way.
         if ends_touching && held > 0.0 {

@@ -2,8 +2,8 @@
 
 use super::Touch;
 use crate::Space;
-use crate::contact::{Marks, side_by_motion};
-use crate::store::{Path, is_same_rotation};
+use crate::bodies::{Path, is_same_rotation};
+use crate::contacts::{Marks, side_by_motion};
 use raak_narrow::internal::{Placed, RawHit, RawManifold, Vector};
 
 pub(super) struct Ways<'a, 'b, D: Space> {
@@ -24,6 +24,14 @@ impl<'a, D: Space> Ways<'a, '_, D> {
         self.paths.iter().all(Path::is_straight)
     }
 
+    /// For straight ways.
+    #[inline(always)]
+    fn whole(&self) -> Stretch<'a, D> {
+        let Self { placed: [a, b], paths: [way_a, way_b] } = self;
+        let from = [Placed { pose: way_a.from, ..*a }, Placed { pose: way_b.from, ..*b }];
+        Stretch { from, to: [way_a.to, way_b.to], times: [0.0, 1.0] }
+    }
+
     #[inline]
     pub fn stretches(&self) -> impl Iterator<Item = Stretch<'a, D>> {
         let (paths, mut start) = (&self.paths, 0.0);
@@ -32,7 +40,7 @@ impl<'a, D: Space> Ways<'a, '_, D> {
             to,
             times,
         };
-        let mut whole = self.is_straight().then(|| stretch(paths.map(|it| it.from), paths.map(|it| it.to), [0.0, 1.0]));
+        let mut whole = self.is_straight().then(|| self.whole());
         let mut legs = whole.is_none().then(|| paths.each_ref().map(|path| path.legs().peekable()));
         core::iter::from_fn(move || {
             let Some([first, second]) = &mut legs else { return whole.take() };
@@ -43,6 +51,12 @@ impl<'a, D: Space> Ways<'a, '_, D> {
             let [from, to] = times.map(|time| [0, 1].map(|i| paths[i].pose_on(now[i], time)));
             Some(stretch(from, to, times))
         })
+    }
+
+    /// The time of impact, and whether the two started inside each other.
+    #[inline(always)]
+    pub fn first_touch(&self) -> Option<(Touch<D>, bool)> {
+        if self.is_straight() { self.whole().first_touch() } else { self.stretches().find_map(|it| it.first_touch()) }
     }
 
     /// Whether the gap at the start is no more than `reach`, give or take the rounding of the positions.
@@ -90,9 +104,39 @@ impl<'a, D: Space> Stretch<'a, D> {
         if self.motion() == D::Vector::ZERO && !self.turns() {
             return None;
         }
+        if self.turns() && self.is_out_of_reach() {
+            return None;
+        }
         let RawHit { time, point, normal, parts, started_inside, .. } =
             D::sweep(self.from[0], &self.to[0], self.from[1], &self.to[1])?;
         Some((self.touch(time, RawManifold { parts, ..RawManifold::single(-normal, point, 0.0) }), started_inside))
+    }
+
+    /// Whether two convex shapes are further apart halfway than they move in half the stretch. That is far quicker to
+    /// tell than a time of impact with turning.
+    fn is_out_of_reach(&self) -> bool {
+        let Self { from: [a, b], to, .. } = self;
+        let swing = |own: &Placed<'_, D>, to: &D::Pose, other: &Placed<'_, D>| {
+            // Only the part of a long shape that the other can reach counts.
+            let apart = (D::position(&other.pose) - D::position(&own.pose)).length() + self.motion().length();
+            let lever = if D::as_ball(own.shape).is_some() {
+                0.0
+            } else {
+                D::reach(own.shape).min(apart + D::reach(other.shape))
+            };
+            // An arc of up to half a turn is at most this much longer than its chord.
+            core::f32::consts::FRAC_PI_2 * D::turn(&own.pose, to) * lever
+        };
+        let travel = self.motion().length() + swing(a, &to[0], b) + swing(b, &to[1], a);
+        let scale = [a.pose, b.pose, to[0], to[1]]
+            .iter()
+            .fold(0.0, |max: f32, it| max.max(D::position(it).abs().max_element()));
+        let rounding = 32.0 * f32::EPSILON * (scale + D::reach(a.shape) + D::reach(b.shape));
+        let halfway = || self.at(0.5);
+        D::is_convex(a.shape) && D::is_convex(b.shape) && {
+            let [a, b] = halfway();
+            D::contact(a, b, 0.51 * travel + rounding).is_none()
+        }
     }
 
     /// A touch after a share of the stretch.

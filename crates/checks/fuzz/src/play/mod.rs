@@ -74,6 +74,9 @@ fn reloaded(world: &World) -> World {
 fn play(world: &mut World, input: &mut Input<'_>, is_sound: bool) {
     let (mut ids, mut earlier) = (world.records().map(|record| record.id()).collect::<Vec<_>>(), world.snapshot());
     let mut wants_all = true;
+    if is_sound {
+        world.validate_always(if input.flag() { 1 } else { 4096 });
+    }
     for _ in 0..MOST_CALLS {
         if input.is_empty() {
             break;

@@ -170,3 +170,49 @@ fn a_budget_bounds_the_memory_of_a_heap() {
         });
     }
 }
+
+#[test]
+fn a_small_world_takes_little_memory() {
+    let meter = Meter::new(1, CAP);
+    meter.run(|| {
+        let (before, mut world) = (meter.bytes(), Box::new(World::new()));
+        let mut crowd = Crowd::new(&mut world, 50, |_, body| body);
+        for _ in 0..200 {
+            crowd.fly(&mut world, 50);
+            assert!(world.step().contacts() > 0);
+        }
+        drop(crowd);
+        let bytes = meter.bytes() - before;
+        assert!(bytes <= [30_000, 45_000][AXES - 2], "{bytes}");
+    });
+}
+
+#[test]
+fn a_peak_leaves_snapshots_small_and_shrinking_gives_it_back() {
+    let meter = Meter::new(1, CAP);
+    meter.run(|| {
+        let mut world = World::new();
+        let crowd = Crowd::new(&mut world, 20_000, |_, body| body);
+        world.step();
+        crowd.fliers[100..].iter().for_each(|flier| _ = world.remove(flier.0));
+        drop(crowd);
+        (0..2).for_each(|_| _ = world.step());
+        let (at_the_peak, hash) = (meter.bytes(), world.state_hash());
+        let snapshot = world.snapshot();
+        assert!(meter.bytes() - at_the_peak < at_the_peak / 100, "{} of {at_the_peak}", meter.bytes() - at_the_peak);
+        world.shrink_to_fit();
+        assert!(meter.bytes() < at_the_peak / 10, "{} of {at_the_peak}", meter.bytes());
+
+        let mut twin = validated(1);
+        twin.restore(&snapshot);
+        assert_eq!([&world, &twin].map(World::state_hash), [hash; 2]);
+        // The vacant slots come back in the reverse order of their removal, through all the frozen ones.
+        for index in (100..20_000).rev().chain([20_000]) {
+            let ids = [&mut world, &mut twin].map(|world| world.insert(ball_at(0.1, index as f32, 900.0)).unwrap());
+            let generation = if index < 20_000 { 2 } else { 1 };
+            assert_eq!(ids, [BodyId::from_bits(index << 32 | generation); 2]);
+        }
+        assert_eq!(world.step().contacts(), twin.step().contacts());
+        assert_eq!(world.state_hash(), twin.state_hash());
+    });
+}

@@ -59,8 +59,15 @@ fn wall_at(x: f32) -> Body {
     Body::fixed(slab(1.0, 10.0)).at(xy(x, 0.0))
 }
 
-pub(super) fn world_of<const N: usize>(bodies: [Body; N]) -> (World, [BodyId; N]) {
+/// A world that checks itself after each step and restore, and divides its thresholds.
+pub(super) fn validated(divisor: usize) -> World {
     let mut world = World::new();
+    world.validate_always(divisor);
+    world
+}
+
+pub(super) fn world_of<const N: usize>(bodies: [Body; N]) -> (World, [BodyId; N]) {
+    let mut world = validated(1);
     let ids = bodies.map(|body| world.insert(body).unwrap());
     (world, ids)
 }

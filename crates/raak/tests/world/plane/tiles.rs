@@ -178,3 +178,33 @@ fn a_margin_does_not_change_the_depth_in_a_map() -> Result<(), Error> {
     }
     Ok(())
 }
+
+#[test]
+fn an_edit_of_a_tile_tests_only_the_bodies_near_it() -> Outcome {
+    let mut tiles = vec![Tile::EMPTY; 200 * 20];
+    tiles[..200].fill(Tile::new(0));
+    let (mut world, [map]) =
+        world_of([Body::fixed(Shape::tile_map([200, 20], [1.0; 2], &[TileKind::full()], &tiles)?)]);
+    let riders: Vec<_> = (0..100).map(|i| world.insert(ball_at(0.4, 2.0 * i as f32 + 0.5, 1.3)).unwrap()).collect();
+    assert_eq!(world.step().contacts(), 100);
+
+    world.edit_shape(map, |shape| shape.set_tile([100, 15], Tile::new(0)))?;
+    let report = world.step();
+    assert_eq!((report.changed(), report.contacts()), (0, 100));
+    world.edit_shape(map, |shape| shape.set_tile([100, 0], Tile::EMPTY))?;
+    assert!(world.clone().step().changed() <= 4);
+    assert_step(&mut world, &[], &[[map, riders[50]]]);
+    Ok(())
+}
+
+#[test]
+fn an_edit_of_a_tile_changes_the_way_out_for_a_body_that_is_buried_far_from_it() -> Outcome {
+    let solid = Shape::tile_map([41, 41], [1.0; 2], &[TileKind::full()], &[Tile::new(0); 41 * 41])?;
+    let (mut world, [map, buried]) = world_of([Body::fixed(solid), ball_at(0.25, 20.5, 20.5)]);
+    world.step();
+    world.edit_shape(map, |shape| shape.set_tiles(&Shape::rect(41.0, 24.0)?, [20.5, 41.0], Tile::EMPTY))?;
+    world.step();
+    let contact = world.contact_between(map, buried).unwrap();
+    assert_eq!((contact.normal(), contact.depth()), ([0.0, 1.0], 8.75));
+    Ok(())
+}

@@ -5,8 +5,8 @@
 
 use super::Saveable;
 use crate::BodyId;
-use crate::contact::Marks;
-use crate::store::Flags;
+use crate::bodies::Flags;
+use crate::contacts::Marks;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::marker::PhantomData;

@@ -2,11 +2,11 @@
 
 use super::Saveable;
 use super::format::{self, Given, GivenZone, NOTES, Note, Party, Placed, STEPS, Saved, Slot, Step, TRAITS, Way};
+use crate::bodies::{Bodies, Flags, Footing, Hold};
 use crate::body::ZoneKey;
-use crate::contact::{Contact, Detail, HitRecord, Identity, Marks, Pair, Place};
+use crate::contacts::{Contact, HitRecord, Identity, Marks};
 use crate::space::{check_number, check_vector};
-use crate::store::{Bodies, Flags, Footing, Hold};
-use crate::{Body, MAX_BODIES, Snapshot, Zone, Zones};
+use crate::{Body, BodyId, MAX_BODIES, Snapshot, World, Zone, Zones};
 use alloc::vec::Vec;
 use raak_broad::Layers;
 use raak_narrow::internal::{RawManifold, RawPoint, Vector, error};
@@ -36,11 +36,9 @@ pub(super) fn snapshot<D: Saveable>(mut saved: Saved<D>) -> Result<Snapshot<D>, 
     ensure!(count <= MAX_BODIES, "it has {count} slots, and the limit is {MAX_BODIES}");
     ensure!(saved.tick < 1 << 63, "tick {} is out of range", saved.tick);
     let contact_budget = saved.contact_budget.map(|budget| usize::try_from(budget).unwrap_or(usize::MAX));
-    let mut snapshot = Snapshot { tick: saved.tick, contact_budget, ..Snapshot::default() };
-    snapshot.bodies.admit(count);
-    snapshot.bodies.used = count;
-    snapshot.frame.admit(count);
-    snapshot.last_hits.admit(count);
+    let mut world = World { tick: saved.tick, contact_budget, ..World::new() };
+    world.bodies.admit(count);
+    world.last_hits.admit(count);
 
     let shape = |&place: &u32| look_up(&saved.shapes, place, "shape");
     let zone_sets = saved.zone_sets.iter().map(|set| zones(set, shape)).collect::<Result<Vec<_>, _>>()?;
@@ -49,16 +47,20 @@ pub(super) fn snapshot<D: Saveable>(mut saved: Saved<D>) -> Result<Snapshot<D>, 
         if let Some(placed) = &saved_slot.body {
             let zones = placed.given.zones.map(|place| look_up(&zone_sets, place, "zone set")).transpose()?;
             let body = body(&placed.given, shape(&placed.given.shape)?, zones.unwrap_or_default())?;
-            fill(&mut snapshot.bodies, slot, body, &mut reflections[placed.given.shape as usize]);
-            history(&mut snapshot, slot, placed)?;
+            fill(
+                &mut world.bodies,
+                BodyId { slot, generation: saved_slot.generation },
+                body,
+                &mut reflections[placed.given.shape as usize],
+            );
+            history(&mut world, slot, placed)?;
         }
-        status(&mut snapshot, slot, saved_slot)?;
+        status(&mut world, slot, saved_slot)?;
     }
-    saved.ways.iter().try_for_each(|saved| way(&mut snapshot.bodies, saved))?;
-    links(&mut snapshot, saved.free)?;
-    events(&mut snapshot, &saved.contacts, &saved.ended)?;
-    snapshot.frame.strikes = saved.strikes.iter().map(contact).collect::<Result<_, _>>()?;
-    Ok(snapshot)
+    saved.ways.iter().try_for_each(|saved| way(&mut world.bodies, saved))?;
+    links(&mut world.bodies, &saved)?;
+    events(&mut world, &saved)?;
+    Ok(world.snapshot())
 }
 
 /// Version 1 knew no moves but placements, and did not note which body wanted an event.
@@ -77,26 +79,26 @@ fn upgrade<D: Saveable>(saved: &mut Saved<D>) {
 }
 
 fn way<D: Saveable>(bodies: &mut Bodies<D>, Way { slot, steps, runs }: &Way<D>) -> Result<(), Error> {
-    let is_possible = (*slot as usize) < bodies.used && bodies.has(*slot, Flags::ALIVE);
+    let is_possible = (*slot as usize) < bodies.heads().len() && bodies.has(*slot, Flags::ALIVE);
     ensure!(is_possible && bodies.has(*slot, Flags::CHANGED), "slot {slot} has a way, but no body that changed");
     STEPS.iter().filter(|(step, _)| steps.contains(step)).for_each(|(_, flag)| bodies.set_flags(*slot, *flag, true));
     runs.as_flattened().iter().try_for_each(|&end| check_vector("a run", D::Vector::from(end)))?;
     if !runs.is_empty() {
-        bodies.extras.get_or_add(*slot).runs = runs.iter().map(|run| run.map(Into::into)).collect();
+        bodies.extra_mut(*slot).runs = runs.iter().map(|run| run.map(Into::into)).collect();
         bodies.set_flags(*slot, Flags::RUNS | Flags::PLACED, true);
     }
     Ok(())
 }
 
 /// Bodies that share a shape share its reflection too, or a short file could ask for many copies of a large one.
-fn fill<D: Saveable>(bodies: &mut Bodies<D>, slot: u32, body: Body<D>, reflection: &mut Option<D::Shape>) {
+fn fill<D: Saveable>(bodies: &mut Bodies<D>, id: BodyId, body: Body<D>, reflection: &mut Option<D::Shape>) {
     if !body.flags.has(Flags::MIRRORED) {
-        return bodies.fill(slot, body);
+        return bodies.fill(id, body);
     }
     let reflection = reflection.get_or_insert_with(|| D::mirror_shape(&body.shape)).clone();
-    bodies.fill(slot, Body { flags: body.flags.without(Flags::MIRRORED), ..body });
-    bodies.extras.get_or_add(slot).reflection = Some(reflection);
-    bodies.turn_round(slot);
+    bodies.fill(id, Body { flags: body.flags.difference(Flags::MIRRORED), ..body });
+    bodies.extra_mut(id.slot).reflection = Some(reflection);
+    bodies.set_mirrored(id.slot, true);
 }
 
 pub(super) fn body<D: Saveable, S, Z>(
@@ -104,8 +106,10 @@ pub(super) fn body<D: Saveable, S, Z>(
     shape: D::Shape,
     zones: Zones<D>,
 ) -> Result<Body<D>, Error> {
-    let flags =
-        TRAITS.iter().filter(|(name, _)| given.traits.contains(name)).fold(Flags::NONE, |all, (_, flag)| all | *flag);
+    let flags = TRAITS
+        .iter()
+        .filter(|(name, _)| given.traits.contains(name))
+        .fold(Flags::empty(), |all, (_, flag)| all | *flag);
     let Given { pose, layers: [member_of, collides_with], user_data, margin, events_for, one_way, .. } = *given;
     let (layers, one_way) = (Layers::new(member_of, collides_with), one_way.map(Into::into));
     let body = Body { shape, pose, layers, user_data, flags, margin, events_for, one_way, zones };
@@ -125,21 +129,20 @@ pub(super) fn zones<D: Saveable, S>(
 }
 
 /// What a body has done and met.
-fn history<D: Saveable>(snapshot: &mut Snapshot<D>, slot: u32, placed: &Placed<D>) -> Result<(), Error> {
-    let bodies = &mut snapshot.bodies;
+fn history<D: Saveable>(world: &mut World<D>, slot: u32, placed: &Placed<D>) -> Result<(), Error> {
+    let bodies = &mut world.bodies;
     if let Some(previous) = placed.previous {
         D::check_pose(&previous)?;
         bodies.set_previous(slot, previous);
-        bodies.set_flags(slot, Flags::MOVED, true);
     }
     for bend in placed.bends.iter().map(|&bend| D::Vector::from(bend)) {
         check_vector("a bend", bend)?;
-        bodies.extras.get_or_add(slot).bends.push(bend);
+        bodies.extra_mut(slot).bends.push(bend);
         bodies.set_flags(slot, Flags::BENT, true);
     }
     ensure!(is_ascending(&placed.exempt) && is_ascending(&placed.struck), "a list of body {slot} is out of order");
     if !placed.exempt.is_empty() || !placed.struck.is_empty() {
-        let extra = bodies.extras.get_or_add(slot);
+        let extra = bodies.extra_mut(slot);
         (extra.exempt, extra.struck) = (placed.exempt.clone(), placed.struck.clone());
         bodies.set_flags(slot, Flags::EXEMPTS, !placed.exempt.is_empty());
     }
@@ -147,53 +150,54 @@ fn history<D: Saveable>(snapshot: &mut Snapshot<D>, slot: u32, placed: &Placed<D
         check_number("a mover's reach", hold.reach)?;
         let touch = hold.touch.as_ref().map(manifold).transpose()?;
         let hold = Hold { other: hold.other, zones: zone_keys(hold.zones), reach: hold.reach, touch };
-        bodies.extras.get_or_add(slot).holds.push(hold);
+        bodies.extra_mut(slot).holds.push(hold);
         bodies.set_flags(slot, Flags::HOLDS, true);
     }
     if let Some((floor, floor_pose)) = placed.footing {
         D::check_pose(&floor_pose)?;
-        bodies.extras.get_or_add(slot).footing = Some(Footing { floor, floor_pose });
+        bodies.extra_mut(slot).footing = Some(Footing { floor, floor_pose });
     }
     if let Some(hit) = &placed.last_hit {
-        ensure!((1..=snapshot.tick).contains(&hit.tick), "body {slot} has a last hit from tick {}", hit.tick);
+        ensure!((1..=world.tick).contains(&hit.tick), "body {slot} has a last hit from tick {}", hit.tick);
         let (zones, time) = (zone_keys(hit.zones), time(hit.time)?);
         let (point, normal) = (finite::<D>(hit.point)?, normal::<D>(hit.normal)?);
-        snapshot.last_hits.set(slot, HitRecord { tick: hit.tick, time, other: hit.other, zones, point, normal });
+        world.last_hits.set(slot, HitRecord { tick: hit.tick, time, other: hit.other, zones, point, normal });
     }
     Ok(())
 }
 
-/// Sets the generation and what the last step saw, and from them what the next step must look at.
-fn status<D: Saveable>(snapshot: &mut Snapshot<D>, slot: u32, saved: &Slot<D>) -> Result<(), Error> {
+/// Sets what the last step saw, and from that what the next step must look at.
+fn status<D: Saveable>(world: &mut World<D>, slot: u32, saved: &Slot<D>) -> Result<(), Error> {
     ensure!(saved.generation > 0, "slot {slot} has generation 0");
-    let bodies = &mut snapshot.bodies;
-    bodies.cores[slot as usize].generation = saved.generation;
+    let bodies = &mut world.bodies;
+    bodies.edit(slot);
     if let Some(seen) = &saved.seen {
         let is_possible = seen.id.slot == slot && (1..=saved.generation).contains(&seen.id.generation);
         ensure!(is_possible, "slot {slot} cannot have held {:?}", seen.id);
-        snapshot.frame.identities.set(slot, identity(seen));
+        world.ledger.set_identity(slot, identity(seen));
         bodies.set_flags(slot, Flags::REPLACED, bodies.find(seen.id).is_none());
     }
     let flags = bodies.flags(slot);
     let must_change = flags.has(Flags::REPLACED | Flags::MOVED) || flags.is_active() != saved.seen.is_some();
     ensure!(saved.changed || !must_change, "slot {slot} differs from the last step, but is not marked as changed");
     bodies.set_flags(slot, Flags::CHANGED, saved.changed);
-    bodies.set_flags(slot, Flags::EDITED, true);
     Ok(())
 }
 
 /// Checks the references between slots.
-fn links<D: Saveable>(snapshot: &mut Snapshot<D>, free: Vec<u32>) -> Result<(), Error> {
-    let bodies = &mut snapshot.bodies;
+fn links<D: Saveable>(bodies: &mut Bodies<D>, Saved { slots, free, .. }: &Saved<D>) -> Result<(), Error> {
     let mut sorted = free.clone();
     sorted.sort_unstable();
-    let is_free = |&slot: &u32| !bodies.has(slot, Flags::ALIVE) && bodies.id(slot).generation < u32::MAX;
-    ensure!((0..bodies.used as u32).filter(is_free).eq(sorted), "the free list is not the list of vacant slots");
-    bodies.free = free;
-    for slot in 0..bodies.used as u32 {
-        let Some(extra) = bodies.extras.get(slot) else { continue };
+    let is_free = |&slot: &u32| slots[slot as usize].body.is_none() && slots[slot as usize].generation < u32::MAX;
+    ensure!((0..slots.len() as u32).filter(is_free).eq(sorted), "the free list is not the list of vacant slots");
+    bodies.set_vacancies(
+        slots.len(),
+        free.iter().map(|&slot| BodyId { slot, generation: slots[slot as usize].generation }),
+    );
+    for slot in 0..slots.len() as u32 {
+        let Some(extra) = bodies.extra(slot) else { continue };
         for &other in &extra.exempt {
-            let is_mutual = other != slot && (other as usize) < bodies.used && bodies.are_exempt(other, slot);
+            let is_mutual = other != slot && (other as usize) < slots.len() && bodies.are_exempt(other, slot);
             ensure!(is_mutual, "body {slot} is exempt from {other}, but not the other way round");
         }
         if let Some(floor) = extra.footing.and_then(|footing| bodies.find(footing.floor)) {
@@ -203,43 +207,20 @@ fn links<D: Saveable>(snapshot: &mut Snapshot<D>, free: Vec<u32>) -> Result<(), 
     Ok(())
 }
 
-fn events<D: Saveable>(
-    snapshot: &mut Snapshot<D>,
-    contacts: &[format::Contact<D>],
-    ended: &[format::Contact<D>],
-) -> Result<(), Error> {
-    let (frame, mut former) = (&mut snapshot.frame, Vec::new());
-    for (list, has_ended) in [(contacts, false), (ended, true)] {
+fn events<D: Saveable>(world: &mut World<D>, saved: &Saved<D>) -> Result<(), Error> {
+    let all = |list: &[format::Contact<D>]| list.iter().map(contact).collect::<Result<Vec<_>, _>>();
+    let (contacts, ended, strikes) = (all(&saved.contacts)?, all(&saved.ended)?, all(&saved.strikes)?);
+    for list in [&contacts, &ended] {
         let mut last = None;
-        for saved in list {
-            let contact = contact(saved)?;
+        for contact in list {
             let ([a, b], key) = (contact.slots, contact.key());
-            ensure!(a < b && (b as usize) < frame.identities.len(), "a contact joins slots {a} and {b}");
+            ensure!(a < b && (b as usize) < saved.slots.len(), "a contact joins slots {a} and {b}");
             ensure!(last.replace(key) < Some(key), "the contact of slots {a} and {b} is out of order");
-            ensure!(
-                has_ended || (frame.saw(contact.a()) && frame.saw(contact.b())),
-                "a contact names a body that no step saw"
-            );
-            let page = &mut frame.pages[key.page()];
-            if has_ended {
-                frame.events.ended_pages.push(key.page() as u32);
-                let is_zoned = contact.marks.has(Marks::ZONED);
-                former.extend([0, 1].map(|i| (contact.slots[i], is_zoned, contact.identities[i])));
-            } else if contact.marks.has(Marks::NEW) {
-                frame.events.new.push(Place { page: key.page() as u32, at: page.contacts.len() as u32 });
-                frame.events.silent += usize::from(contact.marks.has(Marks::SILENT));
-            }
-            let member_of = contact.identities.map(|identity| identity.member_of);
-            let detail = Detail { manifold: contact.manifold, time: contact.time, zones: contact.zones, member_of };
-            let list = if has_ended { &mut frame.events.ended } else { page };
-            list.push(Pair::new(a, b), contact.marks, &detail);
         }
     }
-    // A contact with a zone shows the zone's layers, so one without is the better witness.
-    former.sort_by_key(|&(slot, is_zoned, _)| (slot, is_zoned));
-    former.dedup_by_key(|former| former.0);
-    frame.identities.former.extend(former.into_iter().map(|(slot, _, identity)| (slot, identity)));
-    (0..frame.pages.len()).for_each(|page| frame.account_for(page, 0));
+    let is_seen = |contact: &Contact<D>| [contact.a(), contact.b()].into_iter().all(|id| world.ledger.frame().saw(id));
+    ensure!(contacts.iter().all(is_seen), "a contact names a body that no step saw");
+    ensure!(world.ledger.load([&contacts, &ended, &strikes]), "a strike is not among the contacts");
     Ok(())
 }
 

@@ -2,10 +2,10 @@
 
 use super::Saveable;
 use super::format::{self, Given, GivenZone, Header, NOTES, Party, Placed, STEPS, Saved, Slot, TRAITS, VERSION, Way};
+use crate::bodies::{Bodies, Flags};
 use crate::body::ZoneKey;
-use crate::contact::{Contact, Identity};
-use crate::store::{Bodies, Flags};
-use crate::{Body, BodyId, Snapshot, Zones};
+use crate::contacts::{Contact, Identity};
+use crate::{Body, BodyId, Snapshot, World, Zones};
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
@@ -44,22 +44,22 @@ impl<D: Saveable> Tables<D> {
 }
 
 pub(super) fn snapshot<D: Saveable>(snapshot: &Snapshot<D>) -> Saved<D> {
-    let (bodies, frame) = (&snapshot.bodies, &snapshot.frame);
+    let mut world = World::new();
+    world.restore(snapshot);
+    let (bodies, frame) = (&world.bodies, world.ledger.frame());
     let (shapes, by_fingerprint, zone_sets, zone_places) = Default::default();
     let mut tables = Tables { shapes, by_fingerprint, zone_sets, zone_places };
-    let mut slots: Vec<_> = (0..bodies.used as u32)
-        .map(|slot| Slot {
-            generation: bodies.id(slot).generation,
-            body: bodies.has(slot, Flags::ALIVE).then(|| placed(snapshot, slot, &mut tables).into()),
-            seen: Some(frame.identities.get(slot)).filter(|seen| seen.generation > 0).map(|seen| party(slot, &seen)),
-            changed: bodies.has(slot, Flags::CHANGED),
+    let mut slots: Vec<_> = (bodies.generations().into_iter().zip(0..))
+        .map(|(generation, slot)| Slot {
+            generation,
+            body: world.contains(BodyId { slot, generation }).then(|| placed(&world, slot, &mut tables).into()),
+            seen: Some(frame.identity(slot)).filter(|seen| seen.generation > 0).map(|seen| party(slot, &seen)),
+            changed: bodies.occupied().contains(slot) && bodies.has(slot, Flags::CHANGED),
         })
         .collect();
-    snapshot.restless.iter().for_each(|&slot| slots[slot as usize].changed = true);
-
-    let pages = || frame.pages.iter().enumerate();
-    let contacts = pages().flat_map(|(index, page)| (0..page.contacts.len()).map(move |at| frame.contact(index, at)));
-    let ended = (0..frame.events.ended_pages.len()).map(|at| frame.ended_contact(at));
+    world.agenda.slots(bodies).for_each(|slot| slots[slot as usize].changed = true);
+    let [contacts, ended, strikes] =
+        [world.contacts(), world.ended(), world.strikes()].map(|all| all.map(|found| contact(&found)).collect());
     Saved {
         format: Header { version: VERSION, dimension: PhantomData },
         tick: snapshot.tick,
@@ -67,10 +67,10 @@ pub(super) fn snapshot<D: Saveable>(snapshot: &Snapshot<D>) -> Saved<D> {
         shapes: tables.shapes,
         zone_sets: tables.zone_sets,
         slots,
-        free: bodies.free.clone(),
-        contacts: contacts.map(|found| contact(&found)).collect(),
-        ended: ended.map(|found| contact(&found)).collect(),
-        strikes: frame.strikes.iter().map(contact).collect(),
+        free: bodies.vacancies().map(|id| id.slot).collect(),
+        contacts,
+        ended,
+        strikes,
         ways: bodies.slots().filter_map(|slot| way(bodies, slot)).collect(),
     }
 }
@@ -81,16 +81,16 @@ fn way<D: Saveable>(bodies: &Bodies<D>, slot: u32) -> Option<Way<D>> {
     (!steps.is_empty()).then_some(Way { slot, steps, runs })
 }
 
-fn placed<D: Saveable>(snapshot: &Snapshot<D>, slot: u32, tables: &mut Tables<D>) -> Placed<D> {
-    let (bodies, none) = (&snapshot.bodies, Default::default());
-    let (body, extra) = (bodies.body(slot), bodies.extras.get(slot).unwrap_or(&none));
+fn placed<D: Saveable>(world: &World<D>, slot: u32, tables: &mut Tables<D>) -> Placed<D> {
+    let (bodies, none) = (&world.bodies, Default::default());
+    let (body, extra) = (bodies.body(slot), bodies.extra(slot).unwrap_or(&none));
     let holds = extra.holds.iter().map(|hold| format::Hold {
         other: hold.other,
         zones: hold.zones.map(ZoneKey::tag),
         reach: hold.reach,
         touch: hold.touch.as_ref().map(manifold),
     });
-    let last_hit = snapshot.last_hits.get(slot).map(|hit| format::LastHit {
+    let last_hit = world.last_hits.get(slot).map(|hit| format::LastHit {
         other: hit.other,
         zones: hit.zones.map(ZoneKey::tag),
         tick: hit.tick,

@@ -17,7 +17,9 @@ struct Run<'a> {
 
 impl<'a> Run<'a> {
     fn new(regime: Regime, seed: u64, pools: &'a [ThreadPool; 3]) -> Self {
-        let (world, open, rng) = (World::new(), World::new(), Rng::with_seed(seed));
+        // The two take different paths, and each takes all of them in turn.
+        let [world, open] = [0, 1].map(|turn| validated([4096, 1, 16][(seed as usize + turn) % 3]));
+        let rng = Rng::with_seed(seed);
         Self { regime, rng, model: Model::default(), world, open, pools, saved: None }
     }
 
@@ -160,6 +162,7 @@ impl<'a> Run<'a> {
                 }
             }
             (3, _) => self.world = self.world.clone(),
+            (4, _) if self.rng.u8(..4) == 0 => self.world.shrink_to_fit(),
             _ => {}
         }
     }
@@ -167,7 +170,7 @@ impl<'a> Run<'a> {
 
 /// A fresh world in the same state, whose caches are cold.
 fn restored(world: &World, rng: &mut Rng) -> World {
-    let (snapshot, mut twin) = (world.snapshot(), World::new());
+    let (snapshot, mut twin) = (world.snapshot(), validated(1));
     twin.restore(&if rng.u8(..8) == 0 { saved_and_loaded(snapshot) } else { snapshot });
     twin
 }

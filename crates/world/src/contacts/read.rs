@@ -1,0 +1,87 @@
+//! Reading the last step's results.
+
+use super::iter::Source;
+use super::{Contact, Contacts, Key, LastHit, Marks};
+use crate::{BodyId, Space, World};
+use alloc::vec::Vec;
+use raak_narrow::Manifold;
+use smallvec::SmallVec;
+
+/// # Contacts and events
+///
+/// These describe the last [`step`](Self::step), whatever has been written since.
+impl<D: Space> World<D> {
+    /// Every contact, ascending by `a`, its zone, `b` and its zone, with `a` the lower id.
+    #[inline]
+    pub fn contacts(&self) -> Contacts<D> {
+        Contacts::all(&self.ledger.frame)
+    }
+
+    /// The contacts that the step before did not have.
+    #[inline]
+    pub fn began(&self) -> Contacts<D> {
+        let frame = &self.ledger.frame;
+        Contacts::new(frame, Source::Began, frame.new.len() - frame.silent)
+    }
+
+    /// The contacts of the step before that are gone, with their last geometry. Each one that began ends once.
+    #[inline]
+    pub fn ended(&self) -> Contacts<D> {
+        Contacts::new(&self.ledger.frame, Source::Ended, self.ledger.frame.ended.len())
+    }
+
+    /// The first contact of each hit-once body or zone with each target, with the attacker as `a`.
+    ///
+    /// They ascend by attacker, then time. A target is struck again only after [`reset_strikes`](Self::reset_strikes).
+    pub fn strikes(&self) -> Contacts<D> {
+        Contacts::new(&self.ledger.frame, Source::Strikes, self.ledger.frame.strikes.len())
+    }
+
+    /// One body's contacts, each with that body as `a`.
+    pub fn contacts_of(&self, id: BodyId) -> Contacts<D> {
+        Contacts::of_body(&self.ledger.frame, id)
+    }
+
+    /// The new contacts that a body [wants events for](crate::Body::events_for), earliest first, each with that body as `a`.
+    pub fn began_of(&self, id: BodyId) -> impl ExactSizeIterator<Item = Contact<D>> + use<D> {
+        let is_event = |contact: &Contact<D>| contact.marks & (Marks::NEW | Marks::A_DEAF) == Marks::NEW;
+        let mut began: SmallVec<[Contact<D>; 8]> = self.contacts_of(id).filter(is_event).collect();
+        began.sort_unstable_by(|p, q| p.time.total_cmp(&q.time).then(p.key().cmp(&q.key())));
+        began.into_iter()
+    }
+
+    /// The contact between two bodies, with `a` first. If zones give them several, it is the one with the lowest key.
+    pub fn contact_between(&self, a: BodyId, b: BodyId) -> Option<Contact<D>> {
+        let frame = self.ledger.frame();
+        let contact = (frame.saw(a) && frame.saw(b)).then(|| frame.between([a.min(b).slot, a.max(b).slot]))??;
+        Some(if a < b { contact } else { contact.flipped() })
+    }
+
+    /// The manifold of every pair of parts or tiles behind a contact, at the bodies' present poses, by ascending part.
+    pub fn manifolds(&self, contact: &Contact<D>) -> impl ExactSizeIterator<Item = Manifold<D>> + use<D> {
+        let mut manifolds = Vec::new();
+        if let (Some(a), Some(b)) = (self.bodies.find(contact.a()), self.bodies.find(contact.b())) {
+            let held = self.bodies.hold_between([a, b], contact.zones).map_or(f32::NEG_INFINITY, |hold| hold.reach);
+            let margin = (self.bodies.margin(a) + self.bodies.margin(b)).max(held);
+            self.bodies.for_each_collider(a, |first| {
+                self.bodies.for_each_collider(b, |second| {
+                    if [first.zone, second.zone] == contact.zones {
+                        D::manifolds(first.placed, second.placed, margin, &mut |raw| manifolds.push(raw.wrapped()));
+                    }
+                });
+            });
+        }
+        manifolds.sort_by_key(|manifold| [manifold.part_a(), manifold.part_b()]);
+        manifolds.into_iter()
+    }
+
+    /// The contact of a body that began most recently: by tick, then time, then lowest key.
+    pub fn last_hit(&self, id: BodyId) -> Option<LastHit<D>> {
+        let record = self.last_hits.get(self.bodies.find(id)?)?;
+        let key = Key::new([id.slot, record.other.slot], record.zones);
+        Some(LastHit {
+            record,
+            is_touching: self.ledger.frame.saw(record.other) && self.ledger.frame.find(key).is_some(),
+        })
+    }
+}
