@@ -4,19 +4,20 @@
 mod chart;
 mod engines;
 mod glue;
+mod leads;
 mod manifolds;
 
-use engines::{Engine, Entry, Tally};
+use engines::{Engine, Entry, Query, Tally};
+use leads::{GRIDS, LIBRARIES, Lead, Leads};
 use raak_benches::scenes::{self, Scene};
 use raak_benches::timing::{Timings, median};
 use std::hint::black_box;
 use std::process::{Command, ExitCode};
 
-/// The engines of `versus`: raak, and each peer that wins a scene.
-const CONTENDERS: &[&str] = &["raak", "parry", "parry-fat", "box2d-tree", "broccoli", "naive"];
 /// How far counts may be from the engines' median: this many pairs plus this fraction.
 const TOLERANCE: (f64, f64) = (2.0, 1e-3);
 
+/// Mostly bodies that fly straight.
 const SUITE: &[(&str, usize)] = &[
     ("swarm", 1_000),
     ("swarm", 10_000),
@@ -34,6 +35,22 @@ const SUITE: &[(&str, usize)] = &[
     ("rays-level", 100_000),
 ];
 
+/// Loads shaped like real games.
+const GAMES: &[(&str, usize)] = &[
+    ("horde", 2_000),
+    ("horde", 20_000),
+    ("steer", 10_000),
+    ("steer", 100_000),
+    ("fast", 10_000),
+    ("boxes", 10_000),
+    ("brawl", 200),
+    ("brawl", 10_000),
+    ("area-mixed", 10_000),
+    ("casts-mixed", 10_000),
+    ("nearest-mixed", 10_000),
+    ("nearest-level", 100_000),
+];
+
 fn seed() -> u64 {
     std::env::var("ARENA_SEED").map_or(1, |text| text.parse().expect("ARENA_SEED is a whole number"))
 }
@@ -49,11 +66,12 @@ fn main() -> ExitCode {
                 "error: {message}\n\
                  usage: arena SCENE N [ENGINE...]\n       \
                         arena versus [SCENE N]\n       \
+                        arena games\n       \
                         arena chart FILE\n       \
                         arena all [ENGINE...]\n       \
                         arena memory SCENE N [ENGINE...]\n       \
                         arena manifolds\n\
-                 scenes: {} rays-mixed rays-level\n\
+                 scenes: {}, each also after rays-, area-, casts- or nearest-\n\
                  engines: {}\n\
                  ARENA_WARM_UP=TICKS sets the number of untimed ticks, ARENA_SEED=N the seed",
                 [&scenes::NAMES[..], &scenes::VARIANTS].concat().join(" "),
@@ -77,9 +95,15 @@ fn run(args: &[&str]) -> Result<bool, String> {
             manifolds::run();
             Ok(agreed)
         }
-        ["versus"] => versus(SUITE, None),
-        ["chart", file] => versus(SUITE, Some(file)),
-        ["versus", scene, n] => versus(&[(scene, parse_count(n)?)], None),
+        ["versus"] => Ok(versus(SUITE)?.0),
+        ["games"] => Ok(versus(GAMES)?.0),
+        ["versus", scene, n] => Ok(versus(&[(scene, parse_count(n)?)])?.0),
+        ["chart", file] => {
+            let (games, straight) = (versus(GAMES)?, versus(SUITE)?);
+            let svg = chart::draw(&[("Loads shaped like games", &games.1), ("Bodies that fly straight", &straight.1)]);
+            std::fs::write(file, svg.map_err(|e| e.to_string())?).map_err(|e| format!("cannot write {file}: {e}"))?;
+            Ok(games.0 && straight.0)
+        }
         ["manifolds"] => {
             manifolds::run();
             Ok(true)
@@ -91,23 +115,14 @@ fn run(args: &[&str]) -> Result<bool, String> {
     }
 }
 
-fn versus(suite: &[(&str, usize)], chart_file: Option<&str>) -> Result<bool, String> {
-    let entries = select(CONTENDERS)?;
-    let (mut agreed, mut leads) = (true, Vec::new());
-    for (scene, n) in suite {
-        let race = bench(scene, *n, &entries)?;
-        agreed &= race.agreed;
-        let count = format!("{n};").replace("000000;", "M").replace("000;", "k").replace(';', "");
-        leads.extend(race.lead.map(|(ratio, peer)| chart::Lead { scene: format!("{scene} {count}"), peer, ratio }));
-    }
-    let mean = (leads.iter().map(|lead| lead.ratio.ln()).sum::<f64>() / leads.len() as f64).exp();
-    let worst = leads.iter().map(|lead| lead.ratio).fold(f64::INFINITY, f64::min);
-    println!("\nlead: geometric mean {mean:.2} worst {worst:.2} over {} of {} scenes", leads.len(), suite.len());
-    if let Some(file) = chart_file {
-        let svg = chart::draw(&leads).map_err(|e| e.to_string())?;
-        std::fs::write(file, svg).map_err(|e| format!("cannot write {file}: {e}"))?;
-    }
-    Ok(agreed)
+/// Returns whether the engines agreed, and the leads.
+fn versus(suite: &[(&str, usize)]) -> Result<(bool, Vec<Leads>), String> {
+    let entries = select(&[&["raak"], LIBRARIES, GRIDS].concat())?;
+    let races = suite.iter().map(|(scene, n)| bench(scene, *n, &entries)).collect::<Result<Vec<_>, _>>()?;
+    let agreed = races.iter().all(|race| race.agreed);
+    let leads: Vec<_> = races.into_iter().filter_map(|race| race.leads).collect();
+    leads::print(&leads);
+    Ok((agreed, leads))
 }
 
 fn parse_count(text: &str) -> Result<usize, String> {
@@ -138,27 +153,29 @@ struct Runner {
 
 struct Race {
     agreed: bool,
-    /// How many times faster raak was than the fastest peer, and which that was, if both ran.
-    lead: Option<(f64, &'static str)>,
+    /// If raak ran.
+    leads: Option<Leads>,
 }
 
 /// Compares whole blocks of ticks, round by round, so that work done only now and then still counts.
-fn lead(runners: &[Runner], block: usize) -> Option<(f64, &'static str)> {
+fn leads(scene: String, runners: &[Runner], block: usize) -> Option<Leads> {
     let blocks = |r: &Runner| r.timings.0.chunks(block).map(|b| b.iter().sum()).collect::<Vec<f64>>();
-    let ours = blocks(runners.iter().find(|r| r.entry.name == "raak")?);
-    let peers = runners.iter().filter(|r| r.entry.name != "raak" && !r.entry.broadphase_only);
-    peers
-        .map(|r| (median(blocks(r).iter().zip(&ours).map(|(peer, ours)| peer / ours).collect()), r.entry.name))
-        .min_by(|a, b| a.0.total_cmp(&b.0))
+    let ours = runners.iter().find(|r| r.entry.name == "raak")?;
+    let peers = runners.iter().filter(|r| r.entry.name != "raak" && !r.entry.broadphase_only).map(|r| Lead {
+        peer: r.entry.name,
+        mean: median(blocks(r).iter().zip(blocks(ours)).map(|(peer, ours)| peer / ours).collect()),
+        slow: r.timings.slow() / ours.timings.slow(),
+    });
+    Some(Leads { scene, ms: ours.timings.mean(), peers: peers.collect() })
 }
 
 /// Engines take turns in short blocks of ticks: they share the machine's noise, yet most ticks
 /// find the caches as the same engine left them.
 fn bench(name: &str, n: usize, entries: &[&'static Entry]) -> Result<Race, String> {
-    let ray_scene = name.strip_prefix("rays-");
-    let mut scene = make_scene(ray_scene.unwrap_or(name), n)?;
+    let (query, scene_name) = Query::split(name).map_or((None, name), |(query, scene)| (Some(query), scene));
+    let mut scene = make_scene(scene_name, n)?;
     let (warm_up, rounds, block) = match scene.moving().len() {
-        _ if ray_scene.is_some() => (60, 7, 5),
+        _ if query.is_some() => (60, 7, 5),
         0..=5_000 => (60, 10, 32),
         5_001..=30_000 => (60, 8, 16),
         30_001..=300_000 => (16, 5, 8),
@@ -175,19 +192,19 @@ fn bench(name: &str, n: usize, entries: &[&'static Entry]) -> Result<Race, Strin
             scene.advance();
             engine.tick(&scene);
         }
-        if ray_scene.is_none() || engine.cast_rays(&[]).is_some() {
+        if query.is_none_or(|query| engine.answer(query, &[]).is_some()) {
             runners.push(Runner { entry, engine, scene, timings: Timings::default(), tallies: Vec::new() });
         }
     }
-    let rays = ray_scene.map(|_| {
+    let probes = query.map(|query| {
         (0..warm_up).for_each(|_| scene.advance());
-        scene.rays(10_000, 50.0, seed())
+        (query, scene.rays(10_000, if query == Query::Casts { 10.0 } else { 50.0 }, seed()))
     });
     for _ in 0..rounds {
         for Runner { engine, scene, timings, tallies, .. } in &mut runners {
             for _ in 0..block {
-                tallies.push(if let Some(rays) = &rays {
-                    timings.time(|| engine.cast_rays(rays)).expect("engine casts rays")
+                tallies.push(if let Some((query, probes)) = &probes {
+                    timings.time(|| engine.answer(*query, probes)).expect("engine answers the query")
                 } else {
                     scene.advance();
                     timings.time(|| engine.tick(scene))
@@ -196,17 +213,21 @@ fn bench(name: &str, n: usize, entries: &[&'static Entry]) -> Result<Race, Strin
         }
     }
     println!("\n{name} {n}: {} samples after {warm_up} warm-up ticks", rounds * block);
-    let agreed = report(&runners, if rays.is_some() { ["hits", "distance sum"] } else { ["contacts", "depth sum"] });
-    let lead = lead(&runners, block).inspect(|(lead, peer)| println!("raak: {lead:.2} times the speed of {peer}"));
-    Ok(Race { agreed, lead })
+    let agreed = report(&runners, if query.is_some() { ["hits", "distance sum"] } else { ["contacts", "depth sum"] });
+    let count = format!("{n};").replace("000000;", "M").replace("000;", "k").replace(';', "");
+    let leads = leads(format!("{name} {count}"), &runners, block);
+    if let Some(Lead { peer, mean, .. }) = leads.as_ref().and_then(|leads| leads.over(|_| true)) {
+        println!("raak: {mean:.2} times the speed of {peer}");
+    }
+    Ok(Race { agreed, leads })
 }
 
 /// Prints the last tick's tally and `off`: the furthest that an engine's count was from the
 /// engines' median on any tick. Returns whether all were within `TOLERANCE`.
 fn report(runners: &[Runner], [count, sum]: [&str; 2]) -> bool {
     println!(
-        "{:<12} {:>10} {:>10} {:>10} {count:>9} {:>5} {sum:>13} {:>7} {:>7}",
-        "engine", "median ms", "min ms", "mean ms", "off", "begins", "ends"
+        "{:<12} {:>10} {:>10} {:>10} {:>10} {count:>9} {:>5} {sum:>13} {:>7} {:>7}",
+        "engine", "median ms", "min ms", "mean ms", "slow ms", "off", "begins", "ends"
     );
     let consensus = |tick: usize| {
         median(runners.iter().filter(|r| !r.entry.broadphase_only).map(|r| r.tallies[tick].count.into()).collect())
@@ -215,6 +236,7 @@ fn report(runners: &[Runner], [count, sum]: [&str; 2]) -> bool {
     for Runner { entry, timings, tallies, .. } in runners {
         let last = tallies[tallies.len() - 1];
         print!("{:<12} {:>10.3} {:>10.3} {:>10.3}", entry.name, timings.median(), timings.min(), timings.mean());
+        print!(" {:>10.3}", timings.slow());
         if entry.broadphase_only {
             println!(" {:>9} (box pairs)", last.count);
             continue;

@@ -23,6 +23,13 @@ impl Timings {
         self.0.iter().copied().fold(f64::INFINITY, f64::min)
     }
 
+    /// The sample that only one in twenty exceeds. A game must fit this tick into its frame.
+    pub fn slow(&self) -> f64 {
+        let mut values = self.0.clone();
+        values.sort_by(f64::total_cmp);
+        values[values.len() * 19 / 20]
+    }
+
     pub fn mean(&self) -> f64 {
         self.0.iter().sum::<f64>() / self.0.len() as f64
     }
@@ -34,7 +41,7 @@ pub fn median(mut values: Vec<f64>) -> f64 {
 }
 
 /// One of the things that [`race`] compares. It does a round of work, and times the part that counts.
-pub type Lane<'a> = Box<dyn FnMut(&mut Timings) + 'a>;
+pub type Lane<'a> = Box<dyn FnMut(&mut Timings) + Send + 'a>;
 
 /// The mean milliseconds of each lane's rounds, as the median over blocks that the lanes take in turn.
 pub fn race<const N: usize>(block: usize, mut lanes: [Lane<'_>; N]) -> [f64; N] {

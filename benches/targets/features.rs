@@ -21,6 +21,31 @@ pub fn sweeps() {
     show("swept, 20 units a tick", faster, plain);
 }
 
+/// The same small moves of 10,000 bodies, and a step. A slow `translate` only has to tell that it is slow.
+pub fn slow_translate() {
+    let lane = |translates: bool| -> Lane<'static> {
+        let mut scene = scene("steer", 10_000);
+        let mut game = Game::new(&scene);
+        Box::new(move |timings| {
+            let before = scene.poses.clone();
+            scene.advance();
+            timings.time(|| {
+                for ((&id, old), new) in game.ids.iter().zip(&before).zip(&scene.poses) {
+                    let written = match translates {
+                        true => game.world.translate(id, [0, 1].map(|k| new.position[k] - old.position[k])),
+                        false => game.world.set_position(id, new.position),
+                    };
+                    written.expect("valid move");
+                }
+                game.world.step()
+            });
+        })
+    };
+    let [placed, translated] = race(32, [lane(false), lane(true)]);
+    show("steer 10k by set_position", placed, placed);
+    show("by translate", translated, placed);
+}
+
 /// 2,000 moves, or 2,000 rays, or both in turn, among 100,000 bodies that all moved in the last step.
 pub fn queries_between_writes() {
     let lane = |share_of_move: Option<f32>, casts: bool| -> Lane<'static> {

@@ -2,6 +2,7 @@
 //!
 //! `cargo bench --bench targets [GROUP...]`. docs/performance.md has the method.
 
+mod cliffs;
 mod features;
 mod scaling;
 
@@ -9,12 +10,14 @@ use raak_benches::game::Game;
 use raak_benches::scenes::Scene;
 use raak_benches::timing::Lane;
 
-const GROUPS: [(&str, fn()); 8] = [
+const GROUPS: [(&str, fn()); 10] = [
     ("sweeps", features::sweeps),
+    ("translate", features::slow_translate),
     ("queries", features::queries_between_writes),
     ("tiles", features::tile_map),
     ("rollback", features::rollback),
     ("rest", scaling::rest),
+    ("cliffs", cliffs::all),
     ("size", scaling::size),
     ("threads", scaling::threads),
     ("layouts", scaling::layouts),
@@ -28,7 +31,7 @@ fn main() {
     }
     for (name, run) in GROUPS.iter().filter(|group| wanted.is_empty() || wanted.iter().any(|name| name == group.0)) {
         println!("\n{name}");
-        pool(1).install(run);
+        if *name == "threads" { run() } else { pool(1).install(run) }
     }
 }
 
@@ -55,5 +58,5 @@ fn plain_ticks(scene: Scene) -> Lane<'static> {
 
 /// Prints a time, and its ratio to the one that it is judged by.
 fn show(what: &str, ms: f64, base: f64) {
-    println!("  {what:<48} {ms:>9.4} ms {:>7.3}", ms / base);
+    println!("  {what:<48} {ms:>10.5} ms {:>7.3}", ms / base);
 }

@@ -38,29 +38,20 @@ pub fn size() {
     show("swarm 1M", large, medium * 10.0);
 }
 
-/// The ratios are of one thread's time to two's: for the whole tick, and for `step` alone.
+/// Whole ticks from the main thread, as a game calls them. The ratios are of one thread's time to all threads'.
 pub fn threads() {
-    for (name, n, block) in
-        [("swarm", 1_000, 320), ("swarm", 100_000, 16), ("mixed", 100_000, 16), ("swarm", 1_000_000, 8)]
-    {
-        let lane = |threads: usize, is_whole: bool| -> Lane<'static> {
-            let (mut scene, pool) = (scene(name, n), pool(threads));
-            let mut game = Game::new(&scene);
-            Box::new(move |timings| {
-                pool.install(|| {
-                    scene.advance();
-                    if is_whole {
-                        return timings.time(|| game.tick(&scene));
-                    }
-                    game.write(&scene);
-                    timings.time(|| game.world.step());
-                });
+    let scenes = [("brawl", 200, 320), ("steer", 10_000, 64), ("horde", 20_000, 8), ("steer", 100_000, 16)];
+    for (name, n, block) in scenes.into_iter().chain([("mixed", 100_000, 8), ("swarm", 1_000_000, 4)]) {
+        let lane = |pool: Option<rayon::ThreadPool>| -> Lane<'static> {
+            let mut tick = plain_ticks(scene(name, n));
+            Box::new(move |timings| match &pool {
+                Some(pool) => pool.install(|| tick(timings)),
+                None => tick(timings),
             })
         };
-        for (part, is_whole) in [("tick", true), ("step", false)] {
-            let [one, two] = race(block, [lane(1, is_whole), lane(2, is_whole)]);
-            println!("  {name} {n:<8} {part}: {one:>8.4} ms on one, {two:>8.4} ms on two {:>7.3}", one / two);
-        }
+        let [one, all] = race(block, [lane(Some(pool(1))), lane(None)]);
+        let threads = rayon::current_num_threads();
+        println!("  {name} {n:<8} {one:>8.4} ms on one, {all:>8.4} ms on {threads} {:>7.3}", one / all);
     }
 }
 

@@ -1,9 +1,8 @@
-//! `swarm` rearranged in the ways that trouble a grid, or a forecast of motion.
+//! `swarm` rearranged in the ways that trouble a grid.
 
 use super::{Scene, Shape, half_side, normalize};
 
-pub const VARIANTS: [&str; 10] =
-    ["pixels", "sorted", "corridor", "lattice", "huge", "stray", "slanted", "fast", "wander", "jitter"];
+pub const VARIANTS: [&str; 7] = ["pixels", "sorted", "corridor", "lattice", "huge", "stray", "slanted"];
 
 impl Scene {
     /// Returns false for an unknown name.
@@ -28,9 +27,6 @@ impl Scene {
                     self.poses[i].rotation = normalize([1.0, if i % 2000 == 0 { 1.0 } else { -1.0 }]);
                 }
             }
-            "fast" => self.speed_up(10.0),
-            "wander" => self.swerve = 0.2,
-            "jitter" => self.swerve = 1.0,
             _ => {}
         }
         VARIANTS.contains(&name)
