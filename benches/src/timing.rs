@@ -41,7 +41,7 @@ pub fn median(mut values: Vec<f64>) -> f64 {
 }
 
 /// One of the things that [`race`] compares. It does a round of work, and times the part that counts.
-pub type Lane<'a> = Box<dyn FnMut(&mut Timings) + Send + 'a>;
+pub type Lane<'a> = Box<dyn FnMut(&mut Timings) + 'a>;
 
 /// The mean milliseconds of each lane's rounds, as the median over blocks that the lanes take in turn.
 pub fn race<const N: usize>(block: usize, mut lanes: [Lane<'_>; N]) -> [f64; N] {

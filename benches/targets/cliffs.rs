@@ -21,7 +21,7 @@ fn crowd(count: usize, spacing: f32, dress: impl Fn(Body) -> Body) -> (World, Ve
 }
 
 /// Times a job that is told how often it has run.
-fn lane<T>(mut job: impl FnMut(usize) -> T + Send + 'static) -> Lane<'static> {
+fn lane<T>(mut job: impl FnMut(usize) -> T + 'static) -> Lane<'static> {
     let mut turn = 0;
     Box::new(move |timings| {
         turn += 1;
@@ -49,18 +49,24 @@ pub fn all() {
 }
 
 fn nearest() {
-    let from = |point: [f32; 2], filter: Filter| {
+    let from = |point: [f32; 2], filter: Filter, is_written: bool| {
         let (mut world, ids) = crowd(BODIES, 1.6, |body| body);
         world.set_layers(ids[BODIES / 3], Layers::new(2, !0)).expect("live id");
         world.step();
+        ids.iter().filter(|_| is_written).for_each(|&id| world.translate(id, [0.01, 0.0]).expect("valid move"));
         lane(move |_| {
             (0..100).map(|k| world.nearest([point[0], point[1] + k as f32], 2, filter).count()).sum::<usize>()
         })
     };
     let (any, inside) = (Filter::default(), [180.3, 100.3]);
     compare(
-        ["100 nearest from inside a crowd", "from far outside", "of one body on a layer of its own"],
-        [from(inside, any), from([-5000.0, 100.0], any), from(inside, any.layers(2))],
+        ["100 nearest from inside a crowd", "from far outside", "of one body on a layer of its own", "after all moved"],
+        [
+            from(inside, any, false),
+            from([-5000.0, 100.0], any, false),
+            from(inside, any.layers(2), false),
+            from(inside, any, true),
+        ],
     );
 }
 

@@ -43,10 +43,15 @@ pub fn threads() {
     let scenes = [("brawl", 200, 320), ("steer", 10_000, 64), ("horde", 20_000, 8), ("steer", 100_000, 16)];
     for (name, n, block) in scenes.into_iter().chain([("mixed", 100_000, 8), ("swarm", 1_000_000, 4)]) {
         let lane = |pool: Option<rayon::ThreadPool>| -> Lane<'static> {
-            let mut tick = plain_ticks(scene(name, n));
-            Box::new(move |timings| match &pool {
-                Some(pool) => pool.install(|| tick(timings)),
-                None => tick(timings),
+            let mut scene = scene(name, n);
+            let mut game = Game::new(&scene);
+            Box::new(move |timings| {
+                scene.advance();
+                let mut tick = || timings.time(|| game.tick(&scene));
+                match &pool {
+                    Some(pool) => pool.install(tick),
+                    None => tick(),
+                }
             })
         };
         let [one, all] = race(block, [lane(Some(pool(1))), lane(None)]);
