@@ -167,8 +167,8 @@ impl<P: Point> Grid<P> {
     }
 }
 
-/// For a caller that keeps its own record of boxes and pairs, as a world does. Nothing here is checked, copied or
-/// allocated, and it sees the boxes as of the last update.
+/// For a caller that keeps its own record of boxes and pairs, as a world does. Nothing here is checked, and it
+/// sees the boxes as of the last update.
 #[doc(hidden)]
 impl<P: Point> Grid<P> {
     /// Makes room for ids below `count`.

@@ -171,9 +171,9 @@ impl<D: Space> World<D> {
     fn disturb(&mut self, slot: u32, part: Aabb<D::Vector>) {
         let Self { bodies, grid, .. } = self;
         let (Some(role), pose) = (bodies.role(slot), bodies.pose(slot)) else { return };
-        // The way out of a map reaches as far as the body is deep.
-        let is_large = |slot: u32| (slot as usize) < bodies.heads().len() && !D::is_convex(bodies.form(slot).shape);
-        let reach = 2.0 * self.ledger.frame().max_depth(is_large) + bodies.margin_reach(slot);
+        // The way out of a map reaches as far as the body is deep, also where margins forgive that.
+        let depth = self.ledger.frame().max_depth(slot, |slot| !D::is_convex(bodies.form(slot).shape));
+        let reach = 2.0 * depth.max(2.0 * bodies.most_forgiven()) + bodies.margin_reach(slot);
         let turned = D::extent(&D::block(part.size() * 0.5), &pose).moved(D::rotate(&pose, part.centre()));
         let region = turned.grown(reach + ROUNDING * bodies.head(slot).reach()).moved(D::position(&pose));
         grid.for_each_in(corners::<D>(region), &|layers| layers.meets(role.layers), &mut |others| {

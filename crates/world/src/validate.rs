@@ -25,6 +25,7 @@ impl<D: Space> World<D> {
         bodies.validate();
         grid.validate();
         ledger.validate();
+        self.workspace.validate(bodies);
         let mut covered = alloc::vec![None::<Aabb<D::Vector>>; bodies.heads().len()];
         for (proxy, _) in grid.boxes() {
             let (own, all) = (Aabb { min: proxy.min.into(), max: proxy.max.into() }, &mut covered[proxy.id as usize]);

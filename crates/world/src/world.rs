@@ -57,7 +57,8 @@ impl<D: Space> World<D> {
     }
 
     /// Gives back the memory that a past peak of bodies or contacts took, all but that of the vacant slots before the
-    /// last body. No result changes. It costs about as much as inserting the bodies again, and so does the next step.
+    /// last body. Call it after the step that follows the removals. No result changes. It costs about as much as
+    /// inserting the bodies again, and so does the next step.
     pub fn shrink_to_fit(&mut self) {
         let (snapshot, ways) = (self.snapshot(), self.workspace.ways.clone());
         *self = Self { grid: self.grid.emptied(), validator: self.validator, ..Self::default() };
@@ -134,6 +135,9 @@ impl<D: Space> World<D> {
     /// Limits the contacts of a step, and with them its memory. A step that finds more keeps those with the lowest
     /// keys, ends the others, and says so in [`Report::overflowed`](crate::Report::overflowed).
     pub fn set_contact_budget(&mut self, contacts: Option<usize>) {
+        if contacts.is_none_or(|contacts| self.contact_budget.is_some_and(|old| contacts > old)) {
+            self.agenda.reopen(&mut self.bodies);
+        }
         self.contact_budget = contacts;
     }
 }

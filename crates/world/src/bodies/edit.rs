@@ -35,7 +35,7 @@ impl<D: Space> Bodies<D> {
         (self.user_data[at], self.layers[at]) = (body.user_data, body.layers);
         self.set_flags(slot, body.flags | Flags::ALIVE | Flags::MARGIN.when(body.margin != 0.0), true);
         self.muted.set(slot, !body.events_for);
-        self.margins.set(slot, body.margin + 0.0);
+        self.put_margin(slot, body.margin + 0.0);
         if body.one_way.is_some() || !body.zones.is_empty() {
             let extra = self.extra_mut(slot);
             (extra.one_way, extra.zones) = (body.one_way, body.zones);
@@ -145,7 +145,7 @@ impl<D: Space> Bodies<D> {
 
     pub fn set_margin(&mut self, slot: u32, margin: f32) {
         self.edit(slot);
-        self.margins.set(slot, margin);
+        self.put_margin(slot, margin);
         self.set_flags(slot, Flags::MARGIN, margin != 0.0);
         self.derive_head(slot);
     }

@@ -44,8 +44,6 @@ bitflags::bitflags! {
         const JUMPED = 1 << 23;
         /// It was enabled, and its next write says where its way starts.
         const PARKED = 1 << 24;
-        /// The game's calls ask for a new test of its pairs. A restore may list other bodies too.
-        const CHANGED = 1 << 25;
         /// It is in the journal's list of that name.
         const LISTED = 1 << 26;
         const EDITED = 1 << 27;

@@ -34,12 +34,6 @@ impl<D: Space> Bodies<D> {
         &self.journal.edited
     }
 
-    /// Has the next step test a body's pairs again.
-    #[inline]
-    pub fn change(&mut self, slot: u32) {
-        self.list(slot, Flags::CHANGED);
-    }
-
     /// Call for a change of more than a body's pose.
     #[inline]
     pub fn edit(&mut self, slot: u32) {
@@ -60,8 +54,9 @@ impl<D: Space> Bodies<D> {
         }
     }
 
+    /// Has the next step test a body's pairs again.
     #[inline]
-    pub fn list(&mut self, slot: u32, also: Flags) {
+    pub fn change(&mut self, slot: u32) {
         let Self { journal, news, .. } = self;
         if journal.overlay.is_ready() {
             journal.overlay.outdate();
@@ -74,15 +69,14 @@ impl<D: Space> Bodies<D> {
             journal.rewritten.push(slot);
             news.add(Flags::REWRITTEN);
         }
-        news.add(Flags::LISTED | also);
+        news.add(Flags::LISTED);
     }
 
     /// Has the next step take every body afresh, which changes no result.
     pub fn invalidate(&mut self) {
         let mut next = self.occupied.first_from(0);
         while let Some(slot) = next {
-            self.list(slot, Flags::empty());
-            self.note_edit(slot);
+            self.edit(slot);
             next = self.occupied.first_from(slot + 1);
         }
     }
@@ -139,7 +133,7 @@ impl<D: Space> Bodies<D> {
             return Ok(());
         }
         let placed = Flags::PLACED.when(kind == Move::Placement && (!TURNS || ends[0] != ends[1]));
-        self.news[slot as usize] = News::of(Flags::LISTED | Flags::CHANGED | Flags::MOVED | placed);
+        self.news[slot as usize] = News::of(Flags::LISTED | Flags::MOVED | placed);
         self.heads[slot as usize].pose = if TURNS { pose } else { D::with_position(&previous, ends[1]) };
         self.previous.set(&self.heads, slot, previous, TURNS);
         self.journal.listed.push(slot);
@@ -157,7 +151,7 @@ impl<D: Space> Bodies<D> {
         let previous = self.previous(slot);
         self.news[slot as usize].remove(Flags::PARKED);
         self.note_move(slot, kind, D::position(&pose));
-        self.list(slot, Flags::CHANGED);
+        self.change(slot);
         self.put_pose(slot, pose);
         self.set_previous(slot, previous);
     }

@@ -76,6 +76,8 @@ pub(crate) struct Bodies<D: Space> {
     layers: Vec<Layers>,
     user_data: Vec<u64>,
     margins: Column<f32>,
+    /// No margin is below minus this.
+    most_forgiven: f32,
     /// The layers from which a body wants no events.
     muted: Column<u32>,
     extras: Extras<D>,
@@ -91,7 +93,7 @@ pub(crate) struct Bodies<D: Space> {
 }
 
 crate::reusing_clone!(Bodies<D: Space> {
-    heads, shapes, news, previous, layers, user_data, margins, muted, extras, vacancies, used, census, occupied, sweepers,
+    heads, shapes, news, previous, layers, user_data, margins, most_forgiven, muted, extras, vacancies, used, census, occupied, sweepers,
     holders, journal
 });
 
@@ -199,6 +201,16 @@ impl<D: Space> Bodies<D> {
     #[inline]
     pub fn margin(&self, slot: u32) -> f32 {
         self.margins.get(slot)
+    }
+
+    pub fn most_forgiven(&self) -> f32 {
+        self.most_forgiven
+    }
+
+    #[inline]
+    fn put_margin(&mut self, slot: u32, margin: f32) {
+        self.margins.set(slot, margin);
+        self.most_forgiven = self.most_forgiven.max(-margin);
     }
 
     #[inline]

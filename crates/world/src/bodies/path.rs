@@ -85,7 +85,7 @@ impl<D: Space> Bodies<D> {
         let (flags, to) = (self.flags(slot), self.pose(slot));
         if flags & (Flags::RUNS | Flags::SWEEPS) == Flags::RUNS | Flags::FAST {
             let runs = self.runs(slot);
-            let is_last_short = runs.last().is_some_and(|&last| !is_far(last, self.thickness(slot)));
+            let is_last_short = runs.len() > 1 && runs.last().is_some_and(|&last| !is_far(last, self.thickness(slot)));
             return Path { from: to, to, bends: &[], runs: &runs[..runs.len() - usize::from(is_last_short)] };
         }
         Path { from: self.previous(slot), to, bends: self.bends(slot), runs: &[] }

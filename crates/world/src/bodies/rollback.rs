@@ -50,10 +50,10 @@ impl<D: Space> Bodies<D> {
             self.note_edit(slot);
             self.shapes[own].clone_from(shape);
             self.layers[own] = theirs.layers(at);
-            self.margins.set(slot, theirs.margin(at));
+            self.put_margin(slot, theirs.margin(at));
         }
-        if is_edited || (old | new).has(Flags::LISTED | Flags::CHANGED) || self.pose(slot) != theirs.pose(at) {
-            self.list(slot, Flags::empty());
+        if is_edited || (old | new).has(Flags::LISTED) || self.pose(slot) != theirs.pose(at) {
+            self.change(slot);
             self.news[own].remove(Flags::NEWS.difference(Flags::JOURNAL));
             self.news[own].add(new.difference(Flags::JOURNAL));
         }

@@ -11,11 +11,13 @@ const SEGMENT: usize = 1024;
 pub(super) struct Vacancies {
     frozen: Vec<Arc<[BodyId]>>,
     top: Vec<BodyId>,
+    /// Since the last call of `freeze`.
+    taken: usize,
 }
 
 impl Clone for Vacancies {
     fn clone(&self) -> Self {
-        Self { frozen: self.frozen.clone(), top: self.top.clone() }
+        Self { frozen: self.frozen.clone(), top: self.top.clone(), taken: 0 }
     }
 
     fn clone_from(&mut self, other: &Self) {
@@ -35,16 +37,18 @@ impl Vacancies {
 
     #[inline]
     pub fn pop(&mut self) -> Option<BodyId> {
+        self.taken = self.taken.saturating_add(1);
         self.top.pop().or_else(|| {
             self.top.extend_from_slice(&self.frozen.pop()?);
             self.top.pop()
         })
     }
 
-    /// Freezes them if they far outnumber the bodies.
+    /// Freezes them if they far outnumber the bodies, but for as many as were lately taken.
     pub fn freeze(&mut self, bodies: usize) {
-        if self.top.len() > 2 * bodies.max(SEGMENT) {
-            let whole = self.top.len() / SEGMENT * SEGMENT;
+        let idle = self.top.len().saturating_sub(core::mem::take(&mut self.taken));
+        if idle > 2 * bodies.max(SEGMENT) {
+            let whole = idle / SEGMENT * SEGMENT;
             self.frozen.extend(self.top[..whole].chunks(SEGMENT).map(Arc::from));
             self.top.drain(..whole);
         }

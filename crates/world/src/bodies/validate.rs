@@ -19,7 +19,7 @@ impl<D: Space> Bodies<D> {
         }
         for slot in slots() {
             let flags = self.flags(slot);
-            assert!(flags.has(Flags::LISTED) || !flags.has(Flags::WAY | Flags::CHANGED), "slot {slot}: {flags:?}");
+            assert!(flags.has(Flags::LISTED) || !flags.has(Flags::WAY), "slot {slot}: {flags:?}");
             assert!(flags.has(Flags::EDITED) || !flags.has(Flags::REPLACED), "slot {slot}: {flags:?}");
         }
         for slot in self.slots() {

@@ -1,6 +1,7 @@
 //! The result of a step. Iterators share it through an `Arc`, so they do not borrow the world.
 
 use super::chains::{Chains, END};
+use super::depths::Depths;
 use super::identity::Identities;
 use super::resting::Resting;
 use super::{Contact, Detail, Identity, Key, List, Marks};
@@ -27,8 +28,9 @@ pub(crate) struct Frame<D: Space> {
     pub(super) identities: Arc<Identities>,
     /// The parties of the ended contacts whose slots have changed since, by ascending place in `ended`.
     pub(super) former: Vec<(usize, [Identity; 2])>,
-    /// Of `active`. Built on first use after a step.
+    /// Both are of `active`, and are built on first use after a step.
     pub(super) chains: Lazy<Chains>,
+    pub(super) depths: Lazy<Depths>,
 }
 
 /// Where a walk over one body's contacts is in the active list, and in the resting one.
@@ -83,13 +85,10 @@ impl<D: Space> Frame<D> {
         find(active, &|_| true).map(|at| (active, at)).or_else(at_rest).map(|(list, at)| self.contact(list, at))
     }
 
-    /// No less than the depth, or the gap, of any contact of a slot for which `counts` holds.
-    pub fn max_depth(&self, counts: impl Fn(u32) -> bool) -> f32 {
-        let of = |list: &List<D>| {
-            let places = (0..list.len()).filter(|&at| list.slots(at).into_iter().any(&counts));
-            places.fold(0.0, |max: f32, at| max.max(list.depth(at).abs()))
-        };
-        of(&self.active).max(self.resting.max_depth(of))
+    /// No less than the depth, or the gap, of any contact of a slot. `is_map` holds for it, and is the same in each call.
+    pub fn max_depth(&self, slot: u32, is_map: impl Fn(u32) -> bool) -> f32 {
+        let active = self.depths.get(|depths| depths.rebuild(&self.active, &is_map));
+        active.of(slot).max(self.resting.depths(is_map).of(slot))
     }
 
     #[inline(always)]

@@ -111,6 +111,7 @@ fn copy_contacts<D: Space>(from: &Frame<D>, to: &mut Frame<D>) {
     to.former.clone_from(&from.former);
     to.silent = from.silent;
     to.chains.outdate();
+    to.depths.outdate();
 }
 
 impl<D: Space> Update<'_, D> {
@@ -135,9 +136,11 @@ impl<D: Space> Update<'_, D> {
     /// Makes the contacts of the listed bodies the previous ones, and all whose lower slot is `horizon` or more.
     /// `are_all_back` says that every body that the last step listed is listed again.
     pub fn retire(&mut self, bodies: &Bodies<D>, are_all_back: bool, horizon: Option<u32>) {
-        let (Frame { active, resting, previous, identities, chains, .. }, books) = (&mut *self.frame, &mut *self.books);
+        let (Frame { active, resting, previous, identities, chains, depths, .. }, books) =
+            (&mut *self.frame, &mut *self.books);
         core::mem::swap(active, previous);
         chains.outdate();
+        depths.outdate();
         books.carried.clear();
         let end = horizon.unwrap_or(u32::MAX);
         let is_stale = |[a, b]: [u32; 2]| bodies.has(a, Flags::LISTED) | bodies.has(b, Flags::LISTED) | (a >= end);
@@ -238,9 +241,7 @@ impl<D: Space> Update<'_, D> {
         let (few, struck_off) = (self.tuning.threshold(FEW), resting.list().len() - resting.len());
         books.debt += if books.carried.len() > few { books.carried.len() } else { 0 };
         if books.debt > resting.list().len() + 4 * few || struck_off > resting.len() {
-            books.spare.clear();
-            books.spare.room(resting.len() + books.carried.len());
-            books.spare.extend(resting.list(), resting.living().iter().map(|at| at as usize));
+            resting.copy_living(&mut books.spare);
             books.spare.absorb(&books.carried);
             resting.renew(|list| core::mem::swap(list, &mut books.spare));
             books.debt = 0;

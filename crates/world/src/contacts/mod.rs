@@ -2,6 +2,7 @@
 
 mod chains;
 mod compare;
+mod depths;
 mod frame;
 mod identity;
 mod iter;

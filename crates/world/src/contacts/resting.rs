@@ -2,17 +2,18 @@
 
 use super::List;
 use super::chains::Chains;
+use super::depths::Depths;
 use crate::Space;
 use crate::bit_set::BitSet;
 use crate::lazy::Lazy;
 use alloc::sync::Arc;
+use raak_broad::internal::LANES;
 
 #[derive(Clone, Debug, Default)]
 struct Settled<D: Space> {
     list: List<D>,
     chains: Lazy<Chains>,
-    /// The greatest depth or gap among its contacts with a shape that is not convex.
-    max_depth: Lazy<f32>,
+    depths: Lazy<Depths>,
 }
 
 /// A contact that is disturbed is not dug out of the list, but only struck off, so frames can share the list.
@@ -45,8 +46,8 @@ impl<D: Space> Resting<D> {
         self.settled.chains.get(|chains| chains.rebuild(self.list(), slots))
     }
 
-    pub fn max_depth(&self, of: impl FnOnce(&List<D>) -> f32) -> f32 {
-        *self.settled.max_depth.get(|depth| *depth = of(self.list()))
+    pub fn depths(&self, counts: impl Fn(u32) -> bool) -> &Depths {
+        self.settled.depths.get(|depths| depths.rebuild(self.list(), counts))
     }
 
     #[inline]
@@ -60,19 +61,26 @@ impl<D: Space> Resting<D> {
         if Arc::get_mut(&mut self.settled).is_none() {
             self.settled = Arc::default();
         }
-        let Settled { list, chains, max_depth } = Arc::make_mut(&mut self.settled);
+        let Settled { list, chains, depths } = Arc::make_mut(&mut self.settled);
         write(list);
         chains.outdate();
-        max_depth.outdate();
+        depths.outdate();
         self.living.fill(list.len());
         self.len = list.len();
     }
 
-    /// Shares nothing, so that neither has to allocate when it changes.
+    /// Shares nothing, so that neither has to allocate when it changes. What was struck off may name slots that are gone.
     pub fn copy_from(&mut self, other: &Self) {
-        self.renew(|list| list.clone_from(other.list()));
-        self.living.clone_from(&other.living);
-        self.len = other.len;
+        self.renew(|list| other.copy_living(list));
+    }
+
+    pub fn copy_living(&self, list: &mut List<D>) {
+        list.clear();
+        if self.len == self.list().len() {
+            return list.append(self.list());
+        }
+        list.reserve(self.list().len() + LANES);
+        list.extend(self.list(), self.living.iter().map(|at| at as usize));
     }
 
     pub fn shift_origin(&mut self, origin: D::Vector) {

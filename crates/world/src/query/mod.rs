@@ -19,8 +19,8 @@ pub use overlap::Overlap;
 use crate::bodies::{Collider, Flags, Overlay};
 use crate::space::{corners, sweep};
 use crate::{Space, World};
-use raak_broad::Layers;
 use raak_broad::internal::Ranked;
+use raak_broad::{Grid, Layers};
 use raak_narrow::internal::Aabb;
 
 impl<D: Space> World<D> {
@@ -92,13 +92,23 @@ impl<D: Space> World<D> {
             }
             self.visit(ranked, limit, is_in_overlay, filter, &mut each)
         };
-        let limit = self.grid.cast(&sweep, 1.0, &layers, &mut |ranked, limit| visit(ranked, limit, false));
-        if let Some(overlay) = self.overlay_for(filter) {
-            let limit = overlay.grid().cast(&sweep, limit, &layers, &mut |ranked, limit| visit(ranked, limit, true));
+        let overlay = self.overlay_for(filter);
+        let limit = self.grids(overlay).fold(1.0, |limit, (grid, is_overlay)| {
+            grid.cast(&sweep, limit, &layers, &mut |ranked, limit| visit(ranked, limit, is_overlay))
+        });
+        if let Some(overlay) = overlay {
             let [min, max] = corners::<D>(start.union(&start.moved(delta)).grown(course::slack(&start, delta)));
             let near = overlay.latest().iter().filter(|proxy| proxy.touches(&min, &max));
             visit(&mut Ranked::of(near.map(|proxy| proxy.id)), limit, true);
         }
+    }
+
+    /// The grids, and whether each is the overlay's. That comes first if many bodies were written, so that a search has
+    /// a limit before it meets all their old boxes.
+    #[inline(always)]
+    fn grids<'a>(&'a self, overlay: Option<&'a Overlay<D>>) -> impl Iterator<Item = (&'a Grid<D::Array>, bool)> {
+        let (own, overlay) = (Some((&self.grid, false)), overlay.map(|overlay| (overlay.grid(), true)));
+        if 16 * self.bodies.listed().len() > self.len() { [overlay, own] } else { [own, overlay] }.into_iter().flatten()
     }
 
     /// Gives the colliders of a batch that pass the filter, about the first first. `each` may lower the limit.

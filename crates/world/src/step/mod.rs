@@ -29,13 +29,13 @@ pub(crate) struct Agenda {
 crate::reusing_clone!(Agenda { restless, horizon });
 
 impl Agenda {
-    #[cfg(feature = "serde")]
-    pub fn slots<D: Space>(&self, bodies: &Bodies<D>) -> impl Iterator<Item = u32> {
-        self.restless.iter().copied().chain(bodies.slots().filter(|&slot| self.horizon.is_some_and(|it| slot >= it)))
+    /// Gives up the horizon, since to search past it for many more contacts is slower than to find all afresh.
+    pub fn reopen<D: Space>(&mut self, bodies: &mut Bodies<D>) {
+        self.horizon.take().inspect(|_| bodies.invalidate());
     }
 }
 
-/// The buffers that steps reuse. No result depends on what is in them.
+/// The buffers that steps reuse, and the layers that sweep.
 #[derive(Clone, Default)]
 pub(crate) struct Workspace<D: Space> {
     sweeps: sweeps::Sweeps<D>,
@@ -45,6 +45,12 @@ pub(crate) struct Workspace<D: Space> {
     slots: [Vec<u32>; 2],
     /// The start and the end of each swept body's move in the last step, for drawing.
     pub ways: Vec<[D::Vector; 2]>,
+}
+
+impl<D: Space> Workspace<D> {
+    pub fn validate(&self, bodies: &Bodies<D>) {
+        self.sweeps.validate(bodies);
+    }
 }
 
 /// What the exact tests read.

@@ -68,6 +68,16 @@ impl<D: Space> Sweeps<D> {
         self.layers = self.layers.into_iter().chain(layers).reduce(Layers::union);
     }
 
+    /// Panics unless it knows the layers of each body that sweeps, and that the next step would not read.
+    pub fn validate(&self, bodies: &Bodies<D>) {
+        for slot in bodies.sweepers().filter(|&slot| !bodies.has(slot, Flags::EDITED | Flags::FAST)) {
+            assert!(
+                self.layers.is_some_and(|all| all.union(bodies.all_layers(slot)) == all),
+                "the layers of slot {slot}"
+            );
+        }
+    }
+
     /// Takes note of a body whose way is long.
     #[inline(always)]
     fn judge(&mut self, slot: u32, sweeps: bool, way: D::Vector, size: D::Vector) -> Way {
@@ -253,7 +263,8 @@ fn lay_trail<D: Space>(
 fn along_path<D: Space>(bodies: &Bodies<D>, grid: &Grid<D::Array>, slot: u32, mut each: impl FnMut(u32)) {
     let (path, own) = (bodies.path(slot), bodies.all_layers(slot));
     let extent = bodies.turning_extent(slot, &path);
-    for [from, to] in path.segments() {
+    // Runs need not end where the body does.
+    for [from, to] in path.segments().chain((!path.runs.is_empty()).then_some([D::position(&path.to); 2])) {
         grid.cast(
             &sweep::<D>(extent.moved(from), to - from),
             1.0,

@@ -78,8 +78,10 @@ impl<'a, 'b, D: Space> Meeting<'a, 'b, D> {
         // Where two corners meet, the normal depends on the order. The mover's is the one that it found to be true, but
         // an overlap is not of its making, and is the same as any other pair's.
         let reach = self.margin.max(hold.reach);
+        let is_ours = |own: &Hold<D>| own.other == self.bodies.id(b.slot) && own.zones == [a.zone, b.zone];
+        let is_held_by_a = || self.bodies.holds(a.slot).iter().any(is_ours);
         let in_order = || D::contact(a.placed, b.placed, reach);
-        let manifold = match self.bodies.has(a.slot, Flags::HOLDS) || !D::is_convex(b.placed.shape) {
+        let manifold = match is_held_by_a() || !D::is_convex(b.placed.shape) {
             true => in_order(),
             false => match D::contact(b.placed, a.placed, reach) {
                 Some(overlap) if overlap.depth() > hold.reach => in_order(),

@@ -208,3 +208,43 @@ fn the_step_after_a_shift_finds_the_contacts_of_the_rounded_positions() -> Outco
     assert_eq!(pairs(world.contacts()), pairs(fresh.contacts()));
     Ok(())
 }
+
+#[test]
+fn a_body_that_was_translated_and_then_placed_is_found_past_the_last_contact_of_a_budget() -> Outcome {
+    let (mut world, [a, b, c, d]) =
+        world_of([[0.0, 0.0], [1.0, 0.0], [100.0, 0.0], [0.0, 100.0]].map(|[x, y]| ball_at(1.0, x, y)));
+    world.set_contact_budget(Some(0));
+    world.step();
+    world.set_contact_budget(Some(1));
+    world.step();
+    let e = world.insert(ball_at(1.0, 50.0, 50.0))?;
+    world.insert(ball_at(1.0, 50.0, 51.0))?;
+    world.translate(c, xy(10.0, 0.0))?;
+    world.set_position(c, xy(0.5, 100.0))?;
+    assert!(world.step().overflowed() && world.contacts_of(e).len() == 0);
+    world.translate(c, xy(10.0, 0.0))?;
+    world.set_position(c, xy(0.5, 100.0))?;
+    world.remove(a);
+    assert_step(&mut world, &[[c, d]], &[[a, b]]);
+    Ok(())
+}
+
+#[test]
+fn a_resting_contact_with_a_slot_that_has_been_given_back_is_gone() {
+    let mut world = validated(1);
+    let place = |i: usize| {
+        if i < 400 {
+            [i as f32, 0.0]
+        } else if i < 1399 {
+            [3.0 * i as f32, 50.0]
+        } else {
+            [0.0, 1.0]
+        }
+    };
+    let ids: Vec<_> = (0..1400).map(|i| world.insert(ball_at(0.6, place(i)[0], place(i)[1])).unwrap()).collect();
+    (0..5).for_each(|_| assert_eq!(world.step().contacts(), 400));
+    ids[400..].iter().for_each(|&id| _ = world.remove(id));
+    world.step();
+    world.shrink_to_fit();
+    assert_eq!(pairs(world.contacts_of(ids[0])), [[ids[0], ids[1]]]);
+}

@@ -98,7 +98,9 @@ fn the_first_version_still_loads_whole() -> Outcome {
     let (text, bytes) = FIRST_VERSION;
     for snapshot in [serde_json::from_str(text).unwrap(), postcard::from_bytes(bytes).unwrap()] {
         let mut world = restored(&snapshot);
-        let saved = first_version();
+        let mut saved = first_version();
+        // It only told the next step what to test again, which is now everything.
+        saved["slots"].as_array_mut().unwrap().iter_mut().for_each(|slot| slot["changed"] = json!(true));
         assert_eq!(as_first_version(&world), saved);
         let count = |list: &str| saved[list].as_array().unwrap().len();
         assert_eq!((world.tick(), world.len()), (saved["tick"].as_u64().unwrap(), count("slots") - count("free")));

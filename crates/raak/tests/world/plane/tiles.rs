@@ -208,3 +208,15 @@ fn an_edit_of_a_tile_changes_the_way_out_for_a_body_that_is_buried_far_from_it()
     assert_eq!((contact.normal(), contact.depth()), ([0.0, 1.0], 8.75));
     Ok(())
 }
+
+#[test]
+fn an_edit_of_a_tile_can_bury_a_body_deeper_than_its_margin_forgives() -> Outcome {
+    let mut tiles = vec![Tile::EMPTY; 60 * 60];
+    tiles[..60 * 30].fill(Tile::new(0));
+    let map = Shape::tile_map([60, 60], [1.0; 2], &[TileKind::full()], &tiles)?;
+    let (mut world, [map, point]) = world_of([Body::fixed(map), ball_at(0.0, 30.5, 22.5).margin(-8.0)]);
+    assert_step(&mut world, &[], &[]);
+    world.edit_shape(map, |shape| shape.set_tiles(&Shape::rect(60.0, 3.0)?, [30.0, 31.5], Tile::new(0)))?;
+    assert_step(&mut world, &[[map, point]], &[]);
+    Ok(())
+}

@@ -156,7 +156,7 @@ pub(super) struct Slot<D: Saveable> {
     pub body: Option<Box<Placed<D>>>,
     /// The body that took part in the last step.
     pub seen: Option<Party>,
-    /// Whether the next step tests its pairs again.
+    /// Written as true and never read: the step after loading tests every pair again.
     pub changed: bool,
 }
 

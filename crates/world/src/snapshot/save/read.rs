@@ -80,7 +80,7 @@ fn upgrade<D: Saveable>(saved: &mut Saved<D>) {
 
 fn way<D: Saveable>(bodies: &mut Bodies<D>, Way { slot, steps, runs }: &Way<D>) -> Result<(), Error> {
     let is_possible = (*slot as usize) < bodies.heads().len() && bodies.has(*slot, Flags::ALIVE);
-    ensure!(is_possible && bodies.has(*slot, Flags::CHANGED), "slot {slot} has a way, but no body that changed");
+    ensure!(is_possible, "slot {slot} has a way, but no body");
     STEPS.iter().filter(|(step, _)| steps.contains(step)).for_each(|(_, flag)| bodies.set_flags(*slot, *flag, true));
     runs.as_flattened().iter().try_for_each(|&end| check_vector("a run", D::Vector::from(end)))?;
     if !runs.is_empty() {
@@ -166,7 +166,7 @@ fn history<D: Saveable>(world: &mut World<D>, slot: u32, placed: &Placed<D>) -> 
     Ok(())
 }
 
-/// Sets what the last step saw, and from that what the next step must look at.
+/// Sets what the last step saw. The next one takes every slot afresh.
 fn status<D: Saveable>(world: &mut World<D>, slot: u32, saved: &Slot<D>) -> Result<(), Error> {
     ensure!(saved.generation > 0, "slot {slot} has generation 0");
     let bodies = &mut world.bodies;
@@ -177,10 +177,6 @@ fn status<D: Saveable>(world: &mut World<D>, slot: u32, saved: &Slot<D>) -> Resu
         world.ledger.set_identity(slot, identity(seen));
         bodies.set_flags(slot, Flags::REPLACED, bodies.find(seen.id).is_none());
     }
-    let flags = bodies.flags(slot);
-    let must_change = flags.has(Flags::REPLACED | Flags::MOVED) || flags.is_active() != saved.seen.is_some();
-    ensure!(saved.changed || !must_change, "slot {slot} differs from the last step, but is not marked as changed");
-    bodies.set_flags(slot, Flags::CHANGED, saved.changed);
     Ok(())
 }
 

@@ -49,15 +49,14 @@ pub(super) fn snapshot<D: Saveable>(snapshot: &Snapshot<D>) -> Saved<D> {
     let (bodies, frame) = (&world.bodies, world.ledger.frame());
     let (shapes, by_fingerprint, zone_sets, zone_places) = Default::default();
     let mut tables = Tables { shapes, by_fingerprint, zone_sets, zone_places };
-    let mut slots: Vec<_> = (bodies.generations().into_iter().zip(0..))
+    let slots = (bodies.generations().into_iter().zip(0..))
         .map(|(generation, slot)| Slot {
             generation,
             body: world.contains(BodyId { slot, generation }).then(|| placed(&world, slot, &mut tables).into()),
             seen: Some(frame.identity(slot)).filter(|seen| seen.generation > 0).map(|seen| party(slot, &seen)),
-            changed: bodies.occupied().contains(slot) && bodies.has(slot, Flags::CHANGED),
+            changed: true,
         })
         .collect();
-    world.agenda.slots(bodies).for_each(|slot| slots[slot as usize].changed = true);
     let [contacts, ended, strikes] =
         [world.contacts(), world.ended(), world.strikes()].map(|all| all.map(|found| contact(&found)).collect());
     Saved {
