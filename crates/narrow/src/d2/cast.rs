@@ -206,7 +206,9 @@ fn settled_by(
     // Shapes of no width do not overlap when they have just crossed, so they stop short to stay on this side.
     let short = (a.shape.is_thin() && b.shape.is_thin()).then(|| {
         let arm = (strike.point.as_vec2() - b.pose.position).abs().element_sum();
-        wanted + normal * (tolerance + f32::EPSILON * arm + f32::MIN_POSITIVE)
+        // At the origin no position is rounded, but the test's own arithmetic still is.
+        let noise = 1e-12 * (a.shape.reach() + b.shape.reach());
+        wanted + normal * (tolerance + f32::EPSILON * arm + noise + f32::MIN_POSITIVE)
     });
     let clear = || touch::first_clear(wanted, tolerance, (delta * strike.time).as_vec2(), at);
     strike.hit(short.filter(|&short| at(short).is_none()).unwrap_or_else(clear))

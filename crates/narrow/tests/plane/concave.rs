@@ -21,7 +21,7 @@ fn outline(dice: &mut Dice) -> (Shape, Vec<Vec<[f32; 2]>>) {
     (build(&rings).unwrap(), rings)
 }
 
-fn solid(dice: &mut Dice) -> Shape {
+pub fn solid(dice: &mut Dice) -> Shape {
     if dice.rng.bool() {
         return outline(dice).0;
     }

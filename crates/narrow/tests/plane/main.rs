@@ -1,5 +1,6 @@
 //! The shapes and tests of the plane, against recorded cases and brute force.
 
+mod borders;
 mod cases;
 mod casts;
 mod concave;

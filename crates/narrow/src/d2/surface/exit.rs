@@ -109,7 +109,8 @@ impl Witness {
     }
 
     pub fn is_freed_by(&self, gap: &Gap, grain: f64) -> bool {
-        (self.point - gap.point_on_b()).dot(gap.normal) >= -grain
+        // A point counts as solid up to a grain along each axis outside a face, which is more across a slope.
+        (self.point - gap.point_on_b()).dot(gap.normal) >= -2.0 * grain
             && gap.distance <= if self.must_move { -grain } else { 4.0 * grain }
     }
 

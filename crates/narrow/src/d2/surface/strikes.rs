@@ -5,8 +5,9 @@ use crate::d2::convex::Convex;
 use crate::d2::gap::Gap;
 use crate::d2::math::{length, most};
 use crate::d2::passage::{Lane, Motion, Passage, Strike};
-use crate::d2::search::Search;
-use glam::DVec2;
+use crate::d2::search::{GO_ON, Search};
+use crate::touch;
+use glam::{DVec2, Vec2};
 
 /// Gives the first touch of each facet that the shape does not start deep in. `each` returns the new limit.
 pub(in crate::d2) fn strikes(
@@ -16,6 +17,8 @@ pub(in crate::d2) fn strikes(
     mut limit: f64,
     each: &mut dyn FnMut(Strike) -> f64,
 ) {
+    // At the origin no position is rounded, but the test's own arithmetic still is.
+    let motion = &Motion { tolerance: most(tolerance(shape, surface, motion), 1e-3 * surface.grain()), ..*motion };
     let search = Search::around(shape).grown(motion.tolerance + surface.grain()).along(motion.delta, limit);
     surface.facets(&search, &mut |facet| {
         // A one-way tile carries a block's boundary on too, unless the shape may be passing through that tile.
@@ -26,6 +29,21 @@ pub(in crate::d2) fn strikes(
         }
         limit
     });
+}
+
+/// The rounding of the world's positions matters only to a ray that starts in touch. Any other is judged as finely as
+/// if the surface were at the origin, or it would hit the faces of corners that it only passes near.
+fn tolerance(shape: &Convex<'_>, surface: &dyn Surface, motion: &Motion) -> f64 {
+    let fine = f64::from(touch::tolerance(shape.corner(0).as_vec2(), Vec2::ZERO, 0.0));
+    if !motion.is_ray || motion.tolerance <= 2.0 * fine {
+        return motion.tolerance;
+    }
+    let (near, mut is_touching) = (motion.tolerance + surface.grain(), false);
+    surface.facets(&Search::around(shape).grown(near), &mut |facet| {
+        is_touching = is_touching || Gap::between(shape, &facet.shape).distance <= near;
+        GO_ON
+    });
+    if is_touching { motion.tolerance } else { fine }
 }
 
 struct Approach<'a> {

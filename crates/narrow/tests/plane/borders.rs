@@ -1,0 +1,62 @@
+//! Points and rays right at a border, against arithmetic.
+
+use crate::concave::solid;
+use crate::model::{for_seeds, wide};
+use raak_narrow::d2::*;
+
+#[test]
+fn a_point_near_a_slope_tile_is_as_deep_as_it_is_below_the_face() {
+    for rise in [24.0, 12.0, 7.0] {
+        let wedge = Shape::polygon(&[[-12.0, -12.0], [12.0, -12.0], [12.0, rise - 12.0]]).unwrap();
+        let map = Shape::tile_map([1, 1], [24.0; 2], &[TileKind::new(wedge)], &[Tile::new(0)]).unwrap();
+        let up = wide([-rise, 24.0]).normalize();
+        for step in -200..200 {
+            let point = [12.0, 0.5 * rise + step as f32 * 2e-6];
+            let depth = contact(&map, [0.0; 2], &Shape::point(), point).map_or(0.0, |found| found.depth());
+            assert!((f64::from(depth) - (-up.dot(wide(point))).max(0.0)).abs() < 1e-6, "{depth} {point:?}");
+
+            let from = [2412.0 + step as f32 * 0.02, 510.0];
+            let hit = cast_ray(from, [1.0, -40.0], &map, [2400.0, 480.0]).unwrap();
+            assert!(wide(hit.position()).distance(wide(hit.point())) < 2e-3, "{hit:?}");
+        }
+    }
+}
+
+#[test]
+fn a_ray_that_stopped_at_the_origin_hits_again() {
+    for (x, y) in (1..8).flat_map(|x| (-7..8).map(move |y| (x as f32, y as f32))) {
+        let (from, to, down) = ([-x, -y], [x, y], [0.0, -8.0]);
+        let wedge = [from, to, [0.0, -20.0]];
+        for wall in
+            [Shape::segment(from, to), Shape::chain(&[from, to]), Shape::polygon(&wedge), Shape::outline(&wedge)]
+        {
+            let wall = wall.unwrap();
+            let stop = cast_ray([0.0, 4.0], down, &wall, [0.0; 2]).unwrap().position();
+            let again = cast_ray(stop, down, &wall, [0.0; 2]);
+            assert!(again.is_some_and(|hit| hit.time() < 1e-6 && !hit.started_inside()), "{again:?} {wall:?}");
+        }
+    }
+}
+
+#[test]
+fn a_ray_far_out_hits_what_it_hits_at_the_origin() {
+    const FAR: f32 = 1e6;
+    let mut hits = 0;
+    for_seeds(300, |dice| {
+        let shape = solid(dice);
+        for _ in 0..20 {
+            // Sixteenths are exact in both places.
+            let from = dice.point(10).map(|x| (x * 16.0).round() / 16.0);
+            let delta = (2.0 * (wide(dice.point(4)) - wide(from))).as_vec2();
+            // A start within the rounding of the far positions is a touch there.
+            if distance(&shape, [0.0; 2], &Shape::point(), from) > 0.25 {
+                let found = |hit: Hit| (hit.time(), hit.normal(), hit.part());
+                let near = cast_ray(from, delta, &shape, [0.0; 2]).map(found);
+                let far = cast_ray(from.map(|x| x + FAR), delta, &shape, [FAR; 2]).map(found);
+                assert_eq!(far, near, "{from:?} {delta} {shape:?}");
+                hits += usize::from(near.is_some());
+            }
+        }
+    });
+    assert!(hits > 2_000, "{hits}");
+}
