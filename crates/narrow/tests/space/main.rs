@@ -3,6 +3,7 @@
 mod cases;
 mod casts;
 mod convex;
+mod hulls;
 mod model;
 mod parts;
 #[cfg(feature = "serde")]

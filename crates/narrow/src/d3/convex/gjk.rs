@@ -72,9 +72,9 @@ fn search(a: &Core, b: &Core, guess: DVec3, wanted: Wanted, simplex: &mut Simple
 /// Iteration only nears the normal of a flat face or a straight side. This takes the exact one where it is as good.
 fn settled(a: &Core, b: &Core, mut found: Gap, noise: f64) -> Gap {
     let least = found.distance - noise;
-    let offer = |found: &mut Gap, normal: DVec3| {
+    let offer = |found: &mut Gap, normal: DVec3, separation: &dyn Fn() -> f64| {
         if normal.dot(found.normal) > 0.9999 {
-            let distance = Vertex::lowest(a, b, normal).point.dot(normal);
+            let distance = separation();
             if distance >= least {
                 (found.distance, found.normal) = (distance, normal);
             }
@@ -84,11 +84,12 @@ fn settled(a: &Core, b: &Core, mut found: Gap, noise: f64) -> Gap {
         if let Core::Cylinder(cylinder) = core
             && let Some(side) = cylinder.outward(found.normal)
         {
-            offer(&mut found, side);
+            offer(&mut found, side, &|| Vertex::lowest(a, b, side).point.dot(side));
         }
     }
-    a.faces(|normal, _| offer(&mut found, normal));
-    b.faces(|normal, _| offer(&mut found, -normal));
+    // A face knows its own height. To search a hull's corners for each of its faces would be quadratic.
+    a.faces(|normal, height| offer(&mut found, normal, &|| b.support(-normal).dot(normal) - height));
+    b.faces(|normal, height| offer(&mut found, -normal, &|| a.support(-normal).dot(normal) - height));
     if found.distance > least + 4.0 * noise && found.distance < 0.0 {
         // The search had run out of room, as it does around a cylinder's axis, so its point was off too.
         found.on_a = parting_point(a, b, &found, noise);

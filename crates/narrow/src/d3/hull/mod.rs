@@ -1,7 +1,7 @@
 //! A convex hull with volume or area: its corners, and the planes and outlines of its faces.
 
 mod faces;
-mod wrap;
+mod quickhull;
 
 use super::Aabb;
 use super::frame::Frame;
@@ -71,10 +71,10 @@ pub(super) enum Wrapped {
 
 impl Hull {
     /// There is at least one point, and all are finite.
-    pub fn wrap(points: Vec<Vec3>, max_corners: usize) -> Wrapped {
+    pub fn around(points: Vec<Vec3>, max_corners: usize) -> Wrapped {
         let wide: Vec<DVec3> = points.iter().map(|point| point.as_dvec3()).collect();
-        let surface = match wrap::spanning(&wide)[..] {
-            [a, b, c, d] => wrap::triangles(&wide, [a, b, c, d], max_corners).map(|all| faces::of_solid(&wide, all)),
+        let surface = match quickhull::spanning(&wide)[..] {
+            [a, b, c, d] => quickhull::facets(&wide, [a, b, c, d], max_corners).map(|all| faces::of_solid(&wide, &all)),
             [a, b, c] => Some(faces::of_flat(&wide, [a, b, c])),
             ref ends => return Wrapped::Line([points[ends[0] as usize], points[ends[ends.len() - 1] as usize]]),
         };

@@ -173,7 +173,7 @@ impl Shape {
 
     fn hull_within<P: Copy + Into<[f32; 3]>>(points: &[P], max_corners: usize) -> Result<Self, Error> {
         check::count("hull", "points", points.len(), 1, MAX_HULL_POINTS)?;
-        match Hull::wrap(checked_points("point", points)?, max_corners) {
+        match Hull::around(checked_points("point", points)?, max_corners) {
             Wrapped::Line([a, b]) => Self::segment(a, b),
             Wrapped::Hull(hull) => Ok(Self::shared(Form::Hull(hull))),
             Wrapped::TooManyCorners => {
