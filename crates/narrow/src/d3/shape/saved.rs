@@ -6,6 +6,7 @@ use super::{Form, Kind, Shape};
 use crate::d3::Pose;
 use crate::d3::parts::{Leaf, Source};
 use crate::error::{Error, ErrorKind, error};
+use alloc::collections::btree_map::{BTreeMap, Entry};
 use alloc::vec::Vec;
 use glam::Vec3;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -126,12 +127,39 @@ impl<L> SavedForm<L> {
 }
 
 fn compound(leaves: Vec<SavedLeaf>) -> Result<Shape, Error> {
-    let mut next = 0;
+    let (mut next, mut hulls) = (0, BTreeMap::<Vec<[u32; 3]>, Shape>::new());
     Shape::of_leaves(leaves.into_iter().map(|SavedLeaf { part, form, pose }| {
         if part != next && part.checked_add(1) != Some(next) {
             return Err(error(ErrorKind::OutOfRange, format_args!("part {part} is out of order; use {next}")));
         }
         next = part + 1;
-        Ok(Leaf { shape: form.build(|_| Shape::of_leaves([]))?, pose, part })
+        let shape = match form {
+            // Each leaf is saved in full, but those that were one hull share it again.
+            SavedForm::Hull { points } => {
+                match hulls.entry(points.iter().map(|point| point.map(f32::to_bits)).collect()) {
+                    Entry::Occupied(known) => known.get().clone(),
+                    Entry::Vacant(place) => place.insert(Shape::hull(&points)?).clone(),
+                }
+            }
+            form => form.build(|_| Shape::of_leaves([]))?,
+        };
+        Ok(Leaf { shape, pose, part })
     }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::d3::D3;
+    use crate::dimension::Geometry;
+
+    #[test]
+    fn a_loaded_compound_shares_its_equal_hulls() {
+        let rock = |size: f32| Shape::hull(&[Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z * size]).unwrap();
+        let heap = Shape::compound(&[(rock(1.0), Vec3::X), (rock(2.0), Vec3::Y), (rock(1.0), Vec3::Z)]).unwrap();
+        let loaded: Shape = serde_json::from_str(&serde_json::to_string(&heap).unwrap()).unwrap();
+        assert_eq!(loaded, heap);
+        let Some(Source::Compound(leaves)) = loaded.source() else { panic!("{loaded:?}") };
+        assert!(D3::is_same(&leaves[0].shape, &leaves[2].shape) && !D3::is_same(&leaves[0].shape, &leaves[1].shape));
+    }
 }
