@@ -4,12 +4,12 @@
 //! As that asks only where the parts are, it needs no shared indices, and it covers parts that overlap or meet in a T.
 
 use super::convex::{Convex, Core, Gap, Spots, first_touch, gap};
-use super::math::span;
+use super::math::{sign, span, unit};
 use super::solid::Solid;
 use glam::DVec3;
 
 /// Parts meet if they are within this share of their coordinates, which f32 has rounded.
-const WELD: f64 = 2.0 * f32::EPSILON as f64;
+pub(super) const WELD: f64 = 2.0 * f32::EPSILON as f64;
 /// The slope below which a neighbour is level.
 const LEVEL: f64 = 1e-5;
 
@@ -23,7 +23,7 @@ pub(super) struct Piece<'a> {
 
 impl Piece<'_> {
     /// How close another part must come to a point of this one to share it.
-    fn weld(&self, point: DVec3) -> f64 {
+    pub fn weld(&self, point: DVec3) -> f64 {
         let Solid::Many(_, frame) = self.whole else { return 0.0 };
         let [min, max] = self.convex.bounds();
         WELD * ((point - frame.origin).abs() + (max - min)).max_element()
@@ -52,6 +52,25 @@ impl Piece<'_> {
             if buried { -1.0 } else { weld }
         });
         buried
+    }
+
+    /// When a line that misses this triangle goes through a crack beside it, and the triangle's normal. Rounding opens
+    /// such cracks where triangles meet in a T.
+    pub fn crack(&self, origin: DVec3, delta: DVec3) -> Option<(f64, DVec3)> {
+        let Core::Triangle(triangle) = &self.convex.core else { return None };
+        let weld = self.weld(triangle.corners[0]);
+        let (time, side) = triangle.near_miss(origin, delta, weld)?;
+        let (point, aside) = (origin + delta * time, unit(side.cross(delta))? * sign(triangle.normal.dot(delta)));
+        let (probe, mut is_caught) = (Convex::point(point), false);
+        self.whole.near(&probe, 2.0 * weld, |_, other| {
+            is_caught |= other.chord(origin, delta).is_some() && gap(&probe, other, 2.0 * weld).is_some();
+            if is_caught { -1.0 } else { 2.0 * weld }
+        });
+        // Past a corner on the rim, the mesh goes on across the side, but not where the line is.
+        let is_closed = |miss: Gap| miss.distance < 1e-3 * weld || self.is_buried(point, miss.normal);
+        let is_crack =
+            !is_caught && self.is_buried(point, aside) && gap(self.convex, &probe, weld).is_some_and(is_closed);
+        is_crack.then_some((time, triangle.normal))
     }
 
     /// Whether another triangle stands between `eye` and this point of a triangle.

@@ -88,7 +88,12 @@ impl Motion {
 
     #[inline]
     fn stop_ray(&self, origin: DVec3, a: Piece, b: Piece, limit: f64) -> Option<Stop> {
-        let chord = b.convex.chord(origin, self.delta).filter(|chord| chord.leave >= 0.0 && chord.enter <= limit)?;
+        let Some(chord) = b.convex.chord(origin, self.delta) else {
+            let (time, face) = b.crack(origin, self.delta).filter(|&(time, _)| time > 0.0 && time <= limit)?;
+            let normal = face * sign(face.dot(self.delta));
+            return Some(at(time, Gap { distance: 0.0, normal, on_a: origin + self.delta * time }, a, b));
+        };
+        let chord = Some(chord).filter(|chord| chord.leave >= 0.0 && chord.enter <= limit)?;
         let (time, normal) = (if chord.enter > 0.0 { chord.enter } else { 0.0 }, -chord.normal());
         let entry = Gap { distance: 0.0, normal, on_a: origin + self.delta * time };
         let clearance = normal.dot(self.delta) * chord.enter;

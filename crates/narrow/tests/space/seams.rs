@@ -215,3 +215,30 @@ fn the_foot_of_a_ramp_stops_a_shape_that_slides_into_it() {
         }
     }
 }
+
+#[test]
+fn a_ray_down_a_tilted_t_junction_hits_the_floor_with_or_without_a_stitch() {
+    let rng = &mut Rng::with_seed(6);
+    let points = [[-5.0, 0.0, 0.0], [0.0, 0.0, -6.0], [0.0, 0.0, 6.0], [7.0, 0.0, 0.0], [0.0, 0.0, 0.7]];
+    let triangles = [[0, 2, 1], [1, 4, 3], [4, 2, 3], [1, 2, 4]];
+    for round in 0..200 {
+        let tilt = Pose::new(scatter(rng, [3.0, 100.0, 2000.0][round % 3]), scatter(rng, 0.3).extend(1.0));
+        let floor = Shape::mesh(&points.map(|point| tilt.to_world(point)), &triangles[..3 + round % 2]).unwrap();
+        let up = D3::rotate(&tilt, UP);
+        for _ in 0..200 {
+            let (aim, way) = (Vec3::from(tilt.to_world(Vec3::Z * scatter(rng, 5.0).z)), scatter(rng, 0.5) - up);
+            let hit = d3::cast_ray(aim - way, way * 2.0, &floor, Pose::IDENTITY).unwrap();
+            assert!(up.distance(hit.normal().into()) < 1e-3 && (hit.time() - 0.5).abs() < 2e-3, "{hit:?} {tilt:?}");
+            assert!(d3::cast_ray(hit.position(), way, &floor, Pose::IDENTITY).is_some(), "it stopped on this side");
+        }
+    }
+}
+
+#[test]
+fn a_ray_just_past_the_rim_of_a_mesh_misses() {
+    let floor = quads([level_quad(100.0, 100.0, 4.0, 4.0), level_quad(100.0, 104.0, 4.0, 4.0)]);
+    for z in [101.0, 104.0, 108.0] {
+        let drop = |x: f32| d3::cast_ray([x, 1.0, z], [0.0, -2.0, 0.0], &floor, Pose::IDENTITY).is_some();
+        assert_eq!([drop(104.0), drop(104f32.next_up())], [true, false]);
+    }
+}

@@ -46,6 +46,26 @@ impl Convex<'_> {
     }
 }
 
+impl Triangle {
+    /// If a line passes the triangle by, but no more than `width` beyond any side: when it crosses the triangle's
+    /// plane, and the side that it is furthest beyond, as a vector.
+    #[inline]
+    pub fn near_miss(&self, origin: DVec3, delta: DVec3, width: f64) -> Option<(f64, DVec3)> {
+        let [a, b, c] = self.corners;
+        let time = Some((a - origin).dot(self.normal) / delta.dot(self.normal)).filter(|time| time.is_finite())?;
+        let (point, mut furthest) = (origin + delta * time, (0.0, None));
+        for (from, to) in [(a, b), (b, c), (c, a)] {
+            let beyond = (to - from).cross(self.normal).dot(point - from);
+            let squared = if beyond > 0.0 { beyond * beyond / from.distance_squared(to) } else { 0.0 };
+            if squared > width * width {
+                return None;
+            }
+            furthest = if squared > furthest.0 { (squared, Some(to - from)) } else { furthest };
+        }
+        furthest.1.map(|side| (time, side))
+    }
+}
+
 impl Cylinder {
     /// The noise of a closed form, which is less than that of iteration.
     fn rounding(&self) -> f64 {

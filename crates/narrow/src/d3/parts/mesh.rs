@@ -4,6 +4,7 @@ use super::{MAX_TRIANGLES, box_around};
 use crate::bounds::Aabb;
 use crate::check;
 use crate::d3::convex::Triangle;
+use crate::d3::math::greatest;
 use crate::error::{Error, ErrorKind, error};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -13,7 +14,7 @@ use glam::Vec3;
 pub struct Mesh {
     pub vertices: Box<[Vec3]>,
     pub triangles: Box<[[u32; 3]]>,
-    /// The numbers of the triangles that have area. Only these are in the index.
+    /// The numbers of the triangles that have area and are no slivers. Only these are in the index.
     kept: Box<[u32]>,
 }
 
@@ -35,7 +36,8 @@ impl Mesh {
             let message = format_args!("none of the mesh's {count} triangles has area; use Shape::segment for a line");
             return Err(error(ErrorKind::InvalidValue, message));
         }
-        Ok(Self { kept, ..mesh })
+        let wide: Box<[u32]> = kept.iter().copied().filter(|&number| !is_sliver(mesh.corners(number))).collect();
+        Ok(Self { kept: if wide.is_empty() { kept } else { wide }, ..mesh })
     }
 
     #[inline]
@@ -51,4 +53,16 @@ impl Mesh {
     pub(super) fn number_of(&self, item: u32) -> u32 {
         self.kept[item as usize]
     }
+}
+
+/// Whether a long triangle has width only from the rounding of its corners. Tools close a T with such a one, and its
+/// normal may point anywhere.
+fn is_sliver(corners: [Vec3; 3]) -> bool {
+    let [a, b, c] = corners.map(|corner| corner.as_dvec3());
+    let sides = [b - a, c - b, a - c];
+    let (longest, squared) = greatest(sides.map(|side| side.length_squared()));
+    // The triangle's height over its longest side, as a vector.
+    let width = sides[0].cross(sides[1]).cross(sides[longest]) / squared;
+    let rounding = a.abs().max(b.abs()).max(c.abs()) * f64::from(f32::EPSILON);
+    width.length_squared() <= width.abs().dot(rounding) && 1e4 * width.length_squared() < squared
 }
