@@ -7,7 +7,7 @@ use super::pair::{self, Pair};
 use super::seam::Piece;
 use super::solid::Solid;
 use super::strike::{Motion, Stop, Strike};
-use super::{Placed, Pose, RawHit};
+use super::{Placed, Pose, RawHit, inside};
 use crate::touch;
 use glam::{DVec3, Vec3};
 
@@ -80,6 +80,9 @@ pub(super) fn first_stop(pair: &Pair, motion: &Motion, limit: f64) -> Option<Sto
 }
 
 fn first_of_parts(pair: &Pair, motion: &Motion, limit: f64) -> Option<Stop> {
+    if inside::overlap(pair, motion.tolerance).is_some() {
+        return Some(Stop::Inside);
+    }
     let (mut earliest, mut is_inside) = (Earliest::default(), false);
     pair.meetings(motion.delta, 0.0, limit, |a, b, latest| {
         match motion.stop(a, b, latest) {
@@ -150,7 +153,7 @@ pub(super) fn settled(hit: RawHit, pair: &Pair, a: &Placed<'_>, way: DVec3, b: &
         let back = if back.dot(hit.normal) > 0.3 { back / back.dot(hit.normal) } else { back * 2.0 + hit.normal };
         a.pose.position += back * (tolerance as f32 + 1e-12 * (a.shape.reach() + b.shape.reach()));
     }
-    if pair.a.is_point() && matches!(&pair.b, Solid::Many(parts, _) if parts.is_hollow()) {
+    if pair.a.is_point() && pair.b.is_hollow() {
         return RawHit { position: a.pose.position, ..hit };
     }
     RawHit { position: touch::clear_position(a, *b, tolerance as f32, way.as_vec3()), ..hit }

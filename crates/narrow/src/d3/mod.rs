@@ -6,6 +6,7 @@ mod earliest;
 mod frame;
 mod geometry;
 mod hull;
+mod inside;
 mod math;
 mod pair;
 mod parts;

@@ -5,7 +5,7 @@ use super::math::{round_normal, span};
 use super::seam::{self, Piece};
 use super::shape::{Form, Kind};
 use super::solid::Solid;
-use super::{Placed, RawClosest, RawManifold};
+use super::{Placed, RawClosest, RawManifold, inside};
 use crate::block::BlockTest;
 use crate::manifold::RawPoint;
 use glam::{DVec3, Vec3};
@@ -37,7 +37,12 @@ fn of_solids(a: &Placed<'_>, b: &Placed<'_>, margin: f32) -> Option<RawManifold>
         (Solid::One(a), Solid::One(b)) => {
             Some(pair.manifold(a, b, gap(a, b, margin.into()).as_ref().filter(|gap| is_within(gap))?, reach))
         }
-        _ => pair.manifold_of(&pair.deepest(reach).filter(|found| is_within(&found.gap))?, reach),
+        _ => {
+            let found = pair.deepest(reach);
+            let may_hide = found.map_or(!(pair.a.is_hollow() && pair.b.is_hollow()), |found| found.gap.distance >= 0.0);
+            let found = may_hide.then(|| inside::overlap(&pair, 0.0)).flatten().or(found);
+            pair.manifold_of(&found.filter(|found| is_within(&found.gap))?, reach)
+        }
     }
 }
 
@@ -106,9 +111,9 @@ pub(super) struct Pair<'a> {
 }
 
 #[derive(Clone, Copy)]
-struct Found {
-    gap: Gap,
-    parts: [u32; 2],
+pub(super) struct Found {
+    pub gap: Gap,
+    pub parts: [u32; 2],
 }
 
 impl Found {
@@ -117,7 +122,7 @@ impl Found {
         best.is_none_or(|best| (self.gap.distance as f32, self.parts) < (best.gap.distance as f32, best.parts))
     }
 
-    fn keep_if_best(self, best: &mut Option<Self>) {
+    pub fn keep_if_best(self, best: &mut Option<Self>) {
         if self.beats(best) {
             *best = Some(self);
         }
@@ -137,7 +142,7 @@ impl<'a> Pair<'a> {
     }
 
     /// Gives the gap of each two parts that are within `reach`. `each` returns the new reach.
-    fn gaps(&self, mut reach: f64, mut each: impl FnMut(Piece, Piece, &Gap) -> f64) {
+    pub fn gaps(&self, mut reach: f64, mut each: impl FnMut(Piece, Piece, &Gap) -> f64) {
         self.a.near(&self.b.envelope(), reach, |number, convex| {
             let a = Piece { whole: &self.a, number, convex };
             self.b.near(convex, reach, |number, convex| {

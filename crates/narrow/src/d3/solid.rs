@@ -71,6 +71,12 @@ impl<'a> Solid<'a> {
         matches!(self, Self::One(convex) if convex.as_point().is_some())
     }
 
+    /// Whether it is made of triangles, which hold no point.
+    #[inline]
+    pub fn is_hollow(&self) -> bool {
+        matches!(self, Self::Many(parts, _) if parts.is_hollow())
+    }
+
     pub fn moved(&self, by: DVec3) -> Self {
         match self {
             Self::One(convex) => Self::One(convex.moved(by)),
@@ -91,6 +97,14 @@ impl<'a> Solid<'a> {
         match self {
             Self::One(convex) => convex.bounds(),
             Self::Many(parts, frame) => parts.bounds_at(frame),
+        }
+    }
+
+    /// How far it goes along a unit vector.
+    pub fn height(&self, direction: DVec3) -> f64 {
+        match self {
+            Self::One(convex) => convex.height(direction),
+            Self::Many(parts, frame) => parts.height(frame, direction),
         }
     }
 

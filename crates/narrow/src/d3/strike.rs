@@ -1,6 +1,7 @@
 //! What counts as a hit between two convex parts on a straight move.
 
-use super::convex::{Convex, Core, Gap, first_touch, gap, passing_side};
+use super::convex::{Convex, Core, Gap, Triangle, first_touch, gap, passing_side};
+use super::inside;
 use super::math::{sign, unit};
 use super::seam::{self, Piece};
 use super::solid::Solid;
@@ -57,6 +58,13 @@ impl Motion {
         if passing.is_some_and(|side| !self.fits_a_seam(a, b, side)) {
             return None;
         }
+        if let Some(gap) = self.face_to_face(a, b) {
+            if !self.presses(gap.normal) {
+                return None;
+            } else if passing.is_none() && gap.distance <= 0.0 {
+                return Some(at(0.0, gap, a, b));
+            }
+        }
         let touch = first_touch(a.convex, self.delta, b.convex, limit)?;
         if touch.time == 0.0 && self.is_inside(&touch.gap) {
             return Some(Stop::Inside);
@@ -68,6 +76,28 @@ impl Motion {
         let strike = Strike { time: touch.time, gap, parts: [a.number, b.number] };
         let goes_in = passing.is_none_or(|side| self.presses(gap.normal) && self.is_on_seam(a, b, &strike, side));
         goes_in.then_some(Stop::At(strike))
+    }
+
+    /// The gap of two triangles that start on each other. They cannot tell which is on which side, so the smaller mesh
+    /// does. If that is flat, it is in front of the larger.
+    fn face_to_face(&self, a: Piece, b: Piece) -> Option<Gap> {
+        let (Core::Triangle(first), Core::Triangle(second)) = (&a.convex.core, &b.convex.core) else { return None };
+        let lies_on = |own: &Triangle, other: &Triangle| {
+            own.corners
+                .iter()
+                .all(|&corner| (corner - other.corners[0]).dot(other.normal).abs() <= 2.0 * self.tolerance)
+        };
+        let gap =
+            (lies_on(first, second) || lies_on(second, first)).then(|| gap(a.convex, b.convex, self.tolerance))??;
+        let (small, large, order) =
+            if inside::size(a.whole) <= inside::size(b.whole) { (a, second, 1.0) } else { (b, first, -1.0) };
+        let face = match inside::outward(small, self.tolerance) {
+            Some(outward) => large.normal * sign(large.normal.dot(outward)),
+            None if gap.distance > 0.0 => return None,
+            None => -large.normal,
+        };
+        let is_clear = gap.distance > 0.0 && gap.normal.dot(face) * order > 0.0;
+        Some(Gap { distance: if is_clear { gap.distance } else { 0.0 }, normal: face * order, ..gap })
     }
 
     /// Where edges meet, many normals fit. This takes a face of `b` if one does, the one that bends the move least.

@@ -4,6 +4,7 @@ mod cases;
 mod casts;
 mod convex;
 mod hulls;
+mod inside;
 mod model;
 mod parts;
 #[cfg(feature = "serde")]

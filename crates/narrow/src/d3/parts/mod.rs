@@ -104,7 +104,8 @@ impl Parts {
         [-1.0, 1.0].map(|side| DVec3::AXES.map(|axis| side * self.height(frame, axis * side)).into())
     }
 
-    fn height(&self, frame: &Frame, direction: DVec3) -> f64 {
+    /// How far the shape at `frame` goes along a unit vector.
+    pub fn height(&self, frame: &Frame, direction: DVec3) -> f64 {
         let (local, base) = (frame.unrotate(direction), frame.origin.dot(direction));
         let cost = |bounds: &Aabb<Vec3>| {
             let top = (bounds.min.as_dvec3() * local).max(bounds.max.as_dvec3() * local).element_sum();
