@@ -4,7 +4,7 @@ use super::convex::Spots;
 use super::earliest::Earliest;
 use super::math::{offset, round_normal, span, unit};
 use super::pair::{self, Pair};
-use super::seam::Piece;
+use super::seam::{LastExposed, Piece};
 use super::solid::Solid;
 use super::strike::{Motion, Stop, Strike};
 use super::{Placed, Pose, RawHit, inside};
@@ -37,11 +37,14 @@ pub(super) fn cast_parts(a: &Placed<'_>, delta: Vec3, b: &Placed<'_>, each: &mut
             }
         });
     }
+    let mut exposed = LastExposed::default();
     pair.meetings(motion.delta, 0.0, limit + f64::from(f32::EPSILON), |part_a, part_b, latest| {
         if let Some(Stop::At(strike)) = motion.stop(part_a, part_b, latest)
             && strike.parts != first.parts
             && f64::from(strike.time as f32) <= limit
-            && !motion.is_ghost(part_a, part_b, &strike)
+            && exposed.admits(part_a, motion.delta * strike.time, part_b, &strike.gap, || {
+                !motion.is_ghost(part_a, part_b, &strike)
+            })
             && let Some(hit) = touching(&strike, &pair, motion.delta * strike.time, a)
         {
             // Earlier parts may well overlap here, so it stops clear of this one alone.
@@ -83,12 +86,13 @@ fn first_of_parts(pair: &Pair, motion: &Motion, limit: f64) -> Option<Stop> {
     if inside::overlap(pair, motion.tolerance).is_some() {
         return Some(Stop::Inside);
     }
-    let (mut earliest, mut is_inside) = (Earliest::default(), false);
+    let (mut earliest, mut is_inside, mut exposed) = (Earliest::default(), false, LastExposed::default());
     pair.meetings(motion.delta, 0.0, limit, |a, b, latest| {
         match motion.stop(a, b, latest) {
             Some(Stop::Inside) => is_inside = true,
             Some(Stop::At(strike)) if earliest.wants(&strike) => {
-                let is_ghost = motion.is_ghost(a, b, &strike);
+                let is_ghost =
+                    !exposed.admits(a, motion.delta * strike.time, b, &strike.gap, || !motion.is_ghost(a, b, &strike));
                 if !is_ghost || !motion.skims(a, b, &strike) {
                     earliest.add(strike, is_ghost);
                 }

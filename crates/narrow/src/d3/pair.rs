@@ -2,7 +2,7 @@
 
 use super::convex::{Convex, Gap, Spots, gap};
 use super::math::{round_normal, span};
-use super::seam::{self, Piece};
+use super::seam::{self, LastExposed, Piece};
 use super::shape::{Form, Kind};
 use super::solid::Solid;
 use super::{Placed, RawClosest, RawManifold, inside};
@@ -53,9 +53,11 @@ pub(super) fn manifolds(a: Placed<'_>, b: Placed<'_>, margin: f32, each: &mut dy
         return;
     }
     let (pair, reach) = (Pair::new(&a, &b), f64::from(margin).max(0.0));
+    let mut exposed = LastExposed::default();
     pair.gaps(reach, |a, b, gap| {
         let is_new = [a.number, b.number] != deepest.parts && (gap.distance as f32) < margin;
-        if is_new && !seam::is_ghost(a, b, gap) && !seam::is_from_within(a, b, gap) {
+        let judge = || !seam::is_ghost(a, b, gap) && !seam::is_from_within(a, b, gap);
+        if is_new && exposed.admits(a, DVec3::ZERO, b, gap, judge) {
             pair.manifold_of(&Found { gap: *gap, parts: [a.number, b.number] }, reach).map(&mut *each);
         }
         reach
@@ -190,11 +192,12 @@ impl<'a> Pair<'a> {
     /// The least gap whose normal is on the true surface of both shapes.
     #[inline(never)]
     fn deepest(&self, reach: f64) -> Option<Found> {
-        let (mut real, mut ghost) = (None, None);
+        let (mut real, mut ghost, mut exposed) = (None, None, LastExposed::default());
         self.gaps(reach, |a, b, &gap| {
             let found = Found { gap, parts: [a.number, b.number] };
             if found.beats(&real) {
-                found.keep_if_best(if seam::is_ghost(a, b, &gap) { &mut ghost } else { &mut real });
+                let is_real = exposed.admits(a, DVec3::ZERO, b, &gap, || !seam::is_ghost(a, b, &gap));
+                found.keep_if_best(if is_real { &mut real } else { &mut ghost });
             }
             reach
         });

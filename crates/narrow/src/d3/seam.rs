@@ -144,3 +144,26 @@ pub(super) fn way_out(a: Piece, b: Piece) -> Option<Gap> {
         Gap { distance: -left, on_a: touch.gap.on_a + plane.normal * left, ..plane }
     }))
 }
+
+/// The last contact that was found to be on the true surface. All triangles of a fan meet a shape in their shared
+/// corner, and to judge that for each of them would look at all the others every time.
+#[derive(Default)]
+pub(super) struct LastExposed(Option<(Gap, f64)>);
+
+impl LastExposed {
+    /// Whether a gap, which the parts have once `a` has made its `way`, repeats that one or is exposed as `judge` says.
+    pub fn admits(&mut self, a: Piece, way: DVec3, b: Piece, gap: &Gap, judge: impl FnOnce() -> bool) -> bool {
+        if is_plain(a, b, gap.normal) {
+            return judge();
+        }
+        let (noise, travel) = (1e3 * (a.convex.noise + b.convex.noise), span(way));
+        let repeats = self.0.is_some_and(|(last, last_travel)| {
+            span(last.on_a - gap.on_a) + (last.distance - gap.distance).abs() + (last_travel - travel).abs() <= noise
+                && span(last.normal - gap.normal) <= 1e-3 * LEVEL
+                && Spots::new(&a.convex.moved(way), b.convex, gap, gap.distance).all().len() == 1
+        });
+        let is_exposed = repeats || judge();
+        self.0 = is_exposed.then_some((*gap, travel)).or(self.0);
+        is_exposed
+    }
+}

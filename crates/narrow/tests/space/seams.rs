@@ -242,3 +242,15 @@ fn a_ray_just_past_the_rim_of_a_mesh_misses() {
         assert_eq!([drop(104.0), drop(104f32.next_up())], [true, false]);
     }
 }
+
+#[test]
+fn the_tip_of_a_fan_gives_only_the_normal_towards_a_ball() {
+    let rim = (0..200).map(|k| k as f32 * std::f32::consts::TAU / 200.0).map(|a| Vec3::new(a.cos(), -1.0, a.sin()));
+    let fan: Vec<_> = (0..200).map(|k| [200, k, (k + 1) % 200]).collect();
+    let cone = Shape::mesh(&rim.chain([Vec3::ZERO]).collect::<Vec<_>>(), &fan).unwrap();
+    let (ball, centre) = (Shape::sphere(0.5).unwrap(), Vec3::new(0.1, 0.4, -0.05));
+    let all = manifolds(&cone, &ball, centre, 0.0);
+    assert!(all.len() == 200 && all.iter().all(|found| found.normal.distance(centre.normalize()) < 1e-6), "{all:?}");
+    let all = hits(&ball, centre * 3.0, centre * -2.0, &cone);
+    assert!(all.len() == 200 && all.iter().all(|hit| hit.normal.distance(centre.normalize()) < 1e-5), "{all:?}");
+}
