@@ -184,3 +184,23 @@ fn a_nested_compound_is_one_part() {
         assert_eq!(d3::cast_ray([-x, 5.0, 0.0], [0.0, -9.0, 0.0], &row.mirrored(), [0.0; 3]).unwrap().part(), part);
     }
 }
+
+#[test]
+fn turning_shapes_of_many_parts_first_touch_when_two_parts_do() {
+    for_all(12, |setting, rng| {
+        let (first, second) = (assembly(setting, rng, 8.0), assembly(setting, rng, 1.0));
+        let (a, b, ends) = (&first.whole, &second.whole, [setting.pose(rng, 2.0), setting.pose(rng, 1.0)]);
+        // Whole numbers graze, which loose parts judge differently.
+        if setting.lattice || d3::overlaps(&a.shape, a.pose, &b.shape, b.pose) {
+            return;
+        }
+        let time = |(a, b): (&Body, &Body)| {
+            d3::time_of_impact(&a.shape, a.pose, ends[0], &b.shape, b.pose, ends[1]).map_or(2.0, |hit| hit.time())
+        };
+        let (found, expected) = (time((a, b)), first.pairs(&second).map(time).fold(2.0, f32::min));
+        assert!(
+            f64::from((found - expected).abs() * setting.unit) < 1e-4 * f64::from(setting.unit) + setting.coarse(),
+            "{found} {expected}"
+        );
+    });
+}
