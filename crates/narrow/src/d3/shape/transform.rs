@@ -91,7 +91,13 @@ impl Shape {
     fn mapped(&self, map: &Map) -> Result<Self, Error> {
         let all = |points: &[Vec3]| points.iter().map(|&point| map.point(point)).collect::<Vec<_>>();
         let swept = |ends: &[Vec3], radius, curve: Vec<Vec3>| {
-            let points = ends.iter().flat_map(|&end| curve.iter().map(move |&point| end + point * radius));
+            let axis = (ends[0] - ends[ends.len() - 1]).as_dvec3();
+            // What faces the other end by more than a step of the curve lies within the hull.
+            let is_outer = |k: usize, point: Vec3| point.as_dvec3().dot(axis) * [1.0, -1.0][k] >= -0.2 * axis.length();
+            let around = |(k, &end): (usize, &Vec3)| {
+                curve.iter().filter(move |&&point| is_outer(k, point)).map(move |&point| end + point * radius)
+            };
+            let points = ends.iter().enumerate().flat_map(around);
             Self::hull(&points.map(|point| map.point(point)).collect::<Vec<_>>())
         };
         let capsule = |[a, b]: [Vec3; 2], radius| match map.radius(radius) {
@@ -104,7 +110,7 @@ impl Shape {
             }
             &Kind::Upright { radius, half } => return capsule([Vec3::Y * -half, Vec3::Y * half], radius),
             &Kind::Cylinder { radius, half } => {
-                return swept(&[Vec3::Y * -half, Vec3::Y * half], radius, equator().to_vec());
+                return swept(&[Vec3::Y * -half, Vec3::Y * half], radius, ring(STEPS).collect());
             }
             Kind::Cuboid { half } => {
                 let corner = |bits: usize| Vec3::from([1, 2, 4].map(|bit| if bits & bit == 0 { -1.0 } else { 1.0 }));
@@ -156,16 +162,18 @@ impl Map {
 }
 
 /// Points on the unit circle about the y axis.
-fn equator() -> [Vec3; STEPS] {
-    core::array::from_fn(|step| {
-        let [cos, sin] = crate::d2::Pose::new([0.0; 2], TAU * step as f32 / STEPS as f32).cos_sin();
+fn ring(count: usize) -> impl Iterator<Item = Vec3> {
+    (0..count).map(move |step| {
+        let [cos, sin] = crate::d2::Pose::new([0.0; 2], TAU * step as f32 / count as f32).cos_sin();
         Vec3::new(cos, 0.0, sin)
     })
 }
 
-/// Points on the unit sphere.
+/// Points on the unit sphere, no further apart on any ring than on the equator.
 fn globe() -> Vec<Vec3> {
-    let ring = equator();
-    let rings = ring[1..STEPS / 2].iter().flat_map(|level| ring.map(|point| point * level.z + Vec3::Y * level.x));
+    let rings = ring(STEPS).take(STEPS / 2).skip(1).flat_map(|level| {
+        let count = 4 * libm::ceilf(level.z * (STEPS / 4) as f32) as usize;
+        ring(count).map(move |point| point * level.z + Vec3::Y * level.x)
+    });
     rings.chain([Vec3::Y, Vec3::NEG_Y]).collect()
 }
