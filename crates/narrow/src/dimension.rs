@@ -200,6 +200,8 @@ pub trait Geometry: Dimension {
     fn overlap(a: Placed<'_, Self>, b: Placed<'_, Self>) -> Option<Manifold<Self>> {
         Self::contact(a, b, 0.0).map(Manifold)
     }
+    /// Whether [`contact`](Self::contact) with no margin finds a manifold. It stops at the first parts that overlap.
+    fn overlaps(a: Placed<'_, Self>, b: Placed<'_, Self>) -> bool;
     /// The manifold of every pair of parts whose depth is above `-margin`.
     fn manifolds(a: Placed<'_, Self>, b: Placed<'_, Self>, margin: f32, each: &mut dyn FnMut(RawManifold<Self>));
     /// The nearest points, if they are no more than `limit` apart. The limit may be infinite.

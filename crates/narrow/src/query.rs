@@ -49,7 +49,8 @@ macro_rules! queries {
         /// Whether the shapes overlap by a depth above zero. Sharing only a face, an edge or a corner is no overlap.
         #[inline]
         pub fn overlaps(a: &Shape, pose_a: impl Into<Pose>, b: &Shape, pose_b: impl Into<Pose>) -> bool {
-            contact(a, pose_a, b, pose_b).is_some()
+            let (a, b) = (Placed::whole(a, pose_a.into()), Placed::whole(b, pose_b.into()));
+            !a.is_ball_far_from(&b) && (a.pose.is_valid() & b.pose.is_valid()) && <$dimension>::overlaps(a, b)
         }
 
         /// How the shapes overlap, if they do. For shapes of several parts it is the deepest manifold.

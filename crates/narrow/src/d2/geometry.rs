@@ -244,6 +244,11 @@ impl Geometry for D2 {
         quick::contact(&a, &b, 0.0)
     }
 
+    #[inline]
+    fn overlaps(a: Placed<'_>, b: Placed<'_>) -> bool {
+        super::overlap::overlaps(&a, &b)
+    }
+
     fn manifolds(a: Placed<'_>, b: Placed<'_>, margin: f32, each: &mut dyn FnMut(RawManifold)) {
         pair::manifolds(&a, &b, margin, each);
     }

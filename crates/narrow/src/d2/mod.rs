@@ -16,6 +16,7 @@ mod hull;
 mod makeup;
 mod math;
 mod nearest;
+mod overlap;
 mod pair;
 mod passage;
 mod pieces;

@@ -120,7 +120,7 @@ fn is_alike(a: &RawManifold, b: &RawManifold) -> bool {
     a.normal.distance_squared(b.normal) <= 1e-12 && (a.depth() - b.depth()).abs() <= 1e-6 * a.depth()
 }
 
-type PlacedSurface<'a> = (&'a Placed<'a>, &'a dyn Surface);
+pub(super) type PlacedSurface<'a> = (&'a Placed<'a>, &'a dyn Surface);
 
 /// Convex pieces tell whether two surfaces meet. Facets then give normals that are true for both, if there are any.
 fn of_surfaces(a: PlacedSurface<'_>, b: PlacedSurface<'_>, margin: f32, each: &mut dyn FnMut(RawManifold)) {

@@ -185,6 +185,11 @@ impl Geometry for D3 {
         found
     }
 
+    #[inline]
+    fn overlaps(a: Placed<'_>, b: Placed<'_>) -> bool {
+        pair::overlaps(a, b)
+    }
+
     fn manifolds(a: Placed<'_>, b: Placed<'_>, margin: f32, each: &mut dyn FnMut(RawManifold)) {
         pair::manifolds(a, b, margin, &mut |found| each(RawManifold { parts: named(found.parts, &a, &b), ..found }));
     }

@@ -39,11 +39,20 @@ fn of_solids(a: &Placed<'_>, b: &Placed<'_>, margin: f32) -> Option<RawManifold>
         }
         _ => {
             let found = pair.deepest(reach);
-            let may_hide = found.map_or(!(pair.a.is_hollow() && pair.b.is_hollow()), |found| found.gap.distance >= 0.0);
-            let found = may_hide.then(|| inside::overlap(&pair, 0.0)).flatten().or(found);
+            let least = found.map_or(f64::INFINITY, |found| found.gap.distance);
+            let found = if least < 0.0 { found } else { pair.hidden_overlap(least == 0.0).or(found) };
             pair.manifold_of(&found.filter(|found| is_within(&found.gap))?, reach)
         }
     }
+}
+
+/// Whether [`contact`] finds a manifold.
+#[inline]
+pub(super) fn overlaps(a: Placed<'_>, b: Placed<'_>) -> bool {
+    if a.shape.is_convex() && b.shape.is_convex() {
+        return contact(a, b, 0.0).is_some();
+    }
+    !is_out_of_reach(&a, &b, 0.0) && Pair::new(&a, &b).overlaps()
 }
 
 pub(super) fn manifolds(a: Placed<'_>, b: Placed<'_>, margin: f32, each: &mut dyn FnMut(RawManifold)) {
@@ -177,6 +186,20 @@ impl<'a> Pair<'a> {
             Solid::Many(..) => solid.part(part)?.core.face_near(outward),
         };
         face(&self.b, parts[1], -normal).map(|face| -face).or_else(|| face(&self.a, parts[0], normal)).unwrap_or(normal)
+    }
+
+    fn overlaps(&self) -> bool {
+        let (mut is_touching, mut is_found) = (false, false);
+        self.gaps(0.0, |_, _, gap| {
+            (is_touching, is_found) = (true, is_found || (gap.distance as f32) < 0.0);
+            if is_found { -1.0 } else { 0.0 }
+        });
+        is_found || self.hidden_overlap(is_touching).is_some()
+    }
+
+    /// For shapes of which no two parts overlap. Meshes can hide an overlap only if they touch.
+    fn hidden_overlap(&self, is_touching: bool) -> Option<Found> {
+        (is_touching || !(self.a.is_hollow() && self.b.is_hollow())).then(|| inside::overlap(self, 0.0))?
     }
 
     /// The least gap of any two parts, seams or not.

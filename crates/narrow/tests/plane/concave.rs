@@ -117,3 +117,23 @@ fn a_shape_that_has_just_sunk_in_is_no_deeper_than_it_went() {
         assert!(found.is_none_or(|found| f64::from(found.depth()) <= went + 1e-5), "{context:?}");
     });
 }
+
+#[test]
+fn shapes_overlap_exactly_when_they_have_a_contact() {
+    let any = |dice: &mut Dice| match dice.rng.u8(..7) {
+        0 | 1 => solid(dice),
+        2 => Shape::closed_chain(&outline(dice).1[0]).unwrap(),
+        3 => Shape::chain(&outline(dice).1[0]).unwrap().one_sided().unwrap(),
+        4 => Shape::compound(&[(outline(dice).0, dice.pose(3)), (dice.model().shape, dice.pose(3))]).unwrap(),
+        5 => Shape::point(),
+        _ => dice.model().shape,
+    };
+    for_seeds(1_000, |dice| {
+        let (a, b) = (any(dice), any(dice));
+        for _ in 0..8 {
+            let (pose_a, pose_b) = (dice.pose(8), dice.pose(1));
+            let expected = contact(&a, pose_a, &b, pose_b).is_some();
+            assert_eq!(overlaps(&a, pose_a, &b, pose_b), expected, "{a:?} {pose_a:?} {b:?} {pose_b:?}");
+        }
+    });
+}

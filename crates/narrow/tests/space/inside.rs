@@ -57,6 +57,7 @@ fn equal_crates_overlap_where_their_cuboids_do() {
         let (a, b) = (shell(Vec3::ONE, rng), shell(Vec3::ONE, rng));
         let found = d3::contact(&a, Pose::IDENTITY, &b, at);
         assert_eq!(found.is_some(), at.abs().max_element() < 2.0, "{at}");
+        assert_eq!(d3::overlaps(&a, Pose::IDENTITY, &b, at), found.is_some(), "{at}");
         let hit = d3::cast_shape(&b, at, at, &a, Pose::IDENTITY);
         assert_eq!(hit.map(|hit| hit.started_inside()), found.map(|_| true), "{at}");
         if let Some(found) = found.filter(|_| at.abs().element_sum() == 1.0) {

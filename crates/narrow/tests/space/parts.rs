@@ -76,6 +76,7 @@ fn overlap_and_distance_are_those_of_the_nearest_parts() {
         let closest = d3::closest_points(&a.shape, a.pose, &b.shape, b.pose).unwrap();
         assert!((closest.distance() - least.max(0.0)).abs() < setting.fine() as f32, "{least} {closest:?} {a:?} {b:?}");
         assert_eq!(a.contact(b, 0.0).is_some(), least < 0.0, "{least} {a:?} {b:?}");
+        assert_eq!(d3::overlaps(&a.shape, a.pose, &b.shape, b.pose), least < 0.0, "{least} {a:?} {b:?}");
 
         let Some(manifold) = a.contact(b, setting.unit) else {
             return assert!(least >= setting.unit, "{least} {a:?} {b:?}");
