@@ -8,9 +8,10 @@ use super::quick;
 use super::search::{GO_ON, Search};
 use super::shape::Kind;
 use super::surface::{self, Surface};
-use super::{Placed, RawManifold, tiles};
+use super::{Placed, RawManifold, overlap, tiles};
 use crate::manifold::RawPoint;
-use glam::Vec2;
+use glam::{DVec2, Vec2};
+use smallvec::SmallVec;
 
 #[inline]
 pub(super) fn contact(a: Placed<'_>, b: Placed<'_>, margin: f32) -> Option<RawManifold> {
@@ -125,15 +126,22 @@ pub(super) type PlacedSurface<'a> = (&'a Placed<'a>, &'a dyn Surface);
 /// Convex pieces tell whether two surfaces meet. Facets then give normals that are true for both, if there are any.
 fn of_surfaces(a: PlacedSurface<'_>, b: PlacedSurface<'_>, margin: f32, each: &mut dyn FnMut(RawManifold)) {
     let reach = most(margin, 0.0);
-    let mut rough = of_pieces(a, b, reach);
-    if rough.is_none_or(|rough| rough.depth() <= 0.0) && is_plain_chain(a.0) && is_plain_chain(b.0) {
-        rough = of_joints(a, b).or(rough);
-    }
-    let Some(rough) = rough else { return };
-    let mut is_found = false;
+    let by_pieces = || {
+        let rough = of_pieces(a, b, reach);
+        let may_cross = rough.is_none_or(|rough| rough.depth() <= 0.0) && is_plain_chain(a.0) && is_plain_chain(b.0);
+        may_cross.then(|| of_joints(a, b)).flatten().or(rough)
+    };
+    // Where the borders show an overlap, the pieces that are buried need no look.
+    let rough = if overlap::is_plain(a.0, b.0) {
+        None
+    } else {
+        let Some(rough) = by_pieces() else { return };
+        Some(rough)
+    };
+    let (is_apart, mut is_found) = (rough.is_some_and(|rough| rough.depth() <= 0.0), false);
     for (first, second, is_flipped) in [(a, b, false), (b, a, true)] {
         of_facets(first, second, reach, &mut |manifold| {
-            is_found |= manifold.depth() > 0.0 || rough.depth() <= 0.0;
+            is_found |= manifold.depth() > 0.0 || is_apart;
             if manifold.depth() > -margin {
                 each(if is_flipped { manifold.flipped() } else { manifold });
             }
@@ -142,9 +150,7 @@ fn of_surfaces(a: PlacedSurface<'_>, b: PlacedSurface<'_>, margin: f32, each: &m
             return;
         }
     }
-    if rough.depth() > -margin {
-        each(rough);
-    }
+    rough.or_else(by_pieces).filter(|rough| rough.depth() > -margin).map(each);
 }
 
 /// The deepest manifold of a piece of `a` with all of `b`.
@@ -180,15 +186,32 @@ fn of_joints(a: PlacedSurface<'_>, b: PlacedSurface<'_>) -> Option<RawManifold> 
     found
 }
 
+/// A buried facet's way out takes a search as wide as it is deep. It stands for the facets within this share of that
+/// depth, whose ways out are about the same.
+const NEIGHBOURHOOD: f64 = 0.25;
+
 fn of_facets(a: PlacedSurface<'_>, b: PlacedSurface<'_>, margin: f32, each: &mut dyn FnMut(RawManifold)) {
     let (frame_a, frame_b) = (Frame::of(&a.0.pose), Frame::of(&b.0.pose));
     let seen = frame_b.localise(&frame_a);
+    let mut searched = SmallVec::<[(DVec2, f64); 32]>::new();
     a.1.facets(&Search::seen_from(&frame_a, b.0).grown(margin.into()), &mut |facet| {
+        if searched.iter().any(|&(centre, radius)| facet.shape.furthest_from(centre) < radius) {
+            return GO_ON;
+        }
+        let mut depth = 0.0;
         surface::contacts(&facet.shape.within(&seen), b.1, &frame_b, margin, &mut |manifold| {
             if facet.faces(a.1, frame_a.unrotate(manifold.normal.as_dvec2())) {
+                depth = most(depth, manifold.depth().into());
                 each(RawManifold { parts: [facet.part, manifold.parts[1]], ..manifold });
             }
         });
+        let (centre, radius) = (facet.shape.middle(), NEIGHBOURHOOD * depth);
+        if radius > 2.0 * (facet.shape.furthest_from(centre) + facet.shape.radius) {
+            if searched.len() == searched.inline_size() {
+                searched.remove(0);
+            }
+            searched.push((centre, radius));
+        }
         GO_ON
     });
 }

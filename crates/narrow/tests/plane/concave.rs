@@ -137,3 +137,16 @@ fn shapes_overlap_exactly_when_they_have_a_contact() {
         }
     });
 }
+
+#[test]
+fn two_round_masks_are_about_as_deep_as_their_circles() {
+    let is_solid = |k: i32| (2 * (k % 80) - 79).pow(2) + (2 * (k / 80) - 79).pow(2) < 80 * 80;
+    let alpha: Vec<u8> = (0..80 * 80).map(|k| u8::from(is_solid(k))).collect();
+    let disc = Shape::pixel_mask([80, 80], &alpha, 1, 1).unwrap();
+    for depth in [1.5, 4.25, 12.5, 30.25] {
+        for way in [[1.0, 0.0], [0.0, -1.0]] {
+            let found = contact(&disc, [0.0; 2], &disc, way.map(|x| x * (80.0 - depth))).unwrap();
+            assert!(found.normal() == way && (0.75 * depth..=depth).contains(&found.depth()), "{depth} {found:?}");
+        }
+    }
+}
