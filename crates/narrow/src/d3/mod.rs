@@ -3,6 +3,7 @@
 mod cast;
 mod convex;
 mod earliest;
+mod exit;
 mod frame;
 mod geometry;
 mod hull;

@@ -1,6 +1,7 @@
 //! Contacts and nearest points of any two shapes.
 
 use super::convex::{Convex, Gap, Spots, gap};
+use super::exit::{MAX_OVERLAPS, Overlaps};
 use super::math::{round_normal, span};
 use super::seam::{self, LastExposed, Piece};
 use super::shape::{Form, Kind};
@@ -9,6 +10,7 @@ use super::{Placed, RawClosest, RawManifold, inside};
 use crate::block::BlockTest;
 use crate::manifold::RawPoint;
 use glam::{DVec3, Vec3};
+use smallvec::SmallVec;
 
 #[inline]
 pub(super) fn contact(a: Placed<'_>, b: Placed<'_>, margin: f32) -> Option<RawManifold> {
@@ -216,8 +218,12 @@ impl<'a> Pair<'a> {
     #[inline(never)]
     fn deepest(&self, reach: f64) -> Option<Found> {
         let (mut real, mut ghost, mut exposed) = (None, None, LastExposed::default());
+        let mut overlaps = SmallVec::<[Found; MAX_OVERLAPS]>::new();
         self.gaps(reach, |a, b, &gap| {
             let found = Found { gap, parts: [a.number, b.number] };
+            if gap.distance < 0.0 && overlaps.len() < MAX_OVERLAPS {
+                overlaps.push(found);
+            }
             if found.beats(&real) {
                 let is_real = exposed.admits(a, DVec3::ZERO, b, &gap, || !seam::is_ghost(a, b, &gap));
                 found.keep_if_best(if is_real { &mut real } else { &mut ghost });
@@ -225,7 +231,8 @@ impl<'a> Pair<'a> {
             reach
         });
         let floor = real.map_or(0.0, |real| real.gap.distance.min(0.0));
-        if ghost.is_some_and(|ghost| ghost.gap.distance < floor) {
+        let is_own = ghost.is_none_or(|ghost| ghost.gap.distance >= floor);
+        if !is_own {
             // Parts overlap by more than any true normal accounts for, so they leave through a face instead.
             self.gaps(0.0, |a, b, gap| {
                 if let Some(gap) = (gap.distance < floor).then(|| seam::way_out(a, b)).flatten() {
@@ -240,7 +247,13 @@ impl<'a> Pair<'a> {
             let rounding = 1e-6 * (span(ghost.gap.on_a) + ghost.gap.distance.abs());
             real.is_none_or(|real| real.gap.distance > ghost.gap.distance.max(0.0) + rounding)
         };
-        ghost.filter(leads).or(real)
+        let found = ghost.filter(leads).or(real)?;
+        if !(1 + usize::from(is_own)..MAX_OVERLAPS).contains(&overlaps.len()) {
+            return Some(found);
+        }
+        // A margin changes the order of the search, and must not change the answer.
+        overlaps.sort_unstable_by_key(|found| found.parts);
+        Overlaps { pair: self, all: &overlaps }.improve(&found, is_own).or(Some(found))
     }
 
     fn manifold_of(&self, &Found { gap, parts }: &Found, reach: f64) -> Option<RawManifold> {

@@ -3,7 +3,8 @@
 //! A normal at a point of one part is a ghost if another part holds that point and rises above it along the normal.
 //! As that asks only where the parts are, it needs no shared indices, and it covers parts that overlap or meet in a T.
 
-use super::convex::{Convex, Core, Gap, Spots, first_touch, gap};
+use super::convex::{Convex, Core, Gap, Spots, gap};
+use super::exit;
 use super::math::{sign, span, unit};
 use super::solid::Solid;
 use glam::DVec3;
@@ -134,15 +135,7 @@ pub(super) fn way_out(a: Piece, b: Piece) -> Option<Gap> {
     if let Solid::Many(..) = a.whole {
         a.convex.core.faces(|normal, height| offer(normal, -height - b.convex.height(-normal)));
     }
-    // The face's plane may reach further than the part does, so back off along the normal and return until they touch.
-    let plane = best?;
-    let depth = -plane.distance;
-    let backed_off = a.convex.moved(plane.normal * -depth);
-    let touch = first_touch(&backed_off, plane.normal, b.convex, depth).filter(|touch| touch.time < depth);
-    Some(touch.map_or(plane, |touch| {
-        let left = depth - touch.time;
-        Gap { distance: -left, on_a: touch.gap.on_a + plane.normal * left, ..plane }
-    }))
+    best.map(|plane| exit::along(a.convex, b.convex, plane.normal))
 }
 
 /// The last contact that was found to be on the true surface. All triangles of a fan meet a shape in their shared

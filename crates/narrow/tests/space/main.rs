@@ -3,6 +3,7 @@
 mod cases;
 mod casts;
 mod convex;
+mod depths;
 mod hulls;
 mod inside;
 mod model;
