@@ -25,6 +25,7 @@ mod pose;
 mod quick;
 #[cfg(feature = "serde")]
 mod saving;
+mod seam;
 mod search;
 mod strikes;
 mod surface;

@@ -8,7 +8,7 @@ use super::quick;
 use super::search::{GO_ON, Search};
 use super::shape::Kind;
 use super::surface::{self, Surface};
-use super::{Placed, RawManifold, overlap, tiles};
+use super::{Placed, RawManifold, overlap, seam, tiles};
 use crate::manifold::RawPoint;
 use glam::{DVec2, Vec2};
 use smallvec::SmallVec;
@@ -69,13 +69,23 @@ pub(super) fn manifolds(a: &Placed<'_>, b: &Placed<'_>, margin: f32, each: &mut 
     }
     let frame = Frame::of(&b.pose);
     match (Makeup::of(a), Makeup::of(b)) {
-        (_, Makeup::Compound(compound)) => {
+        (first, Makeup::Compound(compound)) => {
+            let mut depth = 0.0;
             compound.visit(b, &Search::seen_from(&frame, a).grown(margin.into()), |leaf, part| {
                 manifolds(a, leaf, margin, &mut |manifold| {
+                    depth = most(depth, manifold.depth());
                     each(RawManifold { parts: [manifold.parts[0], part], ..manifold })
                 });
                 GO_ON
-            })
+            });
+            if let Makeup::Convex(shape) = first
+                && shape.is_flat()
+                && f64::from(depth) <= seam::weld(b)
+                && let Some((gap, part)) =
+                    seam::overlap(&shape.seen_from(&frame), b).filter(|(gap, _)| gap.is_within(margin))
+            {
+                each(RawManifold { parts: [0, part], ..gap.manifold(None, margin, &frame) });
+            }
         }
         (Makeup::Convex(shape), Makeup::Surface(boundary)) => {
             let find = |margin: f32, each: &mut dyn FnMut(RawManifold)| {

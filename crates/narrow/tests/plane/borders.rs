@@ -60,3 +60,21 @@ fn a_ray_far_out_hits_what_it_hits_at_the_origin() {
     });
     assert!(hits > 2_000, "{hits}");
 }
+
+#[test]
+fn a_compound_of_squares_holds_the_points_that_have_squares_all_round() {
+    let square = Shape::rect(2.0, 2.0).unwrap();
+    for_seeds(60, |dice| {
+        let cells = (0..16).map(|k| [k % 4, k / 4].map(|index| (2 * index) as f32));
+        let cells: Vec<_> = cells.filter(|&cell| cell == [0.0; 2] || dice.rng.u8(..4) > 0).collect();
+        let block = Shape::compound(&cells.iter().map(|&cell| (square.clone(), cell)).collect::<Vec<_>>()).unwrap();
+        let is_solid = |[x, y]: [f32; 2]| cells.iter().any(|cell| (cell[0] - x).abs().max((cell[1] - y).abs()) < 1.0);
+        for [x, y] in (0..81).map(|k| [k % 9, k / 9].map(|index| index as f32 - 1.0)) {
+            let expected =
+                [[0.5, 0.5], [0.5, -0.5], [-0.5, 0.5], [-0.5, -0.5]].iter().all(|[u, v]| is_solid([x + u, y + v]));
+            assert_eq!(contains_point(&block, [0.0; 2], [x, y]), expected, "{x} {y} {cells:?}");
+            let hit = cast_ray([x, y], [0.0, 3.0], &block, [0.0; 2]);
+            assert_eq!(hit.is_some_and(|hit| hit.started_inside()), expected, "{x} {y} {cells:?}");
+        }
+    });
+}
