@@ -1,4 +1,4 @@
-//! The first touch of two convex shapes that move and turn, in any dimension.
+//! Conservative advancement: the time of impact of two convex shapes that move and turn, in any dimension.
 //!
 //! Along one axis, the gap is the least of a few corners' heights. Were those linear in time, the gap would stay above
 //! its chord. They bend by a known amount at most, so the chord less a parabola is a floor under the gap, and it is safe
@@ -21,7 +21,7 @@ pub(crate) trait Course {
 const MAX_STEPS: u32 = 1 << 15;
 
 /// When the shapes meet, if they go on to sink in by more than `tolerance`. Times after `limit` may be left out.
-pub(crate) fn first_touch(course: &impl Course, tolerance: f64, limit: f64) -> Option<f64> {
+pub(crate) fn time_of_impact(course: &impl Course, tolerance: f64, limit: f64) -> Option<f64> {
     let (mut gap, mut axis) = course.gap(0.0);
     let level = if gap < 0.0 { gap } else { 0.0 };
     let (mut time, mut span, mut clear) = (0.0, 1.0, (0.0, gap - level));

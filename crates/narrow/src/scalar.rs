@@ -2,7 +2,7 @@
 
 /// The correctly rounded square root, with or without std.
 #[inline]
-pub(crate) fn root(value: f64) -> f64 {
+pub(crate) fn sqrt(value: f64) -> f64 {
     #[cfg(feature = "std")]
     return value.sqrt();
     #[cfg(not(feature = "std"))]

@@ -13,7 +13,7 @@ fn lattice_box<V: Vector>(rng: &mut Rng) -> Aabb<V> {
 }
 
 /// When `moving` first touches `fixed`. Equal fractions of small whole numbers round alike, so this is exact.
-fn first_touch<V: Vector>(moving: &Aabb<V>, delta: V, fixed: &Aabb<V>) -> Option<f32> {
+fn time_of_impact<V: Vector>(moving: &Aabb<V>, delta: V, fixed: &Aabb<V>) -> Option<f32> {
     let (mut enter, mut leave) = (0.0f32, 1.0f32);
     for k in 0..V::AXES {
         let (low, high) = (fixed.min[k] - moving.max[k], fixed.max[k] - moving.min[k]);
@@ -37,7 +37,7 @@ fn check_searches<V: Vector>() {
         let boxes: Vec<Aabb<V>> = (0..count).map(|_| lattice_box(rng)).collect();
         let tree = Bvh::new(boxes.iter().copied());
         let (query, delta) = (lattice_box::<V>(rng), lattice::<V>(rng, 7));
-        let time = |i: u32| first_touch(&query, delta, &boxes[i as usize]);
+        let time = |i: u32| time_of_impact(&query, delta, &boxes[i as usize]);
         let distance = |i: u32| gap(&query, &boxes[i as usize]);
 
         let (mut touched, mut met, mut earliest, mut nearest) = (Vec::new(), Vec::new(), 1.0f32, f32::INFINITY);

@@ -1,7 +1,7 @@
 //! Every convex shape as corners and a radius, placed in double precision for the exact tests.
 
 use super::Pose;
-use super::math::{double_area, least, most, root};
+use super::math::{double_area, least, most, sqrt};
 use super::shape::{Kind, Shape};
 use glam::{DVec2, Vec2};
 
@@ -148,7 +148,7 @@ impl<'a> Convex<'a> {
 
     /// The distance from a point to the furthest corner.
     pub fn furthest_from(&self, point: DVec2) -> f64 {
-        root((0..self.corners().len()).fold(0.0, |far, k| most(far, self.corner(k).distance_squared(point))))
+        sqrt((0..self.corners().len()).fold(0.0, |far, k| most(far, self.corner(k).distance_squared(point))))
     }
 
     /// Whether the shape is no wider than about `width`.

@@ -1,8 +1,8 @@
 //! The exact gap or depth between any two convex shapes, in time linear in their corners.
 
 use super::convex::{Convex, Frame};
-use super::difference::{Edge, for_each_edge};
 use super::math::{clamp, length, most, outward};
+use super::minkowski::{Edge, for_each_edge};
 use super::{RawClosest, RawManifold};
 use crate::manifold::RawPoint;
 use glam::DVec2;

@@ -1,6 +1,6 @@
 //! Small pieces of arithmetic that round alike on every target.
 
-pub(super) use crate::scalar::root;
+pub(super) use crate::scalar::sqrt;
 
 use super::Aabb;
 use glam::{DVec2, Vec2};
@@ -22,7 +22,7 @@ pub(super) fn clamp<T: PartialOrd>(value: T, low: T, high: T) -> T {
 
 #[inline]
 pub(super) fn length(vector: DVec2) -> f64 {
-    root(vector.length_squared())
+    sqrt(vector.length_squared())
 }
 
 /// The unit normal on the right of an edge: outward, if the edge runs counter-clockwise with y up.
@@ -71,7 +71,7 @@ pub(super) fn turned_box(points: &[Vec2], rotation: Vec2) -> Aabb {
 
 /// No less than the distance from the origin to the furthest point, plus `radius`.
 pub(super) fn reach_of(points: &[Vec2], radius: f32) -> f32 {
-    let furthest = root(points.iter().fold(0.0, |far, point| most(far, point.as_dvec2().length_squared())));
+    let furthest = sqrt(points.iter().fold(0.0, |far, point| most(far, point.as_dvec2().length_squared())));
     ((furthest + f64::from(radius)) as f32).next_up()
 }
 

@@ -1,8 +1,8 @@
-//! The line of a straight move, against the rounded difference of two convex shapes.
+//! The line of a straight move, against the rounded Minkowski difference of two convex shapes.
 
 use super::convex::Convex;
-use super::difference::{Edge, for_each_edge};
-use super::math::{clamp, least, length, most, root};
+use super::math::{clamp, least, length, most, sqrt};
+use super::minkowski::{Edge, for_each_edge};
 use glam::DVec2;
 
 /// A straight move of `a` past `b`, and how finely it can be judged.
@@ -152,7 +152,7 @@ impl Ray {
     fn disc(&self, centre: DVec2) -> Option<f64> {
         let aside = self.way.perp_dot(centre);
         let room = self.radius * self.radius * self.square - aside * aside;
-        (room >= 0.0).then(|| (self.way.dot(centre) - root(room)) / self.square)
+        (room >= 0.0).then(|| (self.way.dot(centre) - sqrt(room)) / self.square)
     }
 
     /// The time and inward normal at an edge that faces the ray, whose ends are `from` and `to` left of it.

@@ -1,4 +1,4 @@
-//! Two convex shapes that turn as they move.
+//! Two convex shapes that turn as they move, as a course for conservative advancement.
 
 use super::Pose;
 use super::convex::{Convex, Frame};
@@ -113,7 +113,7 @@ pub(super) fn first_strike(a: Rider<'_>, b: Rider<'_>, tolerance: f64, limit: f6
     if a.shape.is_thinner_than(4.0 * tolerance) && b.shape.is_thinner_than(4.0 * tolerance) {
         pair.0[0].shape.radius = most(a.shape.radius, 3.0 * tolerance);
     }
-    let time = advance::first_touch(&pair, tolerance, limit).filter(|&time| time <= limit)?;
+    let time = advance::time_of_impact(&pair, tolerance, limit).filter(|&time| time <= limit)?;
     let gap = Gap::between(&pair.0[0].at(time), &b.at(time));
     Some(Strike { time, normal: -gap.normal, point: gap.point_on_b(), parts: [0; 2] })
 }

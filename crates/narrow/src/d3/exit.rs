@@ -3,7 +3,7 @@
 //! Beside a seam, a part's shortest way out may lead into its neighbour, and its face may be far. So the normals that
 //! the parts suggest are each tried against all of them.
 
-use super::convex::{Convex, Gap, first_touch, gap};
+use super::convex::{Convex, Gap, gap, time_of_impact};
 use super::math::{span, unit};
 use super::pair::{Found, Pair};
 use super::seam::{self, Piece};
@@ -23,7 +23,7 @@ pub(super) fn along(a: &Convex, b: &Convex, normal: DVec3) -> Gap {
     // The plane between them may reach further than the parts do, so back off to it and return until they touch.
     let plane = Gap::along(a, b, normal);
     let depth = -plane.distance;
-    let touch = first_touch(&a.moved(normal * -depth), normal, b, depth).filter(|touch| touch.time < depth);
+    let touch = time_of_impact(&a.moved(normal * -depth), normal, b, depth).filter(|touch| touch.time < depth);
     touch.map_or(plane, |touch| {
         let left = depth - touch.time;
         Gap { distance: -left, on_a: touch.gap.on_a + normal * left, ..plane }

@@ -1,6 +1,6 @@
 //! Small pieces of arithmetic, in f64.
 
-pub(super) use crate::scalar::{root, round_up};
+pub(super) use crate::scalar::{round_up, sqrt};
 
 use super::Aabb;
 use core::hint::select_unpredictable;

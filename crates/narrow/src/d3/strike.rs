@@ -1,6 +1,6 @@
 //! What counts as a hit between two convex parts on a straight move.
 
-use super::convex::{Convex, Core, Gap, Triangle, first_touch, gap, passing_side};
+use super::convex::{Convex, Core, Gap, Triangle, gap, passing_side, time_of_impact};
 use super::inside;
 use super::math::{sign, unit};
 use super::seam::{self, Piece};
@@ -65,7 +65,7 @@ impl Motion {
                 return Some(at(0.0, gap, a, b));
             }
         }
-        let touch = first_touch(a.convex, self.delta, b.convex, limit)?;
+        let touch = time_of_impact(a.convex, self.delta, b.convex, limit)?;
         if touch.time == 0.0 && self.is_inside(&touch.gap) {
             return Some(Stop::Inside);
         }

@@ -59,7 +59,7 @@ fn first_turning(pair: &Pair, tracks: &[Track; 2], tolerance: f64) -> Option<Str
     let (swing, mut earliest) = (swing(0) + swing(1), Earliest::default());
     let mut test = |a: Piece, b: Piece, latest: f64| {
         let riders = [Rider::new(&tracks[0], a), Rider::new(&tracks[1], b)];
-        if let Some(time) = turning::first_touch(riders, tolerance, latest) {
+        if let Some(time) = turning::time_of_impact(riders, tolerance, latest) {
             let wholes = tracks.each_ref().map(|track| track.at(time));
             let parts = riders.map(|rider| rider.at(time));
             let [a, b] = [(a, 0), (b, 1)].map(|(piece, k)| Piece { whole: &wholes[k], convex: &parts[k], ..piece });

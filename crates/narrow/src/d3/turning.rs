@@ -1,4 +1,4 @@
-//! Two convex parts that turn as they move.
+//! Two convex parts that turn as they move, as a course for conservative advancement.
 
 use super::convex::{Convex, Core, gap};
 use super::frame::Frame;
@@ -121,10 +121,10 @@ impl Course for Riders<'_> {
 }
 
 /// When two parts that do not start inside each other first touch, if that is by `limit`.
-pub(super) fn first_touch(riders: [Rider; 2], tolerance: f64, limit: f64) -> Option<f64> {
+pub(super) fn time_of_impact(riders: [Rider; 2], tolerance: f64, limit: f64) -> Option<f64> {
     let arm = |rider: &Rider| if rider.track.angle == 0.0 { 0.0 } else { rider.arm + rider.start.radius };
     let tolerance = tolerance + f64::from(f32::EPSILON) * (arm(&riders[0]) + arm(&riders[1])) + 1e-30;
     let are_thin = riders.iter().all(|rider| rider.start.is_thinner_than(4.0 * tolerance));
     let riders = Riders { riders, lent: if are_thin { 3.0 * tolerance } else { 0.0 } };
-    advance::first_touch(&riders, tolerance, limit).filter(|&time| time <= limit)
+    advance::time_of_impact(&riders, tolerance, limit).filter(|&time| time <= limit)
 }

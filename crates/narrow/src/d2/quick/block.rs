@@ -114,7 +114,7 @@ fn signs(vector: Vec2) -> Vec2 {
     Vec2::new(sign(vector.x), sign(vector.y))
 }
 
-/// `EXACT` is for two rectangles, whose separation is as exact as their poses.
+/// The separating axis test (SAT). `EXACT` is for two rectangles, whose separation is as exact as their poses.
 #[inline(always)]
 pub(super) fn against_block<const EXACT: bool>(a: &Block, b: &Block, margin: f32, order: Order) -> Verdict {
     let offset = b.centre - a.centre;

@@ -1,4 +1,4 @@
-//! Polygons of up to eight corners, laid out so that every face is tested at once.
+//! Polygons of up to eight corners, laid out so that the separating axis test (SAT) tries every face at once.
 
 use super::block::{Block, sign};
 use super::facing::Facing;

@@ -2,7 +2,7 @@
 
 use super::Lanes;
 use super::cast::NoStrike;
-use crate::d2::math::{most, root};
+use crate::d2::math::{most, sqrt};
 use crate::d2::passage::Motion;
 use glam::DVec2;
 
@@ -53,8 +53,8 @@ impl Line {
         if room <= 0.0 {
             return Err(NoStrike::Unsure);
         }
-        let normal = (self.delta.perp() * aside - self.delta * root(room)) * (1.0 / (square * radius));
-        Ok(((-self.delta.dot(origin) - root(room)) / square, normal))
+        let normal = (self.delta.perp() * aside - self.delta * sqrt(room)) * (1.0 / (square * radius));
+        Ok(((-self.delta.dot(origin) - sqrt(room)) / square, normal))
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use super::{Facet, Side, Surface, widen};
 use crate::d2::convex::Convex;
 use crate::d2::gap::Gap;
-use crate::d2::math::{clamp, least, length, most, outward, root};
+use crate::d2::math::{clamp, least, length, most, outward, sqrt};
 use crate::d2::search::Search;
 use glam::DVec2;
 
@@ -21,7 +21,7 @@ pub(super) struct Exit {
 impl Exit {
     /// Of two that are as long, the one that needs no move sideways comes first.
     fn length(&self) -> f64 {
-        root(self.gap.distance * self.gap.distance + self.aside * self.aside * 1.000_001)
+        sqrt(self.gap.distance * self.gap.distance + self.aside * self.aside * 1.000_001)
     }
 
     /// Out through the face of a facet.

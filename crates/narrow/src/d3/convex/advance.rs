@@ -1,4 +1,4 @@
-//! When a convex shape on a straight move first touches another.
+//! The time of impact of a convex shape on a straight move, by conservative advancement.
 
 use super::gap::gap_before;
 use super::{Convex, Gap};
@@ -18,7 +18,7 @@ pub struct Touch {
 ///
 /// The gap is convex in time, so Newton's method never steps past the touch: each step goes to where the plane that
 /// parts the shapes is reached.
-pub fn first_touch(a: &Convex, delta: DVec3, b: &Convex, limit: f64) -> Option<Touch> {
+pub fn time_of_impact(a: &Convex, delta: DVec3, b: &Convex, limit: f64) -> Option<Touch> {
     let mut touch = Touch { time: 0.0, gap: gap_before(a, delta * limit, b, 0.0)? };
     for _ in 0..MAX_STEPS {
         let Touch { time, gap: before } = touch;

@@ -1,14 +1,20 @@
-//! A cuboid against a small hull, by the axes that can part them, in the cuboid's frame.
+//! A cuboid against a small hull, by the separating axis test (SAT), in the cuboid's frame.
 
 use super::gap::Wanted;
 use super::{Core, Cuboid, Gap, gjk, segment};
 use crate::d3::frame::Frame;
 use crate::d3::hull::{Crease, Hull, MAX_CREASED_FACES};
-use crate::d3::math::{greatest, root, span};
+use crate::d3::math::{greatest, span, sqrt};
 use glam::DVec3;
 
 /// The best axis gives the signed distance, unless that is above zero. `creases` are all those of the hull.
-pub(super) fn best_axis(a: &Cuboid, hull: &Hull, frame: &Frame, creases: &[Crease], wanted: Wanted) -> Option<Gap> {
+pub(super) fn separating_axis(
+    a: &Cuboid,
+    hull: &Hull,
+    frame: &Frame,
+    creases: &[Crease],
+    wanted: Wanted,
+) -> Option<Gap> {
     let seen = a.frame.view(frame);
     let [min, max] = hull.bounds(&seen);
     let sides = [(min - a.half).to_array(), (-max - a.half).to_array()];
@@ -43,7 +49,7 @@ pub(super) fn best_axis(a: &Cuboid, hull: &Hull, frame: &Frame, creases: &[Creas
             let separation = -outward.dot(corner(crease.ends[0])) - outward.abs().dot(a.half);
             let squared = outward.length_squared();
             if separation * separation.abs() > distance * distance.abs() * squared && squared > 1e-28 {
-                let scale = 1.0 / root(squared);
+                let scale = 1.0 / sqrt(squared);
                 (distance, edges) = (separation * scale, Some((crease, axis, outward * -scale)));
             }
         }

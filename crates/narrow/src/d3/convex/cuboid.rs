@@ -2,7 +2,7 @@
 
 use super::gap::Wanted;
 use super::{Core, Cuboid, Gap, segment};
-use crate::d3::math::{greatest, root, sign};
+use crate::d3::math::{greatest, sign, sqrt};
 use glam::DVec3;
 
 /// Each axis, and the two that follow it.
@@ -107,8 +107,9 @@ fn nearest_on_segment(&[start, end]: &[DVec3; 2], cuboid: &Cuboid) -> DVec3 {
     start + along * (low.0 + (high.0 - low.0) * (low.1 / (low.1 - high.1)))
 }
 
-/// The best of the fifteen axes that can part two cuboids. It gives the signed distance, unless that is above zero.
-pub(super) fn best_axis(a: &Cuboid, b: &Cuboid, wanted: Wanted) -> Option<Gap> {
+/// The separating axis test (SAT): the best of the fifteen axes that can part two cuboids. It gives the signed
+/// distance, unless that is above zero.
+pub(super) fn separating_axis(a: &Cuboid, b: &Cuboid, wanted: Wanted) -> Option<Gap> {
     let seen = b.frame.view(&a.frame);
     let (face_b, apart_b) = greatest((seen.origin.abs() - seen.spread(a.half) - b.half).to_array());
     if apart_b > wanted.limit {
@@ -133,7 +134,7 @@ pub(super) fn best_axis(a: &Cuboid, b: &Cuboid, wanted: Wanted) -> Option<Gap> {
             let separation = ahead.abs() - reach_a - reach_b;
             let (sure, squared) = (separation - wanted.noise, edge[u] * edge[u] + edge[v] * edge[v]);
             if sure * sure.abs() > distance * distance.abs() * squared && squared > 1e-28 {
-                (distance, edges) = (separation / root(squared), Some((i, k)));
+                (distance, edges) = (separation / sqrt(squared), Some((i, k)));
             }
         }
         if distance > wanted.limit {

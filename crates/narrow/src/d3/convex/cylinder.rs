@@ -1,7 +1,7 @@
 //! Closed forms for a cylinder and a shape that stands parallel to it: one gap in the plane, and one along the axis.
 
 use super::{Cuboid, Cylinder, Gap, cuboid};
-use crate::d3::math::{perpendicular, root, sign};
+use crate::d3::math::{perpendicular, sign, sqrt};
 use glam::DVec3;
 
 /// The sine below which two directions differ only by the rounding of f64.
@@ -14,14 +14,14 @@ impl Cylinder {
         // Unlike a subtraction, two products leave nothing along the axis when the result is small.
         let across = self.axis.cross(direction).cross(self.axis);
         let squared = across.length_squared();
-        (squared > PARALLEL * PARALLEL * direction.length_squared()).then(|| across / root(squared))
+        (squared > PARALLEL * PARALLEL * direction.length_squared()).then(|| across / sqrt(squared))
     }
 
     /// The half size of the box around it.
     #[inline]
     pub(super) fn spread(&self) -> DVec3 {
         let DVec3 { x, y, z } = self.axis * self.axis;
-        self.axis.abs() * self.half + DVec3::new(root(y + z), root(z + x), root(x + y)) * self.radius
+        self.axis.abs() * self.half + DVec3::new(sqrt(y + z), sqrt(z + x), sqrt(x + y)) * self.radius
     }
 
     fn is_along(&self, line: DVec3) -> bool {

@@ -1,4 +1,5 @@
-//! The depth of overlapping cores: a polytope grows inside `b - a` until its nearest face lies on the surface.
+//! EPA, the expanding polytope algorithm, for the depth of overlapping cores: a polytope grows inside the Minkowski
+//! difference `b - a` until its nearest face lies on the surface.
 
 use super::simplex::{Simplex, Vertex, area_normal};
 use super::{Core, Gap, gjk};

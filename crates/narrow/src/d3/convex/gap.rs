@@ -95,9 +95,9 @@ fn rank(core: &Core) -> u8 {
 
 fn between_cores(a: &Core, b: &Core, wanted: Wanted) -> Option<Gap> {
     let iterate = || gjk::gap(a, b, b.centre() - a.centre(), wanted);
-    // Methods that try many axes give up only on the whole way's length.
+    // SAT tries many axes, so it gives up only on the whole way's length.
     let anyhow = || Wanted { limit: wanted.limit + span(wanted.way), ..wanted };
-    // Between shapes that are apart, the best axis gives only a bound.
+    // Between shapes that are apart, SAT gives only a bound, and GJK goes on from its axis.
     let refine = |best: Gap| if best.distance <= 0.0 { Some(best) } else { gjk::gap(a, b, best.normal, wanted) };
     match (a, b) {
         (Core::Point(a), Core::Point(b)) => Some(Gap::between(*a, *b, wanted.noise, || DVec3::Y)),
@@ -117,11 +117,11 @@ fn between_cores(a: &Core, b: &Core, wanted: Wanted) -> Option<Gap> {
             .or_else(|| cuboid::over_face(a, b, wanted.noise))
             .or_else(iterate),
         (Core::Cuboid(first), Core::Cuboid(second)) if first.half.min(second.half).min_element() > 0.0 => {
-            refine(cuboid::best_axis(first, second, anyhow())?)
+            refine(cuboid::separating_axis(first, second, anyhow())?)
         }
         (Core::Cuboid(cuboid), Core::Hull(hull, frame)) => {
             match hull.creases().filter(|_| cuboid.half.min_element() > 0.0) {
-                Some(creases) => refine(boxed_hull::best_axis(cuboid, hull, frame, creases, anyhow())?),
+                Some(creases) => refine(boxed_hull::separating_axis(cuboid, hull, frame, creases, anyhow())?),
                 None => iterate(),
             }
         }

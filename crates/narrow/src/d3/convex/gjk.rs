@@ -1,4 +1,5 @@
-//! The gap between any two cores, after Gilbert, Johnson and Keerthi: the point of `b - a` nearest to the origin.
+//! GJK, after Gilbert, Johnson and Keerthi, for the gap between any two cores: the point of the Minkowski difference
+//! `b - a` that is nearest to the origin. EPA takes over if they overlap.
 
 use super::gap::Wanted;
 use super::simplex::{Simplex, Vertex};

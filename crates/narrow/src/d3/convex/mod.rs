@@ -19,7 +19,7 @@ mod rim;
 mod segment;
 mod simplex;
 
-pub(super) use advance::first_touch;
+pub(super) use advance::time_of_impact;
 pub(super) use gap::{Gap, gap};
 pub(super) use lane::passing_side;
 pub(super) use points::Spots;

@@ -1,7 +1,7 @@
 //! Where a line runs within a convex shape, in closed form.
 
 use super::{Convex, Core, Cylinder, ROUNDING, Triangle};
-use crate::d3::math::{root, span, unit};
+use crate::d3::math::{span, sqrt, unit};
 use glam::DVec3;
 
 /// The times between which a line is within a shape that is grown by the noise. So a graze counts, and a line cannot
@@ -124,7 +124,7 @@ impl Line {
         if squared_miss > grown * grown || squared_speed == 0.0 {
             return (squared_miss <= grown * grown).then_some(Chord::WHOLE);
         }
-        let half_time = |radius: f64| root((radius * radius - squared_miss).max(0.0) / squared_speed);
+        let half_time = |radius: f64| sqrt((radius * radius - squared_miss).max(0.0) / squared_speed);
         let (half, true_half) = (half_time(grown), half_time(radius));
         let outward = if radius > 1e3 * self.noise { nearest - self.delta * true_half } else { -self.delta };
         // A graze enters where it touches; only a line that starts within the noise counts as in already.

@@ -3,7 +3,7 @@
 //! Seen along the edge, the edge is a point, and the cylinder is a rectangle with half an ellipse on each end.
 
 use super::{Cylinder, Gap, cylinder};
-use crate::d3::math::{root, sign, unit};
+use crate::d3::math::{sign, sqrt, unit};
 use glam::{DVec2, DVec3};
 
 /// From a segment to a cylinder that it is not parallel to; `None` if they overlap.
@@ -56,7 +56,7 @@ fn ellipse_normal(half: DVec2, point: DVec2) -> DVec2 {
     for _ in 0..64 {
         let inverse = (spread + shift).recip();
         let squares = (scaled * inverse) * (scaled * inverse);
-        let step = (root(squares.element_sum()) - 1.0) * squares.element_sum() / squares.dot(inverse);
+        let step = (sqrt(squares.element_sum()) - 1.0) * squares.element_sum() / squares.dot(inverse);
         shift += step;
         if step <= 1e-9 * shift {
             break;

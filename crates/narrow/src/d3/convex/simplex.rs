@@ -1,4 +1,4 @@
-//! The point of a segment, triangle or tetrahedron that is nearest to the origin.
+//! GJK's simplex, and the point of a segment, triangle or tetrahedron that is nearest to the origin.
 
 use super::Core;
 use glam::DVec3;

@@ -62,7 +62,7 @@ impl fmt::Debug for Hull {
 }
 
 /// What the hull of some points turns out to be.
-pub(super) enum Wrapped {
+pub(super) enum Built {
     /// A segment, or a point if the ends are equal.
     Line([Vec3; 2]),
     Hull(Hull),
@@ -71,21 +71,21 @@ pub(super) enum Wrapped {
 
 impl Hull {
     /// There is at least one point, and all are finite.
-    pub fn around(points: Vec<Vec3>, max_corners: usize) -> Wrapped {
+    pub fn around(points: Vec<Vec3>, max_corners: usize) -> Built {
         let wide: Vec<DVec3> = points.iter().map(|point| point.as_dvec3()).collect();
         let surface = match quickhull::spanning(&wide)[..] {
             [a, b, c, d] => quickhull::facets(&wide, [a, b, c, d], max_corners).map(|all| faces::of_solid(&wide, &all)),
             [a, b, c] => Some(faces::of_flat(&wide, [a, b, c])),
-            ref ends => return Wrapped::Line([points[ends[0] as usize], points[ends[ends.len() - 1] as usize]]),
+            ref ends => return Built::Line([points[ends[0] as usize], points[ends[ends.len() - 1] as usize]]),
         };
         let Some(surface) = surface.filter(|surface| surface.corners.len() <= max_corners) else {
-            return Wrapped::TooManyCorners;
+            return Built::TooManyCorners;
         };
         let corners = surface.corners;
         let centre = corners.iter().sum::<DVec3>() / corners.len() as f64;
         let row = |first: usize, axis: usize| Row::from_fn(|k| corners[(first + k) % corners.len()][axis] as f32);
         let rows = || Box::new([0, WIDTH].map(|first| [0, 1, 2].map(|axis| row(first, axis))));
-        Wrapped::Hull(Self {
+        Built::Hull(Self {
             rows: (corners.len() <= 2 * WIDTH).then(rows),
             centre,
             clearance: -greatest(surface.faces.iter().map(|face| face.normal.dot(centre) - face.offset)).1,

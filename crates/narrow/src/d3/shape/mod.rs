@@ -5,7 +5,7 @@ mod measure;
 mod saved;
 mod transform;
 
-use super::hull::{Hull, Wrapped};
+use super::hull::{Built, Hull};
 use super::parts::{HeightField, Leaf, Mesh, Parts, Source};
 use super::{Bounds, Pose};
 use crate::dimension::Spine;
@@ -174,9 +174,9 @@ impl Shape {
     fn hull_within<P: Copy + Into<[f32; 3]>>(points: &[P], max_corners: usize) -> Result<Self, Error> {
         check::count("hull", "points", points.len(), 1, MAX_HULL_POINTS)?;
         match Hull::around(checked_points("point", points)?, max_corners) {
-            Wrapped::Line([a, b]) => Self::segment(a, b),
-            Wrapped::Hull(hull) => Ok(Self::shared(Form::Hull(hull))),
-            Wrapped::TooManyCorners => {
+            Built::Line([a, b]) => Self::segment(a, b),
+            Built::Hull(hull) => Ok(Self::shared(Form::Hull(hull))),
+            Built::TooManyCorners => {
                 let message =
                     format_args!("hull has more than {max_corners} corners; use fewer points, or Shape::mesh");
                 Err(error(ErrorKind::LimitExceeded, message))

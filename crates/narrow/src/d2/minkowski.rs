@@ -1,4 +1,4 @@
-//! The polygon of all differences `p - q`, with `p` in one core and `q` in another.
+//! The Minkowski difference: the polygon of all `p - q`, with `p` in one core and `q` in another.
 //!
 //! The cores overlap when it holds the origin, and the origin's distance from its boundary is their gap or depth. Its
 //! edges are those of both cores in order of direction, so one merge visits them all.
