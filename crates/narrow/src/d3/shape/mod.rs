@@ -144,7 +144,8 @@ impl Shape {
     }
 
     /// A surface of triangles, each three indices into `vertices`. It blocks from both sides and has no inside. A
-    /// triangle's place in the list is its part number; one of no area is never touched.
+    /// triangle's place in the list is its part number; one of no area is never touched, nor is a sliver that is
+    /// only as wide as the rounding of its vertices.
     pub fn mesh<P: Copy + Into<[f32; 3]>>(vertices: &[P], triangles: &[[u32; 3]]) -> Result<Self, Error> {
         Ok(Self::of_parts(Source::Mesh(Mesh::new(checked_points("vertex", vertices)?, triangles)?)))
     }
