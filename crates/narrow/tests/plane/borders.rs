@@ -78,3 +78,19 @@ fn a_compound_of_squares_holds_the_points_that_have_squares_all_round() {
         }
     });
 }
+
+#[test]
+fn a_segment_that_crosses_a_chain_has_a_contact_whatever_else_it_touches() {
+    let points = [[0.0, 0.0], [4.0, 0.0], [4.0, 1.0], [1.0, 1.0], [1.0, 3.0], [0.0, 3.0]];
+    let (chain, place) = (Shape::closed_chain(&points).unwrap(), |k: i32| [k % 8 - 2, k / 8 - 2].map(|x| x as f32));
+    let side = |[a, b]: [[f32; 2]; 2], point| (wide(b) - wide(a)).perp_dot(wide(point) - wide(a));
+    let parts = |line, [a, b]: [[f32; 2]; 2]| side(line, a) * side(line, b) < 0.0;
+    for ends in (0..64).flat_map(|j| (0..j).map(move |k| [place(j), place(k)])) {
+        if (0..6).map(|k| [points[k], points[(k + 1) % 6]]).any(|edge| parts(edge, ends) && parts(ends, edge)) {
+            assert!(
+                contact(&chain, [0.0; 2], &Shape::segment(ends[0], ends[1]).unwrap(), [0.0; 2]).is_some(),
+                "{ends:?}"
+            );
+        }
+    }
+}

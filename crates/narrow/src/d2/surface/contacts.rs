@@ -71,17 +71,21 @@ impl Finder<'_> {
             }
         } else if cores < -grain || (cores <= grain && (self.shape.corners().len() < 3 || self.shape.radius > 0.0)) {
             self.is_crossed |= is_solid;
-            self.way_out(facet).inspect(|exit| self.give_exit(exit));
+            self.way_out(facet, cores).inspect(|exit| self.give_exit(exit));
         } else if cores <= grain && cores < f64::from(self.margin) {
             // A polygon that only touches a facet is no deeper for that, though it may be buried.
-            self.way_out(facet).filter(|exit| exit.gap.distance >= -4.0 * grain).inspect(|exit| self.give_exit(exit));
+            self.way_out(facet, cores)
+                .filter(|exit| exit.gap.distance >= -4.0 * grain)
+                .inspect(|exit| self.give_exit(exit));
         }
         // Otherwise the cores are apart and the boundary goes on to come nearer, so another facet has the answer.
     }
 
     /// For a facet that passes through the core, but whose own shortest way out leads into more solid.
-    fn way_out(&self, facet: &Facet<'_>) -> Option<Exit> {
-        let witness = Witness::crossing(self.shape, self.surface, facet);
+    fn way_out(&self, facet: &Facet<'_>, cores: f64) -> Option<Exit> {
+        let mut witness = Witness::crossing(self.shape, self.surface, facet);
+        // Another facet that the shape only touches is no way out of one that it clearly crosses.
+        witness.must_move |= cores < -16.0 * self.surface.grain();
         let frees = |gap: &Gap| gap.distance < 0.0 && witness.is_freed_by(gap, self.surface.grain());
         match self.found.iter().find(|(gap, _)| frees(gap)) {
             // A search could only find a shorter way than one already given. The facet may still share in that one.

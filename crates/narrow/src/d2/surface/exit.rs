@@ -72,8 +72,8 @@ impl Exit {
 pub(super) struct Witness {
     pub point: DVec2,
     pub is_soft: bool,
-    /// Whether a shape of no width is known to be inside, although it may lie on the line of a face.
-    must_move: bool,
+    /// Whether the shape is known to overlap, although it may lie on the line of a face.
+    pub must_move: bool,
 }
 
 impl Witness {
