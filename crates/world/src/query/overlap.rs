@@ -161,9 +161,7 @@ impl<D: Space> World<D> {
                 self.for_each_admitted(slot, &filter, |collider| {
                     let other = self.candidate(collider);
                     is_found = is_found
-                        || (self.could_meet(id.slot, other)
-                            && accept(other)
-                            && D::contact(placed, collider.placed, 0.0).is_some());
+                        || (self.could_meet(id.slot, other) && accept(other) && D::overlaps(placed, collider.placed));
                 });
                 !is_found
             });
@@ -215,5 +213,5 @@ fn overlaps_box<D: Space>(collider: &Collider<'_, D>, region: &Aabb<D::Vector>) 
     let part = Aabb { min: region.min.max(near.min), max: region.max.min(near.max) };
     let probe = if part.min == part.max { D::ball(0.0) } else { D::block(part.size() * 0.5) };
     let at_origin = Placed { pose: D::with_position(&pose, D::Vector::ZERO), ..collider.placed };
-    D::contact(Placed::whole(&probe, D::Pose::from(part.centre().into())), at_origin, 0.0).is_some()
+    D::overlaps(Placed::whole(&probe, D::Pose::from(part.centre().into())), at_origin)
 }
