@@ -19,10 +19,13 @@ mod dimension;
 mod endless;
 mod error;
 mod hit;
+#[cfg(feature = "serde")]
+mod link;
 mod manifold;
 mod query;
 mod row;
 mod scalar;
+mod tolerance;
 mod touch;
 mod vector;
 
@@ -47,6 +50,8 @@ pub mod internal {
     pub use crate::endless::Travel;
     pub use crate::error::error;
     pub use crate::hit::RawHit;
+    #[cfg(feature = "serde")]
+    pub use crate::link::{Earlier, Links};
     pub use crate::manifold::{RawManifold, RawPoint};
     pub use crate::vector::{Vector, sqrt};
 }

@@ -26,6 +26,7 @@ fn as_first_version(world: &World) -> Value {
     let mut saved: Value = serde_json::from_str(&serde_json::to_string(&world.snapshot()).unwrap()).unwrap();
     saved["format"]["version"] = json!(1);
     saved.as_object_mut().unwrap().remove("ways");
+    assert_eq!(saved.as_object_mut().unwrap().remove("links"), Some(json!([])));
     for list in ["contacts", "strikes"] {
         for contact in saved[list].as_array_mut().unwrap() {
             contact["notes"].as_array_mut().unwrap().retain(|note| note != "a_deaf" && note != "b_deaf");

@@ -1,7 +1,7 @@
 //! The saved form. Every later release must open each version, so no name, type or order of fields may change. It holds
 //! what the game gave and what it can observe, and nothing of the grid.
 //!
-//! Version 2 adds `ways` to the end, and the last two notes.
+//! Version 2 adds `ways` and `links` to the end, and the last two notes.
 
 use super::Saveable;
 use crate::BodyId;
@@ -60,7 +60,8 @@ pub(super) struct Saved<D: Saveable> {
     pub format: Header<D>,
     pub tick: u64,
     pub contact_budget: Option<u64>,
-    /// Bodies and zones name their shapes by place in this table, so that a shared shape is saved once.
+    /// Bodies and zones name their shapes by place in a table, so that a shared shape is saved once. These fill, in
+    /// order, the places that `links` leaves.
     pub shapes: Vec<D::Shape>,
     pub zone_sets: Vec<Vec<GivenZone<D, u32>>>,
     pub slots: Vec<Slot<D>>,
@@ -72,6 +73,9 @@ pub(super) struct Saved<D: Saveable> {
     /// From version 2, ascending by slot.
     #[serde(default)]
     pub ways: Vec<Way<D>>,
+    /// From version 2: the shapes that are made from others, ascending by place in the table.
+    #[serde(default)]
+    pub links: Vec<(u32, D::Link)>,
 }
 
 impl<D: Saveable> Saved<D> {
@@ -89,6 +93,7 @@ impl<D: Saveable> Saved<D> {
             "ended",
             "strikes",
             "ways",
+            "links",
         ];
         deserializer.deserialize_struct("Snapshot", FIELDS, AnyVersion(PhantomData))
     }
@@ -123,6 +128,7 @@ impl<'de, D: Saveable> Visitor<'de> for AnyVersion<D> {
             ended: next(&mut fields)?,
             strikes: next(&mut fields)?,
             ways: if format.version >= 2 { next(&mut fields)? } else { Vec::new() },
+            links: if format.version >= 2 { next(&mut fields)? } else { Vec::new() },
             format,
         })
     }

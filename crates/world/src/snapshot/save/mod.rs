@@ -9,12 +9,14 @@ use crate::{Body, Space};
 use alloc::vec::Vec;
 use format::{Given, GivenZone, Saved};
 use raak_narrow::Dimension;
+use raak_narrow::internal::Links;
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A dimension whose types serde knows: both.
 pub trait Saveable:
     Space<Array: Serialize + DeserializeOwned, Pose: Serialize + DeserializeOwned, Shape: Serialize + DeserializeOwned>
+    + Links
 {
 }
 

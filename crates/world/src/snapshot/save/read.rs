@@ -9,7 +9,7 @@ use crate::space::{check_number, check_vector};
 use crate::{Body, BodyId, MAX_BODIES, Snapshot, World, Zone, Zones};
 use alloc::vec::Vec;
 use raak_broad::Layers;
-use raak_narrow::internal::{RawManifold, RawPoint, Vector, error};
+use raak_narrow::internal::{Earlier, RawManifold, RawPoint, Vector, error};
 use raak_narrow::{Error, ErrorKind};
 
 macro_rules! ensure {
@@ -40,9 +40,10 @@ pub(super) fn snapshot<D: Saveable>(mut saved: Saved<D>) -> Result<Snapshot<D>, 
     world.bodies.admit(count);
     world.last_hits.admit(count);
 
-    let shape = |&place: &u32| look_up(&saved.shapes, place, "shape");
+    let shapes = shapes(&saved)?;
+    let shape = |&place: &u32| look_up(&shapes, place, "shape");
     let zone_sets = saved.zone_sets.iter().map(|set| zones(set, shape)).collect::<Result<Vec<_>, _>>()?;
-    let mut reflections = alloc::vec![None; saved.shapes.len()];
+    let mut reflections = alloc::vec![None; shapes.len()];
     for (saved_slot, slot) in saved.slots.iter().zip(0..) {
         if let Some(placed) = &saved_slot.body {
             let zones = placed.given.zones.map(|place| look_up(&zone_sets, place, "zone set")).transpose()?;
@@ -58,9 +59,21 @@ pub(super) fn snapshot<D: Saveable>(mut saved: Saved<D>) -> Result<Snapshot<D>, 
         status(&mut world, slot, saved_slot)?;
     }
     saved.ways.iter().try_for_each(|saved| way(&mut world.bodies, saved))?;
-    links(&mut world.bodies, &saved)?;
+    references(&mut world.bodies, &saved)?;
     events(&mut world, &saved)?;
     Ok(world.snapshot())
+}
+
+/// The table that bodies and zones name their shapes in.
+fn shapes<D: Saveable>(saved: &Saved<D>) -> Result<Vec<D::Shape>, Error> {
+    let (mut table, mut whole) = (Vec::new(), saved.shapes.iter().cloned());
+    for (place, link) in &saved.links {
+        table.extend(whole.by_ref().take((*place as usize).saturating_sub(table.len())));
+        ensure!(table.len() == *place as usize, "the link for shape {place} is out of order");
+        table.push(D::follow(link, Earlier(&table))?);
+    }
+    table.extend(whole);
+    Ok(table)
 }
 
 /// Version 1 knew no moves but placements, and did not note which body wanted an event.
@@ -181,7 +194,7 @@ fn status<D: Saveable>(world: &mut World<D>, slot: u32, saved: &Slot<D>) -> Resu
 }
 
 /// Checks the references between slots.
-fn links<D: Saveable>(bodies: &mut Bodies<D>, Saved { slots, free, .. }: &Saved<D>) -> Result<(), Error> {
+fn references<D: Saveable>(bodies: &mut Bodies<D>, Saved { slots, free, .. }: &Saved<D>) -> Result<(), Error> {
     let mut sorted = free.clone();
     sorted.sort_unstable();
     let is_free = |&slot: &u32| slots[slot as usize].body.is_none() && slots[slot as usize].generation < u32::MAX;

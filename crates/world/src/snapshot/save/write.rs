@@ -14,7 +14,9 @@ use raak_narrow::internal::RawManifold;
 /// The shapes and zone sets met so far.
 struct Tables<D: Saveable> {
     shapes: Vec<D::Shape>,
-    by_fingerprint: BTreeMap<u64, Vec<u32>>,
+    links: Vec<(u32, D::Link)>,
+    /// Each shape and its place.
+    by_fingerprint: BTreeMap<u64, Vec<(D::Shape, u32)>>,
     zone_sets: Vec<Vec<GivenZone<D, u32>>>,
     /// By the address of the set, which only tells whether it has been met.
     zone_places: BTreeMap<usize, u32>,
@@ -22,14 +24,19 @@ struct Tables<D: Saveable> {
 
 impl<D: Saveable> Tables<D> {
     fn shape(&mut self, shape: &D::Shape) -> u32 {
-        let alike = self.by_fingerprint.entry(D::fingerprint(shape)).or_default();
-        let is_equal =
-            |&place: &u32| D::is_same(&self.shapes[place as usize], shape) || self.shapes[place as usize] == *shape;
-        alike.iter().copied().find(is_equal).unwrap_or_else(|| {
-            alike.push(self.shapes.len() as u32);
-            self.shapes.push(shape.clone());
-            self.shapes.len() as u32 - 1
-        })
+        let fingerprint = D::fingerprint(shape);
+        let mut alike = self.by_fingerprint.get(&fingerprint).into_iter().flatten();
+        if let Some(&(_, place)) = alike.find(|(known, _)| D::is_same(known, shape) || known == shape) {
+            return place;
+        }
+        let link = D::link(shape, &mut |source| self.shape(source));
+        let place = (self.shapes.len() + self.links.len()) as u32;
+        match link {
+            Some(link) => self.links.push((place, link)),
+            None => self.shapes.push(shape.clone()),
+        }
+        self.by_fingerprint.entry(fingerprint).or_default().push((shape.clone(), place));
+        place
     }
 
     fn zone_set(&mut self, set: &Zones<D>) -> Option<u32> {
@@ -47,8 +54,8 @@ pub(super) fn snapshot<D: Saveable>(snapshot: &Snapshot<D>) -> Saved<D> {
     let mut world = World::new();
     world.restore(snapshot);
     let (bodies, frame) = (&world.bodies, world.ledger.frame());
-    let (shapes, by_fingerprint, zone_sets, zone_places) = Default::default();
-    let mut tables = Tables { shapes, by_fingerprint, zone_sets, zone_places };
+    let (shapes, links, by_fingerprint, zone_sets, zone_places) = Default::default();
+    let mut tables = Tables { shapes, links, by_fingerprint, zone_sets, zone_places };
     let slots = (bodies.generations().into_iter().zip(0..))
         .map(|(generation, slot)| Slot {
             generation,
@@ -71,6 +78,7 @@ pub(super) fn snapshot<D: Saveable>(snapshot: &Snapshot<D>) -> Saved<D> {
         ended,
         strikes,
         ways: bodies.slots().filter_map(|slot| way(bodies, slot)).collect(),
+        links: tables.links,
     }
 }
 
