@@ -1,11 +1,11 @@
 use super::*;
-use alloc::vec::Vec;
+use crate::vector::Vector;
 use fastrand::Rng;
 use glam::{Vec2, Vec3};
 
 /// Small whole numbers, with both zeros.
-fn lattice<V: Vector>(rng: &mut Rng, most: i32) -> V {
-    V::from_fn(|_| rng.i32(0..=most) as f32 * if rng.bool() { 1.0 } else { -1.0 })
+fn lattice<V: Vector>(rng: &mut Rng, max: i32) -> V {
+    V::from_fn(|_| rng.i32(0..=max) as f32 * if rng.bool() { 1.0 } else { -1.0 })
 }
 
 fn lattice_box<V: Vector>(rng: &mut Rng) -> Aabb<V> {
@@ -31,7 +31,7 @@ fn gap<V: Vector>(a: &Aabb<V>, b: &Aabb<V>) -> f32 {
     ((a.centre() - b.centre()).abs() - (a.size() + b.size()) * 0.5).max(V::ZERO).length()
 }
 
-fn check_searches<V: Vector>() {
+fn check_searches<V: Axes>() {
     let rng = &mut Rng::with_seed(1);
     for count in (0..300).map(|round| round % 100) {
         let boxes: Vec<Aabb<V>> = (0..count).map(|_| lattice_box(rng)).collect();
@@ -80,4 +80,24 @@ fn lopsided_and_repeated_boxes_fit_the_stack() {
         0.0
     });
     assert_eq!(found, 2 * 5150);
+}
+
+#[test]
+fn groups_hold_each_box_once_and_are_found_by_any_member() {
+    let rng = &mut Rng::with_seed(2);
+    for count in 1..200 {
+        let (boxes, mut groups): (Vec<Aabb<Vec3>>, _) = ((0..count).map(|_| lattice_box(rng)).collect(), Vec::new());
+        let tree = Bvh::grouped::<4>(boxes.iter().copied(), |members| {
+            groups.push(members.to_vec());
+            groups.len() as u32 - 1
+        });
+        let mut all = groups.concat();
+        all.sort();
+        assert!(all.into_iter().eq(0..count) && groups.iter().all(|group| (1..=4).contains(&group.len())));
+        for (number, bounds) in (0..).zip(&boxes) {
+            let mut is_found = false;
+            tree.touching(bounds, |group| is_found |= groups[group as usize].contains(&number));
+            assert!(is_found);
+        }
+    }
 }

@@ -8,8 +8,8 @@ use super::frame::Frame;
 use super::math::{offset, outer_box, round_up, span};
 use super::parts::Parts;
 use super::shape::{Form, Kind};
-use super::{Aabb, Pose, Shape};
-use crate::bvh::{self, Path};
+use super::{Pose, Shape};
+use crate::bvh::{Boxes, Costs, Path};
 use glam::{DVec3, Vec3};
 
 #[derive(Clone, Copy)]
@@ -127,7 +127,7 @@ impl<'a> Solid<'a> {
             Self::One(convex) => _ = each(0, convex),
             Self::Many(parts, frame) => {
                 let region = outer_box(box_in(frame, probe));
-                let cost = |bounds: &Aabb| Some(bvh::distance(bounds, &region));
+                let cost = |boxes: &Boxes<Vec3>, limit| boxes.distances(&region, Vec3::ONE, limit);
                 search(parts, frame, reach, cost, each);
             }
         }
@@ -153,7 +153,7 @@ impl<'a> Solid<'a> {
                 let way = span(delta).min(span(centre) + span(half) + whole);
                 let half = half + (reach + f64::from(f32::EPSILON) * (span(centre) + span(half) + way));
                 let path = Path::new(centre.as_vec3(), half.as_vec3(), delta.as_vec3());
-                search(parts, frame, limit, |bounds| path.entry(bounds), each);
+                search(parts, frame, limit, |boxes, limit| path.entries(boxes, limit), each);
             }
         }
     }
@@ -172,7 +172,7 @@ fn search<'a>(
     parts: &'a Parts,
     frame: &Frame,
     limit: f64,
-    cost: impl Fn(&Aabb) -> Option<f32>,
+    cost: impl Fn(&Boxes<Vec3>, f32) -> Costs,
     mut each: impl FnMut(u32, &Convex<'a>) -> f64,
 ) {
     parts.search(round_up(limit), cost, |number| {

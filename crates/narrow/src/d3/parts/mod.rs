@@ -12,7 +12,7 @@ use super::math::{greatest, outer_box};
 use super::solid::Solid;
 use super::{Pose, Shape};
 use crate::bounds::Aabb;
-use crate::bvh::Bvh;
+use crate::bvh::{Boxes, Bvh, Costs};
 use alloc::boxed::Box;
 use core::fmt;
 use glam::{DVec3, Vec3};
@@ -81,13 +81,13 @@ impl Parts {
 
     /// As [`Bvh::best_first`], but gives the numbers of parts.
     #[inline]
-    pub fn search(&self, mut limit: f32, cost: impl Fn(&Aabb<Vec3>) -> Option<f32>, mut each: impl FnMut(u32) -> f32) {
-        self.tree.best_first(limit, &cost, |item| match &self.source {
+    pub fn search(&self, mut limit: f32, cost: impl Fn(&Boxes<Vec3>, f32) -> Costs, mut each: impl FnMut(u32) -> f32) {
+        self.tree.best_first(limit, &cost, |item, _| match &self.source {
             Source::Compound(_) => each(item),
             Source::Mesh(mesh) => each(mesh.number_of(item)),
             Source::Field(field) => {
                 field.triangles_of(item, |bounds, number| {
-                    if cost(bounds).is_some_and(|cost| cost <= limit) {
+                    if cost(&Boxes::new([*bounds]), limit).passed != 0 {
                         limit = limit.min(each(number));
                     }
                 });
@@ -107,9 +107,11 @@ impl Parts {
     /// How far the shape at `frame` goes along a unit vector.
     pub fn height(&self, frame: &Frame, direction: DVec3) -> f64 {
         let (local, base) = (frame.unrotate(direction), frame.origin.dot(direction));
-        let cost = |bounds: &Aabb<Vec3>| {
-            let top = (bounds.min.as_dvec3() * local).max(bounds.max.as_dvec3() * local).element_sum();
-            Some(-(base + top) as f32)
+        let cost = |boxes: &Boxes<Vec3>, limit| {
+            let top = |lane: usize| {
+                (0..3).map(|k| f64::from(boxes.0[k][usize::from(local[k] > 0.0)][lane]) * local[k]).sum::<f64>()
+            };
+            boxes.within([0, 1, 2, 3].map(|lane| -(base + top(lane)) as f32).into(), limit)
         };
         let mut best = f64::NEG_INFINITY;
         self.search(f32::INFINITY, cost, |number| {
