@@ -42,7 +42,11 @@ fn heap() -> Result<String, Error> {
         world.clear();
         world.step();
         assert_eq!((world.contacts().count(), world.ended().count()), (0, PAIRS));
-        Ok(format!("{PAIRS} contacts began in {peak} MB and ended in {} MB", meter.peak_bytes() / MEGABYTE))
+        let ended = meter.peak_bytes() / MEGABYTE;
+        world.step();
+        world.shrink_to_fit();
+        assert!(meter.bytes() < MEGABYTE, "an empty world keeps {} bytes", meter.bytes());
+        Ok(format!("{PAIRS} contacts began in {peak} MB and ended in {ended} MB"))
     })
 }
 
