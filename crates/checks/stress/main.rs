@@ -70,7 +70,8 @@ fn drift() -> Result<String, Error> {
         let mut ids: Vec<_> = world.records().map(|record| record.id()).collect();
         let (first, mut settled) = (ids[0], (0, 0));
         for tick in 0..1_000_000 {
-            let (x, oldest) = (3.0 * tick as f32, tick % BODIES);
+            // It starts at the far end, where rounding widens the boxes and so uses other buffers.
+            let (x, oldest) = (3.0 * ((tick + 999_500) % 1_000_000) as f32, tick % BODIES);
             world.remove(ids[oldest]);
             let body = Body::new(Shape::circle(1.0)?).at([x, oldest as f32]);
             let new = world.insert(if tick % 4 == 0 { body.swept().hit_once() } else { body })?;
