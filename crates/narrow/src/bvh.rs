@@ -1,17 +1,17 @@
-//! A bounding volume hierarchy (BVH) over the parts of a shape. Each node has four children, whose boxes are tested at
-//! once.
+//! A bounding volume hierarchy (BVH) over the parts of a shape. Each node has eight children, whose boxes are tested
+//! four at a time.
 
 mod boxes;
 mod build;
 #[cfg(test)]
 mod tests;
 
-pub use boxes::{Axes, Boxes, Costs, Path, WIDTH};
+pub use boxes::{Axes, Boxes, Costs, Path, WIDTH, lanes};
 
 use crate::bounds::Aabb;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
-use build::{Child, LEAF, MAX_DEPTH, Node};
+use build::{CHILDREN, Child, LEAF, MAX_DEPTH, Node};
 use smallvec::SmallVec;
 
 /// A tree over numbered boxes. Searches allocate nothing, and their order depends only on the boxes and the query.
@@ -76,8 +76,8 @@ impl<V: Axes> Bvh<V> {
         costs: impl Fn(&Boxes<V>, f32) -> Costs,
         mut each: impl FnMut(u32, f32) -> f32,
     ) {
-        // Each node on the way down leaves at most three children waiting, so this stays within its inline room.
-        let mut waiting = SmallVec::<[Child; (WIDTH - 1) * MAX_DEPTH]>::new();
+        // Each node on the way down leaves fewer children waiting than it has, so this stays within its inline room.
+        let mut waiting = SmallVec::<[Child; CHILDREN * MAX_DEPTH]>::new();
         let mut next = Child { cost: 0.0, link: 0 };
         loop {
             if next.link & LEAF != 0 {
@@ -85,7 +85,10 @@ impl<V: Axes> Bvh<V> {
                 limit = if wanted < limit { wanted } else { limit };
             } else {
                 let Some(node) = self.nodes.get(next.link as usize) else { return };
-                let mut children = costs(&node.boxes, limit).map(|(lane, cost)| Child { cost, link: node.links[lane] });
+                let (low, high) = (costs(&node.boxes[0], limit), costs(&node.boxes[1], limit));
+                let values = [low.values.to_array(), high.values.to_array()];
+                let child = |lane: usize| Child { cost: values.as_flattened()[lane], link: node.links[lane] };
+                let mut children = lanes(low.passed | high.passed << WIDTH).map(|lane| child(lane % CHILDREN));
                 if let Some(first) = children.next() {
                     next = first;
                     for child in children {

@@ -48,15 +48,3 @@ impl Links for crate::d2::D2 {
         match *link {}
     }
 }
-
-impl Links for crate::d3::D3 {
-    type Link = NoLink;
-
-    fn link(_: &Self::Shape, _: &mut dyn FnMut(&Self::Shape) -> u32) -> Option<NoLink> {
-        None
-    }
-
-    fn follow(link: &NoLink, _: Earlier<'_, Self::Shape>) -> Result<Self::Shape, Error> {
-        match *link {}
-    }
-}

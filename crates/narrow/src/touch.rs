@@ -1,6 +1,6 @@
 //! What every cast shares: when a start counts as a touch, and a stopping place that does not overlap.
 
-use crate::dimension::{Geometry, Placed};
+use crate::dimension::Geometry;
 use crate::hit::RawHit;
 use crate::manifold::RawManifold;
 use crate::vector::Vector;
@@ -19,21 +19,9 @@ pub(crate) fn started_inside<D: Geometry>(manifold: &RawManifold<D>, position: D
     RawHit { time: 0.0, point, normal: -manifold.normal, position, started_inside: true, parts }
 }
 
-/// The position nearest to `a`'s at which it does not overlap `b`, which it touches within `tolerance`.
+/// The position nearest to `wanted` at which `overlap` finds none, for shapes that touch there within `tolerance`.
 ///
 /// Rounding can leave no room between two parts. Then it backs away along `delta`, at most to where that began.
-#[inline]
-pub(crate) fn clear_position<D: Geometry>(
-    a: Placed<'_, D>,
-    b: Placed<'_, D>,
-    tolerance: f32,
-    delta: D::Vector,
-) -> D::Vector {
-    let overlap = |position| D::contact(Placed { pose: D::with_position(&a.pose, position), ..a }, b, 0.0);
-    first_clear(D::position(&a.pose), tolerance, delta, overlap)
-}
-
-/// As [`clear_position`], with the overlap at a position as `overlap` finds it.
 #[inline]
 pub(crate) fn first_clear<D: Geometry>(
     wanted: D::Vector,

@@ -5,7 +5,7 @@
 use crate::bounds::Aabb;
 use crate::vector::Vector;
 use core::fmt::Debug;
-use glam::{BVec4A, Vec2, Vec3, Vec4};
+use glam::{BVec4A, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 /// How many boxes are tested at once.
 pub const WIDTH: usize = 4;
@@ -32,11 +32,11 @@ impl Axes for Vec3 {
 #[derive(Clone, Copy, Debug)]
 pub struct Boxes<V: Axes>(pub V::Sides);
 
-/// A cost for each of four things. Iterates over the lanes that passed, with their costs.
+/// A cost for each of four things.
 #[derive(Clone, Copy, Debug)]
 pub struct Costs {
     pub values: Vec4,
-    /// A bit for each lane.
+    /// A bit for each lane that passed the test.
     pub passed: u32,
 }
 
@@ -47,17 +47,14 @@ impl Costs {
     }
 }
 
-impl Iterator for Costs {
-    type Item = (usize, f32);
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<Self::Item> {
-        (self.passed != 0).then(|| {
-            let lane = self.passed.trailing_zeros() as usize % WIDTH;
-            self.passed &= self.passed - 1;
-            (lane, self.values.as_ref()[lane])
-        })
-    }
+/// The numbers of the bits that are set.
+#[inline(always)]
+pub fn lanes(mut bits: u32) -> impl Iterator<Item = usize> {
+    core::iter::from_fn(move || {
+        let lane = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lane
+    })
 }
 
 impl<V: Axes> Boxes<V> {
@@ -83,7 +80,8 @@ impl<V: Axes> Boxes<V> {
     #[inline(always)]
     pub fn touching(&self, region: &Aabb<V>) -> Costs {
         let overlaps = self.0.as_ref().iter().enumerate().map(|(k, [min, max])| {
-            min.cmple(Vec4::splat(region.max[k].min(VAST))) & max.cmpge(Vec4::splat(region.min[k]))
+            min.cmple(Vec4::splat(if region.max[k] < VAST { region.max[k] } else { VAST }))
+                & max.cmpge(Vec4::splat(region.min[k]))
         });
         Costs::new(Vec4::ZERO, overlaps.fold(BVec4A::TRUE, |all, one| all & one))
     }
@@ -91,6 +89,9 @@ impl<V: Axes> Boxes<V> {
     /// No more than the distance of each from `region`, where a step along each axis is as long as `steps` says.
     #[inline(always)]
     pub fn distances(&self, region: &Aabb<V>, steps: V, limit: f32) -> Costs {
+        if limit == 0.0 {
+            return self.touching(region);
+        }
         let mut squared = Vec4::ZERO;
         for (k, &[min, max]) in self.0.as_ref().iter().enumerate() {
             let gap = ((min - region.max[k]).max(region.min[k] - max) * steps[k]).max(Vec4::ZERO);
@@ -117,13 +118,14 @@ impl<V: Axes> Path<V> {
     /// `origin` and `delta` are finite.
     #[inline(always)]
     pub fn new(origin: V, half: V, delta: V) -> Self {
-        let [origin, half, delta] = [origin, half, delta].map(widened);
-        let half = half.min(Vec4::splat(VAST));
+        let (origin, half, delta) = (widened(origin), widened(half).min(Vec4::splat(VAST)), widened(delta));
         let (pace, half) = (delta.recip(), half + (half + origin.abs()) * f32::EPSILON + f32::MIN_POSITIVE);
         let (lead, signs) = (half.copysign(pace), pace.is_negative_bitmask());
         let by_axis = |pair: [Vec4; 2]| {
             let mut sides = V::Sides::default();
-            sides.as_mut().iter_mut().enumerate().for_each(|(k, side)| *side = pair.map(|it| Vec4::splat(it[k])));
+            let all = |it: Vec4| [it.xxxx(), it.yyyy(), it.zzzz()];
+            let (first, second) = (all(pair[0]), all(pair[1]));
+            (0..V::AXES).for_each(|k| sides.as_mut()[k] = [first[k], second[k]]);
             sides
         };
         Self {
@@ -136,7 +138,7 @@ impl<V: Axes> Path<V> {
     /// For each box, no later than the first shared point from time 0 on, and no earlier than the last up to `limit`.
     #[inline(always)]
     pub fn times(&self, boxes: &Boxes<V>, limit: f32) -> [Vec4; 2] {
-        let (mut enter, mut leave) = (Vec4::ZERO, Vec4::splat(if limit < VAST { limit } else { VAST }));
+        let (mut enter, mut leave) = (Vec4::ZERO, Vec4::splat(limit).min(Vec4::splat(VAST)));
         for (k, sides) in boxes.0.as_ref().iter().enumerate() {
             let ([front, back], [early, late]) = (self.ends.as_ref()[k], self.paces.as_ref()[k]);
             let (near, far) = (sides[usize::from(self.is_backward[k])], sides[usize::from(!self.is_backward[k])]);

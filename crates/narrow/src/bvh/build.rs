@@ -13,12 +13,13 @@ use smallvec::SmallVec;
 pub const MAX_DEPTH: usize = 48;
 /// Marks a link as an item's number rather than a node's.
 pub const LEAF: u32 = 1 << 31;
+pub const CHILDREN: usize = 2 * WIDTH;
 const MAX_BINS: usize = 16;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Node<V: Axes> {
-    pub boxes: Boxes<V>,
-    pub links: [u32; WIDTH],
+    pub boxes: [Boxes<V>; 2],
+    pub links: [u32; CHILDREN],
 }
 
 /// A link, and what its box costs in a search.
@@ -67,11 +68,11 @@ impl<V: Axes, const N: usize> Builder<'_, V, N> {
         Set { members, extent, centres, cuts_left }
     }
 
-    /// Cuts the largest child in two until there are four.
+    /// Cuts the largest child in two until there are enough.
     fn node(&mut self, all: Set) -> u32 {
-        let mut children = SmallVec::<[Set; WIDTH]>::new();
+        let mut children = SmallVec::<[Set; CHILDREN]>::new();
         children.push(all);
-        while children.len() < WIDTH {
+        while children.len() < CHILDREN {
             let open = children.iter().enumerate().filter(|(_, set)| set.members.len() > N);
             let sizes = open.map(|(k, set)| (set.extent.measure::<V>(), k));
             let Some((_, largest)) = sizes.max_by(|a, b| a.0.total_cmp(&b.0)) else { break };
@@ -79,8 +80,9 @@ impl<V: Axes, const N: usize> Builder<'_, V, N> {
             children.push(low);
             children.push(high);
         }
-        let (index, boxes) = (self.nodes.len(), Boxes::new(children.iter().map(|set| set.extent.narrowed())));
-        self.nodes.push(Node { boxes, links: [LEAF; WIDTH] });
+        let boxes = |first| Boxes::new(children.iter().skip(first).take(WIDTH).map(|set| set.extent.narrowed()));
+        let (index, boxes) = (self.nodes.len(), [0, WIDTH].map(boxes));
+        self.nodes.push(Node { boxes, links: [LEAF; CHILDREN] });
         for (lane, set) in children.into_iter().enumerate() {
             let link = if set.members.len() > N { self.node(set) } else { LEAF | (self.group)(set.members) };
             self.nodes[index].links[lane] = link;

@@ -1,17 +1,15 @@
-use super::frame::Frame;
-use super::shape::Kind;
-use super::solid::Solid;
-use super::{Aabb, Placed, Pose, RawClosest, RawHit, RawManifold, Shape, cast, pair, sweep, trace};
+//! Space, as code for both dimensions sees it.
+
+use super::shapes::shape::Kind;
+use super::shapes::solid::Solid;
+use super::shapes::trace;
+use super::{Aabb, D3, Placed, Pose, RawClosest, RawHit, RawManifold, Shape, dispatch};
 use crate::Error;
 use crate::block::Block;
 use crate::dimension::{Dimension, Geometry, Region, Spine, sealed};
 use crate::manifold::RawPoint;
 use alloc::sync::Arc;
 use glam::Vec3;
-
-/// Space.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct D3;
 
 impl sealed::Sealed for D3 {}
 
@@ -36,12 +34,12 @@ impl Geometry for D3 {
 
     #[inline]
     fn rotate(pose: &Pose, local: Vec3) -> Vec3 {
-        Frame::of(pose, Vec3::ZERO).rotate(local.as_dvec3()).as_vec3()
+        pose.frame(Vec3::ZERO).rotate(local.as_dvec3()).as_vec3()
     }
 
     #[inline]
     fn unrotate(pose: &Pose, world: Vec3) -> Vec3 {
-        Frame::of(pose, Vec3::ZERO).unrotate(world.as_dvec3()).as_vec3()
+        pose.frame(Vec3::ZERO).unrotate(world.as_dvec3()).as_vec3()
     }
 
     fn interpolate(from: &Pose, to: &Pose, time: f32) -> Pose {
@@ -154,14 +152,20 @@ impl Geometry for D3 {
 
     #[inline]
     fn shared_data(shape: &Shape) -> Option<(*const u8, usize)> {
-        let Kind::Shared(data) = &shape.0 else { return None };
-        Some((Arc::as_ptr(data).cast(), size_of_val(&**data)))
+        match &shape.0 {
+            Kind::Shared(data) => Some((Arc::as_ptr(data).cast(), size_of_val(&**data))),
+            Kind::Instance(data) => Some((Arc::as_ptr(data).cast(), size_of_val(&**data))),
+            _ => None,
+        }
     }
 
     #[inline]
     fn is_same(a: &Shape, b: &Shape) -> bool {
         match (&a.0, &b.0) {
             (Kind::Shared(a), Kind::Shared(b)) => Arc::ptr_eq(a, b),
+            (Kind::Instance(a), Kind::Instance(b)) => {
+                (a.stretch, a.pose) == (b.stretch, b.pose) && Self::is_same(&a.source, &b.source)
+            }
             (a, b) => a == b,
         }
     }
@@ -178,7 +182,7 @@ impl Geometry for D3 {
 
     #[inline]
     fn contact(a: Placed<'_>, b: Placed<'_>, margin: f32) -> Option<RawManifold> {
-        let mut found = pair::contact(a, b, margin);
+        let mut found = dispatch::contact(a, b, margin);
         if let Some(found) = &mut found {
             found.parts = named(found.parts, &a, &b);
         }
@@ -187,31 +191,34 @@ impl Geometry for D3 {
 
     #[inline]
     fn overlaps(a: Placed<'_>, b: Placed<'_>) -> bool {
-        pair::overlaps(a, b)
+        dispatch::overlaps(a, b)
     }
 
     fn manifolds(a: Placed<'_>, b: Placed<'_>, margin: f32, each: &mut dyn FnMut(RawManifold)) {
-        pair::manifolds(a, b, margin, &mut |found| each(RawManifold { parts: named(found.parts, &a, &b), ..found }));
+        dispatch::manifolds(a, b, margin, &mut |found| {
+            each(RawManifold { parts: named(found.parts, &a, &b), ..found })
+        });
     }
 
     fn closest(a: Placed<'_>, b: Placed<'_>, limit: f32) -> Option<RawClosest> {
-        pair::closest(a, b, limit).map(|found| RawClosest { parts: named(found.parts, &a, &b), ..found })
+        dispatch::closest(a, b, limit).map(|found| RawClosest { parts: named(found.parts, &a, &b), ..found })
     }
 
     fn cast_ray(origin: Vec3, delta: Vec3, target: Placed<'_>, limit: f32) -> Option<RawHit> {
-        Self::cast_shape(Placed::whole(&Shape::point(), origin.into()), delta, target, limit)
+        let hit = dispatch::cast_ray(origin, delta, &target, limit)?;
+        Some(RawHit { parts: [0, target.shape.part_of(hit.parts[1])], ..hit })
     }
 
     fn cast_shape(a: Placed<'_>, delta: Vec3, b: Placed<'_>, limit: f32) -> Option<RawHit> {
-        cast::cast(&a, delta, &b, limit).map(|hit| named_hit(hit, &a, &b))
+        dispatch::cast(&a, delta, &b, limit).map(|hit| named_hit(hit, &a, &b))
     }
 
     fn cast_parts(a: Placed<'_>, delta: Vec3, b: Placed<'_>, each: &mut dyn FnMut(RawHit) -> f32) {
-        cast::cast_parts(&a, delta, &b, &mut |hit| each(named_hit(hit, &a, &b)));
+        dispatch::cast_parts(&a, delta, &b, &mut |hit| each(named_hit(hit, &a, &b)));
     }
 
     fn sweep(a: Placed<'_>, a_end: &Pose, b: Placed<'_>, b_end: &Pose) -> Option<RawHit> {
-        sweep::sweep(&a, a_end, &b, b_end).map(|hit| named_hit(hit, &a, &b))
+        dispatch::sweep(&a, a_end, &b, b_end).map(|hit| named_hit(hit, &a, &b))
     }
 }
 

@@ -1,27 +1,27 @@
 //! Shapes and tests in space.
 
-mod cast;
-mod convex;
-mod earliest;
-mod exit;
-mod frame;
-mod geometry;
-mod hull;
-mod inside;
+// In layers: each module uses only those before it.
 mod math;
-mod pair;
-mod parts;
-mod pose;
-mod seam;
-mod shape;
-mod solid;
-mod strike;
-mod sweep;
-mod trace;
-mod turning;
 
-pub use geometry::D3;
+mod frame;
+
+mod pose;
+
+mod shapes;
+
+mod convex;
+
+mod surface;
+
+mod dispatch;
+
+mod geometry;
+
 pub use pose::Pose;
-pub use shape::Shape;
+pub use shapes::Shape;
+
+/// Space.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct D3;
 
 crate::query::queries!(D3, [f32; 3]);

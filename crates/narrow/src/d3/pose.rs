@@ -1,12 +1,12 @@
 //! A position and a rotation in space.
 
 use super::frame::Frame;
+use super::math::offset;
 use crate::check;
 use crate::error::{Error, ErrorKind, error};
+use crate::tolerance::space::UNIT_QUATERNION;
 use glam::{DVec3, Vec3};
 
-/// How far from 1 the square of a quaternion's length may be for it to keep its bits.
-const UNIT_TOLERANCE: f32 = 8.0 * f32::EPSILON;
 const UPRIGHT: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
 
 /// Where a shape is: it turns about its own origin, which then goes to the position.
@@ -51,12 +51,36 @@ impl Pose {
 
     /// A point of the shape's frame, in world space.
     pub fn to_world(&self, local: impl Into<[f32; 3]>) -> [f32; 3] {
-        Frame::of(self, Vec3::ZERO).point(Vec3::from(local.into()).as_dvec3()).as_vec3().into()
+        self.frame(Vec3::ZERO).point(Vec3::from(local.into()).as_dvec3()).as_vec3().into()
     }
 
     /// A point of world space, in the shape's frame.
     pub fn to_local(&self, world: impl Into<[f32; 3]>) -> [f32; 3] {
-        Frame::of(self, Vec3::ZERO).local(Vec3::from(world.into()).as_dvec3()).as_vec3().into()
+        self.frame(Vec3::ZERO).local(Vec3::from(world.into()).as_dvec3()).as_vec3().into()
+    }
+
+    /// A valid pose, as seen from `viewpoint` along the world's axes.
+    #[inline]
+    pub(super) fn frame(&self, viewpoint: Vec3) -> Frame {
+        let [x, y, z, w] = self.rotation.map(f64::from);
+        let (xx, yy, zz, ww) = (x * x, y * y, z * z, w * w);
+        // The quaternion is unit to f32's precision, so `1 / (1 + e) = 1 - e + e²` gives its inverse square to f64's.
+        let excess = (xx + yy) + (zz + ww) - 1.0;
+        let once = 1.0 - excess + excess * excess;
+        let twice = once + once;
+        // This form of the diagonal is exactly zero for quarter turns.
+        let axes = [
+            DVec3::new(((ww + xx) - (yy + zz)) * once, (x * y + w * z) * twice, (x * z - w * y) * twice),
+            DVec3::new((x * y - w * z) * twice, ((ww + yy) - (xx + zz)) * once, (y * z + w * x) * twice),
+            DVec3::new((x * z + w * y) * twice, (y * z - w * x) * twice, ((ww + zz) - (xx + yy)) * once),
+        ];
+        Frame { axes, origin: offset(viewpoint, self.position) }
+    }
+
+    #[inline]
+    pub(super) fn is_unturned(&self) -> bool {
+        let [x, y, z, _] = self.rotation;
+        (x == 0.0) & (y == 0.0) & (z == 0.0)
     }
 
     #[inline]
@@ -140,7 +164,7 @@ impl<P: Into<[f32; 3]>> From<P> for Pose {
 
 #[inline]
 fn is_unit([x, y, z, w]: [f32; 4]) -> bool {
-    ((x * x + y * y) + (z * z + w * w) - 1.0).abs() <= UNIT_TOLERANCE
+    ((x * x + y * y) + (z * z + w * w) - 1.0).abs() <= UNIT_QUATERNION
 }
 
 /// What has no direction is kept, for the error to name.

@@ -3,8 +3,7 @@
 use crate::model::scatter;
 use fastrand::Rng;
 use glam::Vec3;
-use raak_narrow::d3::{self, D3, Pose, Shape};
-use raak_narrow::internal::{Geometry, Placed};
+use raak_narrow::d3::{self, Pose, Shape};
 
 /// Rings of vertices around the y axis, each by its radius and height, with a quad between each four.
 fn tower(rings: &[(f32, f32)], sides: u32) -> (Shape, Vec<Vec3>) {
@@ -38,14 +37,9 @@ fn check(mesh: &Shape, vertices: &[Vec3], rng: &mut Rng) -> usize {
         let Some(found) = d3::contact(mesh, Pose::IDENTITY, body, at) else { continue };
         let frees = |way: Vec3| !d3::overlaps(mesh, Pose::IDENTITY, body, at + way);
         let (normal, depth) = (Vec3::from(found.normal()), found.depth());
-        let shorter = (0..100).map(|_| scatter(rng, 1.0).normalize() * (0.5 * depth - 1e-5)).find(|&way| frees(way));
+        let shorter = (0..100).map(|_| scatter(rng, 1.0).normalize() * (0.7 * depth - 1e-5)).find(|&way| frees(way));
         assert_eq!(shorter, None, "{found:?} {body:?} {at}");
-        // In a hollow corner each face has a manifold of its own.
-        let mut is_corner = false;
-        D3::manifolds(Placed::whole(mesh, Pose::IDENTITY), Placed::whole(body, at.into()), 0.0, &mut |other| {
-            is_corner |= other.normal != normal;
-        });
-        assert!(is_corner || frees(normal * (depth + 1e-4)), "{found:?} {body:?} {at}");
+        assert!(frees(normal * (depth + 1e-4)), "{found:?} {body:?} {at}");
         checked += 1;
     }
     checked
@@ -75,4 +69,39 @@ fn a_shallow_depth_in_rough_ground_is_near_the_shortest_way_out() {
         checked += check(&ground, &vertices, rng);
     }
     assert!(checked > 1000, "{checked}");
+}
+
+#[test]
+fn moving_by_the_depth_frees_a_body_from_a_hollow_corner() {
+    let rng = &mut Rng::with_seed(3);
+    let mut checked = 0;
+    for round in 0..16 {
+        // A pit with a floor, whose walls lean either way.
+        let top = 2.5 + 1.5 * rng.f32();
+        let (pit, vertices) = tower(&[(0.0, 0.0), (3.0, 0.0), (top + 1.0, 4.0)], 3 + round % 4);
+        let corners = &vertices[vertices.len() / 3..vertices.len() * 2 / 3];
+        for body in [Shape::cuboid(0.7, 1.0, 0.5), Shape::sphere(0.4), Shape::cylinder(0.35, 1.0)].map(Result::unwrap) {
+            for &corner in corners {
+                // Slides into the corner, and then sinks into all its faces.
+                let (mut at, way) = (Vec3::Y * 1.5, (corner - Vec3::Y * 2.5).normalize());
+                for _ in 0..150 {
+                    at += way * 0.04;
+                    let Some(found) = d3::contact(&pit, Pose::IDENTITY, &body, at) else { continue };
+                    assert!(found.depth() <= 0.0401, "going back is shorter: {found:?} {body:?} {at}");
+                    at += Vec3::from(found.normal()) * (found.depth() + 1e-5);
+                    assert!(!d3::overlaps(&pit, Pose::IDENTITY, &body, at), "{found:?} {body:?} {at}");
+                    checked += 1;
+                }
+            }
+        }
+    }
+    assert!(checked > 10_000, "{checked}");
+}
+
+#[test]
+fn a_box_in_a_floor_and_a_wall_leaves_both_by_the_diagonal() {
+    for level in crate::seams::corner(4.0) {
+        let found = d3::contact(&level, Pose::IDENTITY, &Shape::cuboid(2.0, 2.0, 2.0).unwrap(), [-0.8125, 0.75, 0.0]);
+        assert_eq!(found.map(|found| (found.normal(), found.depth())), Some(([-0.6, 0.8, 0.0], 0.3125)));
+    }
 }

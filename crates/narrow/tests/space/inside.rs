@@ -53,7 +53,7 @@ fn the_bottom_of_a_notch_is_outside_a_compound() {
 #[test]
 fn equal_crates_overlap_where_their_cuboids_do() {
     let rng = &mut Rng::with_seed(1);
-    for at in lattice(3).filter(|&at| at != Vec3::ZERO) {
+    for at in lattice(3) {
         let (a, b) = (shell(Vec3::ONE, rng), shell(Vec3::ONE, rng));
         let found = d3::contact(&a, Pose::IDENTITY, &b, at);
         assert_eq!(found.is_some(), at.abs().max_element() < 2.0, "{at}");
@@ -98,5 +98,17 @@ fn a_crate_on_a_mesh_is_stopped_only_on_the_way_down() {
                 assert!(hit.is_none_or(|hit| hit.time() < 1e-4 && !hit.started_inside()), "{hit:?} {round} {floor:?}");
             }
         }
+    }
+}
+
+#[test]
+fn a_closed_mesh_overlaps_its_twin_and_an_open_one_does_not() {
+    let rng = &mut Rng::with_seed(4);
+    let ground = Shape::height_field(&[0.0, 1.0, 0.0, 2.0, 0.0, 1.0, 0.0, 0.5, 0.0], 3, [2.0; 2]).unwrap();
+    for _ in 0..40 {
+        let (half, pose) = (scatter(rng, 1.0) + 2.0, Pose::new(scatter(rng, 50.0), scatter(rng, 1.0).extend(0.5)));
+        let found = d3::contact(&shell(half, rng), pose, &shell(half, rng), pose).unwrap();
+        assert!((found.depth() - 2.0 * half.min_element()).abs() < 1e-5, "{found:?} {half}");
+        assert!(!d3::overlaps(&ground, pose, &ground, pose));
     }
 }

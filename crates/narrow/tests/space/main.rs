@@ -8,6 +8,7 @@ mod hulls;
 mod inside;
 mod model;
 mod parts;
+mod placed;
 #[cfg(feature = "serde")]
 mod saving;
 mod seams;

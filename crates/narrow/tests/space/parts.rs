@@ -100,7 +100,15 @@ fn a_cast_stops_at_the_first_part() {
         let (a, b) = (&first.whole, &second.whole);
         let delta = Vec3::from(b.pose.position()) - Vec3::from(a.pose.position()) + setting.vector(rng, 2.0);
         let cast = |(a, b): (&Body, &Body)| d3::cast_shape(&a.shape, a.pose, delta, &b.shape, b.pose);
-        let earliest = first.pairs(&second).filter_map(cast).map(|hit| hit.time()).fold(2.0, f32::min);
+        // A loose point is a ray, and hits what it grazes. As a part it is not, so it stays in a compound of its own.
+        let cast_part = |(part, other): (&Body, &Body)| {
+            let is_point = DVec3::AXES.iter().all(|&axis| part.model.height(axis) + part.model.height(-axis) == 0.0);
+            if D3::is_convex(&a.shape) || !is_point {
+                return cast((part, other));
+            }
+            cast((&Body { shape: Shape::compound(&[(part.shape.clone(), [0.0; 3])]).unwrap(), ..part.clone() }, other))
+        };
+        let earliest = first.pairs(&second).filter_map(cast_part).map(|hit| hit.time()).fold(2.0, f32::min);
         let hit = cast((a, b));
         let scene = || format!("{earliest} {hit:?} {a:?} {delta} {b:?}");
         // A shape that starts in touch, or has no width, meets seams differently from loose parts.
@@ -120,6 +128,15 @@ fn a_cast_stops_at_the_first_part() {
             check_stop(setting, &hit, a, delta, b);
         }
     });
+}
+
+#[test]
+fn a_point_in_a_compound_hits_what_it_enters_but_not_what_it_grazes() {
+    let dots = Shape::compound(&[(Shape::point(), [0.0; 3]), (Shape::point(), [0.0, 5.0, 0.0])]).unwrap();
+    let cube = Shape::cuboid(2.0, 2.0, 2.0).unwrap();
+    let time =
+        |shape: &Shape, y| d3::cast_shape(shape, [-3.0, y, 0.0], [4.0, 4.0, 0.0], &cube, [0.0; 3]).map(|it| it.time());
+    assert_eq!([time(&Shape::point(), -1.0), time(&dots, -1.0), time(&dots, -1.5)], [Some(0.5), None, Some(0.5)]);
 }
 
 #[test]
@@ -160,10 +177,7 @@ fn a_scaled_shape_is_met_where_scaled_rays_meet_it() {
         if sizes.x != sizes.y && parts.iter().flatten().any(is_round) {
             return;
         }
-        let scaled = match shape.scaled(factors) {
-            Ok(scaled) => scaled,
-            Err(refusal) => return assert!(refusal.to_string().contains("distort") && sizes.x != sizes.y),
-        };
+        let scaled = shape.scaled(factors).unwrap();
         for (copy, factors) in [(scaled, factors), (shape.mirrored(), Vec3::new(-1.0, 1.0, 1.0))] {
             let origin = setting.vector(rng, 1.0).normalize() * 20.0 * setting.unit;
             let delta = (setting.vector(rng, 1.0) - origin) * 2.0;
@@ -203,5 +217,59 @@ fn turning_shapes_of_many_parts_first_touch_when_two_parts_do() {
             f64::from((found - expected).abs() * setting.unit) < 1e-4 * f64::from(setting.unit) + setting.coarse(),
             "{found} {expected}"
         );
+    });
+}
+
+#[test]
+fn neither_a_margin_nor_the_order_of_the_shapes_changes_an_overlap() {
+    for_all(300, |setting, rng| {
+        let (a, b) = (assembly(setting, rng, 2.0).whole, assembly(setting, rng, 1.0).whole);
+        let Some(found) = a.contact(&b, 0.0).filter(|_| !(D3::is_convex(&a.shape) && D3::is_convex(&b.shape))) else {
+            return;
+        };
+        let answer = |it: d3::Manifold| (wide(it.normal()), it.depth(), it.part_a(), it.part_b());
+        for margin in [1e-6, 0.3] {
+            assert_eq!(a.contact(&b, margin * setting.unit).map(answer), Some(answer(found)), "{a:?} {b:?}");
+        }
+        let swapped = b.contact(&a, 0.0).map(answer).map(|(normal, depth, b, a)| (-normal, depth, a, b));
+        assert_eq!(swapped, Some(answer(found)), "{a:?} {b:?}");
+    });
+}
+
+#[test]
+fn a_margin_does_not_change_the_depth_of_a_rod_that_lies_in_a_wall() {
+    let rng = &mut Rng::with_seed(1);
+    let vertices = [[0.0; 3], [2.0, 0.0, 3.0], [-4.0, 0.0, 3.0], [0.0, 3.0, 0.0], [2.0, 3.0, 3.0], [0.0, -3.0, 0.0]];
+    let mesh = Shape::mesh(&vertices, &[[0, 1, 2], [0, 1, 3], [1, 4, 3], [0, 5, 1]]).unwrap();
+    for _ in 0..300 {
+        let (shape, at) = (Shape::cuboid(0.0, 4.0, 0.0).unwrap(), Vec3::from(vertices[1]) * rng.f32());
+        let [wall, rod] = [(mesh.clone(), Vec3::ZERO), (shape, at)].map(|(shape, at)| Body {
+            shape,
+            pose: at.into(),
+            model: Model::of([]),
+        });
+        let depth = |margin| wall.contact(&rod, margin).map(|found| found.depth()).filter(|&depth| depth > 0.0);
+        assert_eq!([depth(1e-6), depth(1e-3), depth(1.0)], [depth(0.0); 3], "{at}");
+    }
+}
+
+#[test]
+fn a_ray_meets_triangles_as_a_moving_point_does() {
+    for_all(600, |setting, rng| {
+        let b = assembly(setting, rng, 1.0).whole;
+        let from = setting.centre + setting.vector(rng, 4.0);
+        let to = setting.centre + setting.vector(rng, 2.0);
+        // A sweep never takes the quick way.
+        let plain = d3::time_of_impact(&Shape::point(), from, to, &b.shape, b.pose, b.pose);
+        let hit = d3::cast_ray(from, to - from, &b.shape, b.pose);
+        assert_eq!(hit.is_some(), plain.is_some(), "{from} {to} {b:?}");
+        let Some((hit, plain)) = hit.zip(plain).filter(|_| !D3::is_convex(&b.shape)) else { return };
+        assert!(
+            hit.part() == plain.part() && wide(hit.normal()).distance(wide(plain.normal())) < 1e-4,
+            "{hit:?} {plain:?}"
+        );
+        for (a, b) in [(hit.point(), plain.point()), (hit.position(), plain.position())] {
+            assert!(wide(a).distance(wide(b)) < 4.0 * setting.coarse(), "{hit:?} {plain:?}");
+        }
     });
 }

@@ -1,7 +1,9 @@
 //! Shapes and poses in JSON and in postcard.
 
-use crate::model::{Body, for_all};
+use crate::model::{Body, Setting, for_all};
 use crate::parts::assembly;
+use crate::placed::Recipe;
+use glam::Vec3;
 use raak_narrow::d3::{D3, Pose, Shape};
 use raak_narrow::internal::Geometry;
 
@@ -38,7 +40,9 @@ fn a_loaded_shape_gives_the_same_bits() {
     for_all(60, |setting, rng| {
         let (Body { shape, pose, model }, probe) = (assembly(setting, rng, 1.0).whole, setting.body(rng, 1.0));
         let turned = Pose::new([0.0, 1.0, 0.0], pose.rotation());
-        let shape = rng.choice([shape.mirrored(), shape.offset(turned).unwrap(), shape]).unwrap();
+        let skewed = shape.offset(turned).unwrap().scaled([0.7, 1.0, -1.3]).unwrap();
+        let placed = Recipe::any(&Setting { centre: Vec3::ZERO, ..*setting }, rng).shape;
+        let shape = rng.choice([shape.mirrored(), shape.offset(turned).unwrap(), skewed, placed, shape]).unwrap();
         let saved = (shape.clone(), pose);
         let from_json: (Shape, Pose) = serde_json::from_str(&serde_json::to_string(&saved).unwrap()).unwrap();
         let from_postcard = postcard::from_bytes(&postcard::to_allocvec(&saved).unwrap()).unwrap();
@@ -58,11 +62,16 @@ fn loading_refuses_what_a_constructor_would() {
         format!(r#"{{"compound": {{"leaves": [{{"part": {part}, "form": {form}, "pose": {pose}}}]}}}}"#)
     };
     let ball = r#"{"sphere": {"radius": 1}}"#;
+    let stretched =
+        |form: &str, z: &str| format!(r#"{{"stretched": {{"source": {form}, "axes": [[1, 0, 0], [0, 1, 0], {z}]}}}}"#);
     for (form, words) in [
         (r#"{"sphere": {"radius": -1}}"#, "radius is -1"),
         (r#"{"cone": {}}"#, "unknown variant `cone`"),
         (r#"{"mesh": {"vertices": [], "triangles": [[0, 1, 2]]}}"#, "names vertex 0"),
         (r#"{"height_field": {"heights": [0], "columns": 4294967295, "cell": [1, 1]}}"#, "rows of 4294967295"),
+        (&stretched(ball, "[0, 1, 0]"), "flat"),
+        (&stretched(ball, "[0, 0, 1e30]"), "far corner"),
+        (&stretched(&stretched(ball, "[0, 0, 2]"), "[0, 0, 2]"), "unknown variant"),
         (&leaf(u32::MAX, ball), "out of order"),
         (&leaf(0, &leaf(0, ball)), "unknown variant"),
     ] {

@@ -173,7 +173,7 @@ fn no_ray_leaves_a_closed_mesh() {
 }
 
 /// A floor for x below 0, and a wall at x = 0 that rises or falls to `end`.
-fn corner(end: f32) -> [Shape; 2] {
+pub fn corner(end: f32) -> [Shape; 2] {
     let wall = [(0.0, -4.0), (0.0, 4.0), (end, 4.0), (end, -4.0)].map(|(y, z)| Vec3::new(0.0, y, z));
     let block = Shape::cuboid(4.0, 4.0, 8.0).unwrap();
     let second = if end > 0.0 { [2.0, 2.0, 0.0] } else { [-2.0, -6.0, 0.0] };

@@ -29,8 +29,9 @@ fn bad_input_is_refused_by_name() {
     refused(Shape::compound::<Pose>(&[]), ErrorKind::InvalidValue, "0 parts");
     refused(Shape::compound(&[(ball.clone(), [0.0; 3]), (mesh, [0.0; 3])]), ErrorKind::WrongShape, "part 1");
     refused(ball.offset(Pose::new([0.0; 3], [0.0; 4])), ErrorKind::InvalidValue, "rotation");
-    let field = Shape::height_field(&[0.0; 4], 2, [1.0; 2]).unwrap().offset(Pose::new([0.0; 3], [1.0, 0.0, 0.0, 2.0]));
-    refused(field.unwrap().scaled([1.0, 2.0, 1.0]), ErrorKind::WrongShape, "(1, 2, 1)");
+    let field = Shape::height_field(&[0.0; 4], 2, [10.0; 2]).unwrap();
+    refused(field.scaled([1.0, 1.0, 2e8]), ErrorKind::LimitExceeded, "far corner");
+    refused(field.scaled([1e-30; 3]).unwrap().scaled([1.0, 1e-30, 1.0]), ErrorKind::InvalidValue, "flat");
     refused(ball.scaled([0.0; 3]), ErrorKind::InvalidValue, "scale");
     let many = Shape::compound(&vec![(ball, [0.0; 3]); 1000]).unwrap();
     refused(Shape::compound(&vec![(many, [0.0; 3]); 100_000]), ErrorKind::LimitExceeded, "65537 parts or more");

@@ -1,7 +1,10 @@
 //! The time of impact of a convex shape on a straight move, by conservative advancement.
 
-use super::gap::gap_before;
-use super::{Convex, Gap};
+use super::distance::gap_before;
+use super::gap::Gap;
+use super::triangle;
+use crate::d3::shapes::primitive::{Convex, Core};
+use crate::tolerance::space::{SHARP, SKEW};
 use glam::DVec3;
 
 /// A graze of a curve converges slowest, and gains two bits a step.
@@ -19,7 +22,11 @@ pub struct Touch {
 /// The gap is convex in time, so Newton's method never steps past the touch: each step goes to where the plane that
 /// parts the shapes is reached.
 pub fn time_of_impact(a: &Convex, delta: DVec3, b: &Convex, limit: f64) -> Option<Touch> {
-    let mut touch = Touch { time: 0.0, gap: gap_before(a, delta * limit, b, 0.0)? };
+    // Any plane between them will do for the first step, and a triangle's own is the likely answer.
+    let face = if let Core::Triangle(triangle) = &b.core { Some(triangle::from_face(&a.core, triangle)) } else { None };
+    let face = face.map(|face| Gap { distance: face.distance - a.radius, ..face });
+    let start = face.filter(|face| face.distance > SHARP * (a.noise + b.noise));
+    let mut touch = Touch { time: 0.0, gap: start.or_else(|| gap_before(a, delta * limit, b, 0.0))? };
     for _ in 0..MAX_STEPS {
         let Touch { time, gap: before } = touch;
         if before.distance <= 0.0 {
@@ -32,8 +39,20 @@ pub fn time_of_impact(a: &Convex, delta: DVec3, b: &Convex, limit: f64) -> Optio
         let time = time + before.distance / approach;
         let now = gap_before(&a.moved(delta * time), delta * (limit - time), b, 0.0)?;
         // Where corners meet, many normals fit, and the one that was just followed is sure to face the motion.
-        let is_astray = now.distance <= 0.0 && now.normal.dot(delta) < 1e-6 * approach;
+        let is_astray = now.distance <= 0.0 && now.normal.dot(delta) < SKEW * approach;
         touch = Touch { time, gap: if is_astray { Gap { normal: before.normal, ..now } } else { now } };
     }
     Some(touch)
+}
+
+/// The gap along `normal` of two shapes that overlap: minus how far `b` must move that way to leave `a`.
+pub fn gap_on_exit(a: &Convex, b: &Convex, normal: DVec3) -> Gap {
+    // The plane between them may reach further than the shapes do, so back off to it and return until they touch.
+    let plane = Gap::along(a, b, normal);
+    let depth = -plane.distance;
+    let touch = time_of_impact(&a.moved(normal * -depth), normal, b, depth).filter(|touch| touch.time < depth);
+    touch.map_or(plane, |touch| {
+        let left = depth - touch.time;
+        Gap { distance: -left, on_a: touch.gap.on_a + normal * left, ..plane }
+    })
 }

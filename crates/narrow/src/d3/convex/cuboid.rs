@@ -1,20 +1,16 @@
 //! Closed forms for cuboids, each worked in the cuboid's frame.
 
-use super::gap::Wanted;
-use super::{Core, Cuboid, Gap, segment};
-use crate::d3::math::{greatest, sign, sqrt};
+use super::gap::{Gap, Wanted};
+use super::segment;
+use crate::d3::math::{arg_max, sign, sqrt};
+use crate::d3::shapes::primitive::{Core, Cuboid};
+use crate::tolerance::space::PARALLEL;
 use glam::DVec3;
 
 /// Each axis, and the two that follow it.
 const CYCLES: [[usize; 3]; 3] = [[0, 1, 2], [1, 2, 0], [2, 0, 1]];
 
 impl Cuboid {
-    /// The corner furthest along a direction, both in the cuboid's frame.
-    #[inline]
-    pub(super) fn corner(&self, direction: DVec3) -> DVec3 {
-        self.half * DVec3::new(sign(direction.x), sign(direction.y), sign(direction.z))
-    }
-
     /// Of the edges along `axis`, the one furthest along a direction, both in the cuboid's frame.
     pub(super) fn edge(&self, axis: usize, direction: DVec3) -> [DVec3; 2] {
         let mut ends = [self.corner(direction); 2];
@@ -41,14 +37,14 @@ pub(super) fn from_point(point: DVec3, cuboid: &Cuboid, noise: f64) -> Gap {
     if distance > noise {
         return Gap { distance, normal: cuboid.frame.rotate(excess / -distance), on_a: point };
     }
-    let (axis, distance) = greatest((local.abs() - cuboid.half).to_array());
+    let (axis, distance) = arg_max((local.abs() - cuboid.half).to_array());
     Gap { distance, normal: cuboid.frame.axes[axis] * -sign(local[axis]), on_a: point }
 }
 
 /// The gap from any core whose nearest point lies straight over a face.
 pub(super) fn over_face(a: &Core, cuboid: &Cuboid, noise: f64) -> Option<Gap> {
     let centre = cuboid.frame.local(a.centre());
-    let (axis, _) = greatest((centre.abs() - cuboid.half).to_array());
+    let (axis, _) = arg_max((centre.abs() - cuboid.half).to_array());
     let normal = cuboid.frame.axes[axis] * -sign(centre[axis]);
     let on_a = a.support(normal);
     let distance = (cuboid.frame.origin - on_a).dot(normal) - cuboid.half[axis];
@@ -60,7 +56,7 @@ pub(super) fn over_face(a: &Core, cuboid: &Cuboid, noise: f64) -> Option<Gap> {
 pub(super) fn from_segment(ends: &[DVec3; 2], cuboid: &Cuboid, wanted: Wanted) -> Option<Gap> {
     let ends = ends.map(|end| cuboid.frame.local(end));
     let (middle, arm) = ((ends[0] + ends[1]) * 0.5, (ends[1] - ends[0]) * 0.5);
-    let (face, distance) = greatest((middle.abs() - arm.abs() - cuboid.half).to_array());
+    let (face, distance) = arg_max((middle.abs() - arm.abs() - cuboid.half).to_array());
     if distance > wanted.limit {
         return None;
     }
@@ -92,15 +88,16 @@ pub(super) fn from_segment(ends: &[DVec3; 2], cuboid: &Cuboid, wanted: Wanted) -
 /// crosses the planes of the faces. This finds the two such places around the slope's zero.
 fn nearest_on_segment(&[start, end]: &[DVec3; 2], cuboid: &Cuboid) -> DVec3 {
     let along = end - start;
-    let slope_at = |share: f64| (share, cuboid.excess(start + along * share).dot(along));
+    let slope_at = |fraction: f64| (fraction, cuboid.excess(start + along * fraction).dot(along));
     let (mut low, mut high) = (slope_at(0.0), slope_at(1.0));
     if low.1 >= 0.0 || high.1 <= 0.0 {
         return if low.1 >= 0.0 { start } else { end };
     }
-    let crossings = [(cuboid.half - start) / along, (-cuboid.half - start) / along].map(|shares| shares.to_array());
-    for &share in crossings.as_flattened() {
-        if share > low.0 && share < high.0 {
-            let middle = slope_at(share);
+    let crossings =
+        [(cuboid.half - start) / along, (-cuboid.half - start) / along].map(|fractions| fractions.to_array());
+    for &fraction in crossings.as_flattened() {
+        if fraction > low.0 && fraction < high.0 {
+            let middle = slope_at(fraction);
             *(if middle.1 < 0.0 { &mut low } else { &mut high }) = middle;
         }
     }
@@ -111,13 +108,13 @@ fn nearest_on_segment(&[start, end]: &[DVec3; 2], cuboid: &Cuboid) -> DVec3 {
 /// distance, unless that is above zero.
 pub(super) fn separating_axis(a: &Cuboid, b: &Cuboid, wanted: Wanted) -> Option<Gap> {
     let seen = b.frame.view(&a.frame);
-    let (face_b, apart_b) = greatest((seen.origin.abs() - seen.spread(a.half) - b.half).to_array());
+    let (face_b, apart_b) = arg_max((seen.origin.abs() - seen.spread(a.half) - b.half).to_array());
     if apart_b > wanted.limit {
         return None;
     }
     let sizes = seen.axes.map(DVec3::abs);
     let ahead = seen.unrotate(seen.origin);
-    let (face_a, apart_a) = greatest((0..3).map(|i| ahead[i].abs() - sizes[i].dot(b.half) - a.half[i]));
+    let (face_a, apart_a) = arg_max((0..3).map(|i| ahead[i].abs() - sizes[i].dot(b.half) - a.half[i]));
     if apart_a > wanted.limit {
         return None;
     }
@@ -127,13 +124,15 @@ pub(super) fn separating_axis(a: &Cuboid, b: &Cuboid, wanted: Wanted) -> Option<
     for [i, p, q] in CYCLES {
         let (edge, size) = (seen.axes[i], sizes[i]);
         for [k, u, v] in CYCLES {
+            // Along the product of two edges, each cuboid extends only by its other two. The triple products of those
+            // with the axis are parts of the rotation, since each of its axes is the product of the other two.
             let ahead = seen.origin[v] * edge[u] - seen.origin[u] * edge[v];
-            let reach_a = a.half[p] * sizes[q][k] + a.half[q] * sizes[p][k];
-            let reach_b = b.half[u] * size[v] + b.half[v] * size[u];
+            let arm_a = a.half[p] * sizes[q][k] + a.half[q] * sizes[p][k];
+            let arm_b = b.half[u] * size[v] + b.half[v] * size[u];
             // Taken off before the division, the noise keeps nearly parallel edges from winning by rounding.
-            let separation = ahead.abs() - reach_a - reach_b;
+            let separation = ahead.abs() - arm_a - arm_b;
             let (sure, squared) = (separation - wanted.noise, edge[u] * edge[u] + edge[v] * edge[v]);
-            if sure * sure.abs() > distance * distance.abs() * squared && squared > 1e-28 {
+            if sure * sure.abs() > distance * distance.abs() * squared && squared > PARALLEL * PARALLEL {
                 (distance, edges) = (separation / sqrt(squared), Some((i, k)));
             }
         }

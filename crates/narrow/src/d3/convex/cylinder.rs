@@ -1,29 +1,13 @@
 //! Closed forms for a cylinder and a shape that stands parallel to it: one gap in the plane, and one along the axis.
 
-use super::{Cuboid, Cylinder, Gap, cuboid};
-use crate::d3::math::{perpendicular, sign, sqrt};
+use super::cuboid;
+use super::gap::Gap;
+use crate::d3::math::{perpendicular, sign};
+use crate::d3::shapes::primitive::{Cuboid, Cylinder};
+use crate::tolerance::space::PARALLEL;
 use glam::DVec3;
 
-/// The sine below which two directions differ only by the rounding of f64.
-const PARALLEL: f64 = 1e-14;
-
 impl Cylinder {
-    /// The unit vector at right angles to the axis that is nearest to `direction`; `None` along the axis.
-    #[inline]
-    pub(super) fn outward(&self, direction: DVec3) -> Option<DVec3> {
-        // Unlike a subtraction, two products leave nothing along the axis when the result is small.
-        let across = self.axis.cross(direction).cross(self.axis);
-        let squared = across.length_squared();
-        (squared > PARALLEL * PARALLEL * direction.length_squared()).then(|| across / sqrt(squared))
-    }
-
-    /// The half size of the box around it.
-    #[inline]
-    pub(super) fn spread(&self) -> DVec3 {
-        let DVec3 { x, y, z } = self.axis * self.axis;
-        self.axis.abs() * self.half + DVec3::new(sqrt(y + z), sqrt(z + x), sqrt(x + y)) * self.radius
-    }
-
     fn is_along(&self, line: DVec3) -> bool {
         self.axis.cross(line).length_squared() <= PARALLEL * PARALLEL * line.length_squared()
     }

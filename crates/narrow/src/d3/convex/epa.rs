@@ -1,18 +1,21 @@
 //! EPA, the expanding polytope algorithm, for the depth of overlapping cores: a polytope grows inside the Minkowski
 //! difference `b - a` until its nearest face lies on the surface.
 
+use super::gap::{Gap, Wanted};
 use super::simplex::{Simplex, Vertex, area_normal};
-use super::{Core, Gap, gjk};
-use crate::d3::math::{greatest, perpendicular, unit};
+use crate::d3::math::{arg_max, perpendicular, unit};
+use crate::d3::shapes::primitive::Core;
 use glam::DVec3;
 use smallvec::SmallVec;
 
 const MAX_VERTICES: usize = 128;
 const MAX_FACES: usize = 2 * MAX_VERTICES;
 
-/// `simplex` holds the origin, and `best` is the greatest separation so far.
+/// `simplex` holds the origin, and `best` is the greatest separation so far. Also says whether the gap's point is true.
 #[inline(never)]
-pub(super) fn deepest(a: &Core, b: &Core, mut simplex: Simplex, mut best: Gap, noise: f64) -> Gap {
+pub(super) fn deepest(a: &Core, b: &Core, mut simplex: Simplex, mut best: Gap, wanted: Wanted) -> (Gap, bool) {
+    let noise = wanted.noise;
+    let is_settled = |best: &Gap| best.distance >= -noise || best.distance > wanted.limit;
     let measure = |best: &mut Gap, normal: DVec3| {
         let vertex = Vertex::lowest(a, b, normal);
         let separation = vertex.point.dot(normal);
@@ -24,8 +27,8 @@ pub(super) fn deepest(a: &Core, b: &Core, mut simplex: Simplex, mut best: Gap, n
     while simplex.count < 4 {
         simplex.push(measure(&mut best, across(&simplex)).0);
         // Otherwise the new vertex lies clear of the others, and the simplex has gained a dimension.
-        if best.distance >= -noise {
-            return best;
+        if is_settled(&best) {
+            return (best, true);
         }
     }
 
@@ -33,10 +36,10 @@ pub(super) fn deepest(a: &Core, b: &Core, mut simplex: Simplex, mut best: Gap, n
     polytope.start(simplex.vertices);
     let mut nearest;
     loop {
-        nearest = polytope.faces[greatest(polytope.faces.iter().map(|face| face.separation)).0];
+        nearest = polytope.faces[arg_max(polytope.faces.iter().map(|face| face.separation)).0];
         let (vertex, separation) = measure(&mut best, nearest.inward);
-        if best.distance >= -noise {
-            return best;
+        if is_settled(&best) {
+            return (best, true);
         }
         if nearest.separation - separation <= noise {
             (best.distance, best.normal) = (separation, nearest.inward);
@@ -50,8 +53,7 @@ pub(super) fn deepest(a: &Core, b: &Core, mut simplex: Simplex, mut best: Gap, n
     let corners = nearest.corners.map(|index| polytope.vertices[usize::from(index)]);
     let found = Simplex::triangle(corners.map(|corner| Vertex { point: corner.point - way, ..corner })).reduce();
     // A flat side is made of several faces, and the point may be in another.
-    let is_on_face = found.point.length() <= 4.0 * noise;
-    Gap { on_a: if is_on_face { found.on_a } else { gjk::parting_point(a, b, &best, noise) }, ..best }
+    (Gap { on_a: found.on_a, ..best }, found.point.length() <= 4.0 * noise)
 }
 
 /// A unit vector at right angles to a point, a segment or a triangle.

@@ -1,10 +1,12 @@
 //! GJK, after Gilbert, Johnson and Keerthi, for the gap between any two cores: the point of the Minkowski difference
 //! `b - a` that is nearest to the origin. EPA takes over if they overlap.
 
-use super::gap::Wanted;
+use super::epa;
+use super::gap::{Gap, Wanted};
 use super::simplex::{Simplex, Vertex};
-use super::{Core, Gap, epa};
 use crate::d3::math::unit;
+use crate::d3::shapes::primitive::Core;
+use crate::tolerance::space::NEARLY_ALIGNED;
 use glam::DVec3;
 
 /// Shapes with corners need a handful of steps, and curves about twenty.
@@ -20,7 +22,11 @@ pub(super) fn gap(a: &Core, b: &Core, guess: DVec3, wanted: Wanted) -> Option<Ga
 pub(super) fn gap_from(a: &Core, b: &Core, mut simplex: Simplex, guess: DVec3, wanted: Wanted) -> Option<Gap> {
     let mut found = search(a, b, guess, wanted, &mut simplex)?;
     if found.distance < -wanted.noise {
-        found = epa::deepest(a, b, simplex, found, wanted.noise);
+        let (deepest, has_point) = epa::deepest(a, b, simplex, found, wanted);
+        if wanted.rules_out(deepest.distance, deepest.normal) {
+            return None;
+        }
+        found = if has_point { deepest } else { Gap { on_a: parting_point(a, b, &deepest, wanted.noise), ..deepest } };
     }
     let curved = matches!(a, Core::Cylinder(_)) || matches!(b, Core::Cylinder(_));
     Some(if curved { settled(a, b, found, wanted.noise) } else { found })
@@ -72,11 +78,11 @@ fn search(a: &Core, b: &Core, guess: DVec3, wanted: Wanted, simplex: &mut Simple
 
 /// Iteration only nears the normal of a flat face or a straight side. This takes the exact one where it is as good.
 fn settled(a: &Core, b: &Core, mut found: Gap, noise: f64) -> Gap {
-    let least = found.distance - noise;
+    let min = found.distance - noise;
     let offer = |found: &mut Gap, normal: DVec3, separation: &dyn Fn() -> f64| {
-        if normal.dot(found.normal) > 0.9999 {
+        if normal.dot(found.normal) > NEARLY_ALIGNED {
             let distance = separation();
-            if distance >= least {
+            if distance >= min {
                 (found.distance, found.normal) = (distance, normal);
             }
         }
@@ -91,7 +97,7 @@ fn settled(a: &Core, b: &Core, mut found: Gap, noise: f64) -> Gap {
     // A face knows its own height. To search a hull's corners for each of its faces would be quadratic.
     a.faces(|normal, height| offer(&mut found, normal, &|| b.support(-normal).dot(normal) - height));
     b.faces(|normal, height| offer(&mut found, -normal, &|| a.support(-normal).dot(normal) - height));
-    if found.distance > least + 4.0 * noise && found.distance < 0.0 {
+    if found.distance > min + 4.0 * noise && found.distance < 0.0 {
         // The search had run out of room, as it does around a cylinder's axis, so its point was off too.
         found.on_a = parting_point(a, b, &found, noise);
     }

@@ -3,8 +3,8 @@
 //! Seen along the move, `b - a` is a flat convex figure, and the shapes pass through each other as deeply as the origin
 //! lies within it. A polygon grows inside the figure until it clears the origin, or a tangent does not.
 
-use super::Convex;
 use crate::d3::math::{perpendicular, unit};
+use crate::d3::shapes::primitive::Convex;
 use glam::DVec3;
 use smallvec::SmallVec;
 

@@ -1,8 +1,8 @@
 //! The face, edge or corner that a core turns towards another.
 
-use super::{Core, Cuboid, Cylinder};
-use crate::d3::hull::MAX_FACE_CORNERS;
-use crate::d3::math::{greatest, perpendicular, sign};
+use crate::d3::math::{arg_max, perpendicular, sign};
+use crate::d3::shapes::hull::MAX_FACE_CORNERS;
+use crate::d3::shapes::primitive::{Core, Cuboid, Cylinder, Polyhedron};
 use core::f64::consts::FRAC_1_SQRT_2;
 use glam::DVec3;
 
@@ -62,11 +62,19 @@ impl Patch {
             }
             Core::Cuboid(cuboid) => self.take_of_cuboid(cuboid, direction),
             Core::Cylinder(cylinder) => self.take_of_cylinder(cylinder, direction),
-            Core::Hull(hull, frame) => {
+            Core::Hull(it @ Polyhedron { hull, frame, .. }) => {
                 let local = frame.unrotate(direction);
-                let face = &hull.faces()[greatest(hull.faces().iter().map(|face| face.normal.dot(local))).0];
-                self.count = hull.outline(face).zip(&mut self.points).map(|(it, slot)| *slot = frame.point(it)).count();
-                frame.rotate(face.normal)
+                let face = &hull.faces()[arg_max(hull.faces().iter().map(|face| face.normal.dot(local))).0];
+                self.count = hull.outline(face).zip(&mut self.points).map(|(at, slot)| *slot = it.corner(at)).count();
+                // A mirror reverses the outline.
+                frame.rotate(face.normal) * sign(frame.determinant())
+            }
+            Core::Stretched(it) => {
+                let (index, _) = arg_max(it.planes().map(|(normal, _)| normal.dot(direction)));
+                let face = &it.hull.faces()[index];
+                self.count =
+                    it.hull.outline(face).zip(&mut self.points).map(|(at, slot)| *slot = it.corner(at)).count();
+                it.frame.dual().rotate(face.normal).normalize() * sign(it.frame.determinant())
             }
         };
         (self.count > 2).then_some(normal)
@@ -74,7 +82,7 @@ impl Patch {
 
     fn take_of_cuboid(&mut self, Cuboid { frame, half }: &Cuboid, direction: DVec3) -> DVec3 {
         let (local, half) = (frame.unrotate(direction).to_array(), half.to_array());
-        let (k, _) = greatest(local.map(f64::abs));
+        let (k, _) = arg_max(local.map(f64::abs));
         let arm = |axis: usize| frame.axes[axis % 3] * half[axis % 3];
         let (centre, u, v) = (frame.origin + arm(k) * sign(local[k]), arm(k + 1), arm(k + 2));
         if half[(k + 1) % 3] * half[(k + 2) % 3] > 0.0 {

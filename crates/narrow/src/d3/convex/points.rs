@@ -1,14 +1,11 @@
 //! Up to four points of contact: the side of one shape, cut to the outline of the other's.
 
+use super::gap::Gap;
 use super::patch::{Patch, ROOM};
-use super::{Convex, Core, Gap};
-use crate::d3::math::{greatest, sign, span};
+use crate::d3::math::{arg_max, sign, span};
+use crate::d3::shapes::primitive::{Convex, Core};
+use crate::tolerance::space::{ALONGSIDE, SHARP, SKEW, STEEP};
 use glam::DVec3;
-
-/// The square of the sine below which two edges lie along each other.
-const ALONGSIDE: f64 = 1e-3;
-/// The cosine below which a face is too steep to measure depth against.
-const STEEP: f64 = 0.1;
 
 /// A point halfway between two surfaces.
 #[derive(Clone, Copy, Debug, Default)]
@@ -41,39 +38,39 @@ impl Spots {
     }
 
     pub fn mean(&self) -> Spot {
-        let (all, share) = (self.all().iter(), 1.0 / self.count as f64);
-        let position = all.clone().map(|spot| spot.position).sum::<DVec3>() * share;
-        Spot { position, distance: all.map(|spot| spot.distance).sum::<f64>() * share }
+        let (all, fraction) = (self.all().iter(), 1.0 / self.count as f64);
+        let position = all.clone().map(|spot| spot.position).sum::<DVec3>() * fraction;
+        Spot { position, distance: all.map(|spot| spot.distance).sum::<f64>() * fraction }
     }
 
     fn spread(&mut self, a: &Convex, b: &Convex, normal: DVec3, limit: f64) {
-        let (noise, least) = (a.noise + b.noise, self.spots[0].distance);
-        let as_deep = least + 1e3 * noise;
+        let (noise, min) = (a.noise + b.noise, self.spots[0].distance);
+        let as_deep = min + 1e3 * noise;
         let (mut found, mut count) = ([Spot::default(); ROOM], 0);
         facing_pairs(a, b, normal, |on_a, apart| {
             let distance = apart - a.radius - b.radius;
             let position = on_a + normal * (a.radius + 0.5 * distance);
-            found[count] = Spot { position, distance: if distance <= as_deep { least } else { distance } };
+            found[count] = Spot { position, distance: if distance <= as_deep { min } else { distance } };
             count += usize::from((distance < limit) | (distance <= as_deep));
         });
         let found = &found[..count];
-        let (deepest, depth) = greatest(found.iter().map(|spot| -spot.distance));
-        if depth == -least {
+        let (deepest, depth) = arg_max(found.iter().map(|spot| -spot.distance));
+        if depth == -min {
             self.spots[0] = found[deepest];
         }
 
         let arms = || found.iter().map(|spot| spot.position - self.spots[0].position);
-        let (furthest, squared) = greatest(arms().map(|arm| normal.cross(arm).length_squared()));
-        let distinct = 1e6 * noise;
+        let (furthest, squared) = arg_max(arms().map(|arm| normal.cross(arm).length_squared()));
+        let distinct = SHARP * noise;
         if squared <= distinct * distinct {
             return;
         }
         let sideways = normal.cross(found[furthest].position - self.spots[0].position);
-        let widest = [greatest(arms().map(|arm| sideways.dot(arm))), greatest(arms().map(|arm| -sideways.dot(arm)))];
+        let widest = [arg_max(arms().map(|arm| sideways.dot(arm))), arg_max(arms().map(|arm| -sideways.dot(arm)))];
         (self.spots[1], self.count) = (found[furthest], 2);
         for (index, area) in widest {
             self.spots[self.count] = found[index];
-            self.count += usize::from(area > 1e-6 * squared);
+            self.count += usize::from(area > SKEW * squared);
         }
     }
 }
@@ -142,9 +139,9 @@ fn alongside(a: [DVec3; 2], b: [DVec3; 2], normal: DVec3, mut each: impl FnMut(D
     }
     for end in b {
         let on_a = a[0] + along_a * ((end - a[0]).dot(along_a) / squared).clamp(0.0, 1.0);
-        let share = (on_a - b[0]).dot(along_a) / shared;
-        if (-1e-9..=1.0 + 1e-9).contains(&share) {
-            let toward = b[0] + along_b * share - on_a;
+        let fraction = (on_a - b[0]).dot(along_a) / shared;
+        if (-1e-3 * SKEW..=1.0 + 1e-3 * SKEW).contains(&fraction) {
+            let toward = b[0] + along_b * fraction - on_a;
             // Edges that part sideways are further apart than their heights tell.
             let apart = toward.dot(normal);
             each(on_a, if apart > 0.0 { toward.length() } else { apart });

@@ -1,7 +1,8 @@
 //! Where a line runs within a convex shape, in closed form.
 
-use super::{Convex, Core, Cylinder, ROUNDING, Triangle};
 use crate::d3::math::{span, sqrt, unit};
+use crate::d3::shapes::primitive::{Convex, Core, Cylinder, Polyhedron, Triangle};
+use crate::tolerance::space::{PARALLEL, ROUNDING, TINY};
 use glam::DVec3;
 
 /// The times between which a line is within a shape that is grown by the noise. So a graze counts, and a line cannot
@@ -26,7 +27,7 @@ impl Convex<'_> {
     #[inline]
     pub fn chord(&self, origin: DVec3, delta: DVec3) -> Option<Chord> {
         let size_noise = if let Core::Cylinder(it) = &self.core { it.rounding() } else { self.noise };
-        let line = Line { origin, delta, noise: size_noise + span(origin) * ROUNDING + 1e-100 };
+        let line = Line { origin, delta, noise: size_noise + span(origin) * ROUNDING + TINY };
         match &self.core {
             Core::Point(centre) => line.seen_from(*centre).in_ball(self.radius),
             Core::Segment(ends) => line.in_capsule(ends, self.radius),
@@ -36,11 +37,22 @@ impl Convex<'_> {
                 let line = line.seen_from(cuboid.frame.origin);
                 (0..3).try_fold(Chord::WHOLE, |chord, k| line.in_slab(chord, cuboid.frame.axes[k], cuboid.half[k]))
             }
-            Core::Hull(hull, frame) => {
+            Core::Hull(Polyhedron { hull, frame, scale }) => {
                 let line = Line { origin: frame.local(origin), delta: frame.unrotate(delta), ..line };
                 let mut faces = hull.faces().iter();
-                let chord = faces.try_fold(Chord::WHOLE, |chord, face| line.below(chord, face.normal, face.offset))?;
+                let chord =
+                    faces.try_fold(Chord::WHOLE, |chord, face| line.below(chord, face.normal, face.offset * scale))?;
                 Some(Chord { outward: frame.rotate(chord.outward), ..chord })
+            }
+            // A linear map keeps the times of a line.
+            Core::Stretched(it) => {
+                let dual = it.frame.dual();
+                let noise = line.noise * dual.max_stretch();
+                let line = Line { origin: dual.local(origin), delta: dual.unrotate(delta), noise };
+                let mut faces = it.hull.faces().iter();
+                let chord =
+                    faces.try_fold(Chord::WHOLE, |chord, face| line.below(chord, face.normal, it.offset(face)))?;
+                Some(Chord { outward: dual.rotate(chord.outward), ..chord })
             }
         }
     }
@@ -90,15 +102,15 @@ impl Line {
         Self { origin: self.origin - centre, ..self }
     }
 
-    fn is_level(&self, speed: f64) -> bool {
-        speed.abs() <= 0.1 * ROUNDING * span(self.delta)
+    fn is_parallel(&self, speed: f64) -> bool {
+        speed.abs() <= 0.1 * PARALLEL * span(self.delta)
     }
 
     /// The part of the chord where `normal · point <= offset`.
     #[inline]
     fn below(&self, mut chord: Chord, normal: DVec3, offset: f64) -> Option<Chord> {
         let (height, speed) = (normal.dot(self.origin) - offset - self.noise, normal.dot(self.delta));
-        if self.is_level(speed) {
+        if self.is_parallel(speed) {
             return (height <= 0.0).then_some(chord);
         }
         let time = -height / speed;
@@ -135,7 +147,7 @@ impl Line {
     fn in_cylinder(&self, &Cylinder { centre, axis, radius, half }: &Cylinder) -> Option<Chord> {
         let line = self.seen_from(centre);
         let [origin, delta] = [line.origin, line.delta].map(|vector| axis.cross(vector).cross(axis));
-        let delta = if self.is_level(span(delta)) { DVec3::ZERO } else { delta };
+        let delta = if self.is_parallel(span(delta)) { DVec3::ZERO } else { delta };
         line.in_slab(Line { origin, delta, ..line }.in_ball(radius)?, axis, half)
     }
 

@@ -2,8 +2,11 @@
 //!
 //! Seen along the edge, the edge is a point, and the cylinder is a rectangle with half an ellipse on each end.
 
-use super::{Cylinder, Gap, cylinder};
+use super::cylinder;
+use super::gap::Gap;
 use crate::d3::math::{sign, sqrt, unit};
+use crate::d3::shapes::primitive::Cylinder;
+use crate::tolerance::space::{CONVERGENCE, TINY};
 use glam::{DVec2, DVec3};
 
 /// From a segment to a cylinder that it is not parallel to; `None` if they overlap.
@@ -31,11 +34,11 @@ fn from_middle(start: DVec3, end: DVec3, b: &Cylinder) -> Option<Gap> {
     } else {
         let half = DVec2::new(b.radius, b.radius * cosine.abs());
         let normal = ellipse_normal(half, seen);
-        let reach = (normal * half).length();
-        let on_rim = if reach > 0.0 { b.radius * normal.y * half.y / reach } else { 0.0 };
+        let extent = (normal * half).length();
+        let on_rim = if extent > 0.0 { b.radius * normal.y * half.y / extent } else { 0.0 };
         (
             across * normal.x + rising * normal.y,
-            normal.dot(seen) - reach,
+            normal.dot(seen) - extent,
             b.half * cosine - on_rim * sine * sign(cosine),
         )
     };
@@ -50,7 +53,7 @@ fn from_middle(start: DVec3, end: DVec3, b: &Cylinder) -> Option<Gap> {
 fn ellipse_normal(half: DVec2, point: DVec2) -> DVec2 {
     let (scaled, spread) = (half * point, DVec2::new((half.x - half.y) * (half.x + half.y), 0.0));
     let mut shift = (scaled - spread).max_element();
-    if shift <= 1e-120 {
+    if shift <= TINY {
         return DVec2::Y;
     }
     for _ in 0..64 {
@@ -58,7 +61,7 @@ fn ellipse_normal(half: DVec2, point: DVec2) -> DVec2 {
         let squares = (scaled * inverse) * (scaled * inverse);
         let step = (sqrt(squares.element_sum()) - 1.0) * squares.element_sum() / squares.dot(inverse);
         shift += step;
-        if step <= 1e-9 * shift {
+        if step <= 100.0 * CONVERGENCE * shift {
             break;
         }
     }

@@ -1,6 +1,6 @@
 //! Closed forms for the cores of capsules.
 
-use super::Gap;
+use super::gap::Gap;
 use crate::d3::math::{perpendicular, unit};
 use glam::DVec3;
 
@@ -20,10 +20,13 @@ pub(super) fn from_segment(a: &[DVec3; 2], b: &[DVec3; 2], noise: f64) -> Gap {
 }
 
 /// The nearest points of `a` and of `b`.
+///
+/// For endless lines, `a₀ + s u + k n = b₀ + t v` with `n = u × v`. Crossing with `v` and then taking the dot product
+/// with `n` leaves `s = ((b₀ - a₀) × v) · n / n²`. Clamping to each segment in turn then gives the answer.
 pub(super) fn nearest_pair(a: &[DVec3; 2], b: &[DVec3; 2]) -> [DVec3; 2] {
     let (along_a, along_b) = (a[1] - a[0], b[1] - b[0]);
     let across = along_a.cross(along_b);
-    let to_line = share((b[0] - a[0]).cross(along_b).dot(across), across.length_squared());
+    let to_line = fraction((b[0] - a[0]).cross(along_b).dot(across), across.length_squared());
     let on_b = nearest(b, a[0] + along_a * to_line);
     [nearest(a, on_b), on_b]
 }
@@ -31,12 +34,12 @@ pub(super) fn nearest_pair(a: &[DVec3; 2], b: &[DVec3; 2]) -> [DVec3; 2] {
 #[inline]
 fn nearest(&[start, end]: &[DVec3; 2], point: DVec3) -> DVec3 {
     let along = end - start;
-    start + along * share((point - start).dot(along), along.length_squared())
+    start + along * fraction((point - start).dot(along), along.length_squared())
 }
 
 /// The quotient, kept from 0 to 1 even when `whole` is zero.
 #[inline]
-fn share(part: f64, whole: f64) -> f64 {
+fn fraction(part: f64, whole: f64) -> f64 {
     let quotient = part / whole;
     let above_zero = if quotient > 0.0 { quotient } else { 0.0 };
     if above_zero < 1.0 { above_zero } else { 1.0 }

@@ -1,6 +1,6 @@
 //! GJK's simplex, and the point of a segment, triangle or tetrahedron that is nearest to the origin.
 
-use super::Core;
+use crate::d3::shapes::primitive::Core;
 use glam::DVec3;
 
 /// A point of `b - a`, and the point of `a` that it came from.
@@ -123,10 +123,10 @@ impl Simplex {
 
 impl Nearest {
     #[inline]
-    fn new<const N: usize>(point: DVec3, shares: [(usize, f64); N]) -> Self {
+    fn new<const N: usize>(point: DVec3, fractions: [(usize, f64); N]) -> Self {
         let mut weights = [0.0; 4];
-        for (index, share) in shares {
-            weights[index] = share;
+        for (index, fraction) in fractions {
+            weights[index] = fraction;
         }
         Self { point, weights }
     }

@@ -1,15 +1,16 @@
 //! Two convex parts that turn as they move, as a course for conservative advancement.
 
-use super::convex::{Convex, Core, gap};
-use super::frame::Frame;
-use super::seam::Piece;
-use super::solid::Solid;
-use super::{Placed, Shape};
+use super::pair::Piece;
 use crate::advance::{self, Course};
+use crate::d3::convex::gap;
+use crate::d3::frame::Frame;
+use crate::d3::shapes::primitive::{Convex, Core};
+use crate::d3::shapes::solid::Solid;
+use crate::d3::{Placed, Shape};
 use glam::{DVec3, Vec3};
 
 /// A shape on a straight move that turns at a steady rate about its origin.
-pub(super) struct Track<'a> {
+pub struct Track<'a> {
     shape: &'a Shape,
     pub start: Frame,
     pub delta: DVec3,
@@ -20,7 +21,7 @@ pub(super) struct Track<'a> {
 impl<'a> Track<'a> {
     pub fn new(placed: &Placed<'a>, viewpoint: Vec3, delta: DVec3, spin: Option<(DVec3, f64)>) -> Self {
         let (axis, angle) = spin.unwrap_or((DVec3::Y, 0.0));
-        Self { shape: placed.shape, start: Frame::of(&placed.pose, viewpoint), delta, axis, angle }
+        Self { shape: placed.shape, start: placed.pose.frame(viewpoint), delta, axis, angle }
     }
 
     pub fn reach(&self) -> f64 {
@@ -52,7 +53,7 @@ impl<'a> Track<'a> {
 
 /// One part of the shape on a track.
 #[derive(Clone, Copy)]
-pub(super) struct Rider<'a> {
+pub struct Rider<'a> {
     track: &'a Track<'a>,
     number: u32,
     start: &'a Convex<'a>,
@@ -107,10 +108,13 @@ impl Course for Riders<'_> {
         -(self.riders[0].at(time).height(normal) + self.riders[1].at(time).height(-normal)) - self.lent
     }
 
+    /// A corner at `p` from its pivot, which turns at `ω`, has the height `n · p`. With a fixed `n`, its second derivative
+    /// is `n · ω × (ω × p)`, at most `|ω × n| |ω| |p|`. If `n` turns with a face, the product rule adds `n″ · p` and
+    /// `2 n′ · p′`, where `p` is now measured from the face's pivot.
     fn bend(&self, axis: &Axis) -> f64 {
         // A turn about the axis itself changes no height, so a turntable costs its rider nothing.
-        let whirl = |Rider { track, arm, .. }: &Rider, stray: f64| {
-            track.angle * arm * (track.swing(axis.direction) + track.angle * stray).min(track.angle)
+        let whirl = |Rider { track, arm, .. }: &Rider, lean: f64| {
+            track.angle * arm * (track.swing(axis.direction) + track.angle * lean).min(track.angle)
         };
         let Some(owner) = axis.owner else { return whirl(&self.riders[0], 0.0) + whirl(&self.riders[1], 0.0) };
         let (face, other) = (self.riders[owner].track, &self.riders[1 - owner]);
@@ -121,7 +125,7 @@ impl Course for Riders<'_> {
 }
 
 /// When two parts that do not start inside each other first touch, if that is by `limit`.
-pub(super) fn time_of_impact(riders: [Rider; 2], tolerance: f64, limit: f64) -> Option<f64> {
+pub fn time_of_impact(riders: [Rider; 2], tolerance: f64, limit: f64) -> Option<f64> {
     let arm = |rider: &Rider| if rider.track.angle == 0.0 { 0.0 } else { rider.arm + rider.start.radius };
     let tolerance = tolerance + f64::from(f32::EPSILON) * (arm(&riders[0]) + arm(&riders[1])) + 1e-30;
     let are_thin = riders.iter().all(|rider| rider.start.is_thinner_than(4.0 * tolerance));

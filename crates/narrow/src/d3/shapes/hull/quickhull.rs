@@ -1,7 +1,7 @@
 //! Quickhull: wraps points in triangles, furthest point first. Every decision is exact, so no input can tear the
 //! surface.
 
-use crate::d3::math::greatest;
+use crate::d3::math::arg_max;
 use alloc::vec;
 use alloc::vec::Vec;
 use glam::DVec3;
@@ -13,14 +13,14 @@ fn height([a, b, c]: [DVec3; 3], point: DVec3) -> f64 {
 }
 
 /// Exact in sign, and twice the area of the triangle as seen from the positive end of an axis.
-pub(super) fn shadow(corners: [DVec3; 3], axis: usize) -> f64 {
+pub fn shadow(corners: [DVec3; 3], axis: usize) -> f64 {
     let [a, b, c] = corners.map(|corner| robust::Coord { x: corner[(axis + 1) % 3], y: corner[(axis + 2) % 3] });
     robust::orient2d(a, b, c)
 }
 
 /// One to four points that span as many dimensions as all do. If there are two, they are the ends.
-pub(super) fn spanning(points: &[DVec3]) -> Vec<u32> {
-    let furthest = |measure: &dyn Fn(DVec3) -> f64| greatest(points.iter().map(|&point| measure(point)));
+pub fn spanning(points: &[DVec3]) -> Vec<u32> {
+    let furthest = |measure: &dyn Fn(DVec3) -> f64| arg_max(points.iter().map(|&point| measure(point)));
     let (a, _) = furthest(&|point| point.distance_squared(points[0]));
     let (b, length) = furthest(&|point| point.distance_squared(points[a]));
     let (c, area) = furthest(&|point| (0..3).map(|axis| shadow([points[a], points[b], point], axis).abs()).sum());
@@ -31,7 +31,7 @@ pub(super) fn spanning(points: &[DVec3]) -> Vec<u32> {
 
 /// A triangle of the hull, anticlockwise from outside.
 #[derive(Clone, Copy)]
-pub(super) struct Facet {
+pub struct Facet {
     pub corners: [u32; 3],
     /// The facet across the side that starts at each corner.
     pub beside: [u32; 3],
@@ -122,7 +122,7 @@ impl Quickhull<'_> {
 }
 
 /// The hull, from four points that span a volume; `None` once there are far more corners than `max_corners`.
-pub(super) fn facets(points: &[DVec3], [a, b, c, d]: [u32; 4], max_corners: usize) -> Option<Vec<Facet>> {
+pub fn facets(points: &[DVec3], [a, b, c, d]: [u32; 4], max_corners: usize) -> Option<Vec<Facet>> {
     let is_inverted = height([a, b, c].map(|index| points[index as usize]), points[d as usize]) > 0.0;
     let (a, b) = if is_inverted { (b, a) } else { (a, b) };
     let start = [([a, b, c], [1, 2, 3]), ([b, a, d], [0, 3, 2]), ([c, b, d], [0, 1, 3]), ([a, c, d], [0, 2, 1])];
@@ -139,7 +139,7 @@ pub(super) fn facets(points: &[DVec3], [a, b, c, d]: [u32; 4], max_corners: usiz
                 return None;
             }
             let (apex, first) =
-                (beyond[greatest(beyond.iter().map(|&point| hull.rise(open, point))).0], hull.facets.len());
+                (beyond[arg_max(beyond.iter().map(|&point| hull.rise(open, point))).0], hull.facets.len());
             hull.carve(open, apex, &mut seen, &mut horizon);
             hull.close(&horizon, apex);
             count = count + horizon.len() - seen.len();

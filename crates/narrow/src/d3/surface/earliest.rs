@@ -1,25 +1,25 @@
-//! Chooses among the strikes on many parts, of which some are ghosts of seams.
+//! Chooses among the impacts on many parts, of which some are ghosts of seams.
 
-use super::strike::Strike;
+use super::impact::Impact;
 use glam::DVec3;
 
-/// The earliest of the strikes on many parts.
+/// The earliest of the impacts on many parts.
 #[derive(Default)]
-pub(super) struct Earliest {
-    real: Option<Strike>,
-    ghost: Option<Strike>,
+pub struct Earliest {
+    real: Option<Impact>,
+    ghost: Option<Impact>,
 }
 
 impl Earliest {
-    /// Whether the strike could become the answer. Ties, as a game would see them, go to the lower parts.
-    pub fn wants(&self, strike: &Strike) -> bool {
-        self.real.is_none_or(|real| strike.is_before(&real))
+    /// Whether the impact could become the answer. Ties, as a game would see them, go to the lower parts.
+    pub fn wants(&self, impact: &Impact) -> bool {
+        self.real.is_none_or(|real| impact.is_before(&real))
     }
 
-    pub fn add(&mut self, strike: Strike, is_ghost: bool) {
+    pub fn add(&mut self, impact: Impact, is_ghost: bool) {
         let best = if is_ghost { &mut self.ghost } else { &mut self.real };
-        if best.is_none_or(|best| strike.is_before(&best)) {
-            *best = Some(strike);
+        if best.is_none_or(|best| impact.is_before(&best)) {
+            *best = Some(impact);
         }
     }
 
@@ -34,8 +34,8 @@ impl Earliest {
 
     /// A ghost counts only if it comes clearly first, as the foot of a ramp does: to pass it would be to tunnel.
     /// `speed` bounds how far a point moves in the whole time.
-    pub fn first(&self, speed: f64, tolerance: f64) -> Option<Strike> {
-        let leads = |ghost: &Strike| self.real.is_none_or(|real| (real.time - ghost.time) * speed > 2.0 * tolerance);
+    pub fn first(&self, speed: f64, tolerance: f64) -> Option<Impact> {
+        let leads = |ghost: &Impact| self.real.is_none_or(|real| (real.time - ghost.time) * speed > 2.0 * tolerance);
         self.ghost.filter(leads).or(self.real)
     }
 
@@ -44,7 +44,7 @@ impl Earliest {
     }
 }
 
-impl Strike {
+impl Impact {
     fn is_before(&self, other: &Self) -> bool {
         (self.time as f32, self.parts) < (other.time as f32, other.parts)
     }

@@ -3,40 +3,20 @@
 //! A normal at a point of one part is a ghost if another part holds that point and rises above it along the normal.
 //! As that asks only where the parts are, it needs no shared indices, and it covers parts that overlap or meet in a T.
 
-use super::convex::{Convex, Core, Gap, Spots, gap};
-use super::exit;
-use super::math::{sign, span, unit};
-use super::solid::Solid;
+use super::pair::Piece;
+use crate::d3::convex::{Gap, Spots, gap, gap_on_exit};
+use crate::d3::math::{sign, span, unit};
+use crate::d3::shapes::primitive::{Convex, Core};
+use crate::d3::shapes::solid::Solid;
+use crate::tolerance::space::{FLUSH, WELD};
 use glam::DVec3;
-
-/// Parts meet if they are within this share of their coordinates, which f32 has rounded.
-pub(super) const WELD: f64 = 2.0 * f32::EPSILON as f64;
-/// The slope below which a neighbour is level.
-const LEVEL: f64 = 1e-5;
-
-/// One part of a shape.
-#[derive(Clone, Copy)]
-pub(super) struct Piece<'a> {
-    pub whole: &'a Solid<'a>,
-    pub number: u32,
-    pub convex: &'a Convex<'a>,
-}
 
 impl Piece<'_> {
     /// How close another part must come to a point of this one to share it.
     pub fn weld(&self, point: DVec3) -> f64 {
-        let Solid::Many(_, frame) = self.whole else { return 0.0 };
+        let Solid::Many(whole) = self.whole else { return 0.0 };
         let [min, max] = self.convex.bounds();
-        WELD * ((point - frame.origin).abs() + (max - min)).max_element()
-    }
-
-    /// A triangle's face is always on the surface, and so is all of a shape of one part.
-    fn is_plain(&self, outward: DVec3) -> bool {
-        match (self.whole, &self.convex.core) {
-            (Solid::One(_), _) => true,
-            (_, Core::Triangle(triangle)) => triangle.normal.cross(outward).length_squared() < LEVEL * LEVEL,
-            _ => false,
-        }
+        WELD * ((point - whole.frame.origin).abs() + (max - min)).max_element()
     }
 
     /// Whether `outward` is no normal of the whole shape at this point of the part.
@@ -48,7 +28,7 @@ impl Piece<'_> {
         let mut buried = false;
         self.whole.near(&probe, weld, |number, other| {
             let peak = other.core.support(outward) + outward * other.radius - point;
-            let rises = number != self.number && peak.dot(outward) > weld + LEVEL * span(peak);
+            let rises = number != self.number && peak.dot(outward) > weld + FLUSH * span(peak);
             buried |= rises && gap(&probe, other, weld).is_some();
             if buried { -1.0 } else { weld }
         });
@@ -78,7 +58,7 @@ impl Piece<'_> {
     fn is_behind(&self, point: DVec3, eye: DVec3) -> bool {
         let mut behind = false;
         if let Core::Triangle(_) = self.convex.core {
-            let before = 1.0 - self.weld(point) / span(point - eye) - LEVEL;
+            let before = 1.0 - self.weld(point) / span(point - eye) - FLUSH;
             self.whole.along(&Convex::point(eye), point - eye, 0.0, 1.0, |number, other| {
                 let crosses = || other.chord(eye, point - eye).is_some_and(|it| it.enter > 0.0 && it.leave < before);
                 behind |= number != self.number && crosses();
@@ -91,12 +71,12 @@ impl Piece<'_> {
 
 /// Whether a normal from `a` to `b` is sure to be no ghost, wherever they touch.
 #[inline]
-pub(super) fn is_plain(a: Piece, b: Piece, normal: DVec3) -> bool {
+pub fn is_plain(a: Piece, b: Piece, normal: DVec3) -> bool {
     a.is_plain(normal) && b.is_plain(-normal)
 }
 
 /// Whether the gap's normal exists only because of a seam in one of the shapes.
-pub(super) fn is_ghost(a: Piece, b: Piece, gap: &Gap) -> bool {
+pub fn is_ghost(a: Piece, b: Piece, gap: &Gap) -> bool {
     if is_plain(a, b, gap.normal) {
         return false;
     }
@@ -113,7 +93,7 @@ pub(super) fn is_ghost(a: Piece, b: Piece, gap: &Gap) -> bool {
 
 /// Whether one shape reaches the other's triangle only through another triangle, as when it has sunk into the top of
 /// a cliff and meets the cliff's face from within.
-pub(super) fn is_from_within(a: Piece, b: Piece, gap: &Gap) -> bool {
+pub fn is_from_within(a: Piece, b: Piece, gap: &Gap) -> bool {
     gap.distance < 0.0 && {
         let mean = Spots::new(a.convex, b.convex, gap, 0.0).mean();
         let (centre, half) = (mean.position, gap.normal * (0.5 * mean.distance));
@@ -122,26 +102,26 @@ pub(super) fn is_from_within(a: Piece, b: Piece, gap: &Gap) -> bool {
 }
 
 /// For parts whose shortest way apart is a ghost: the way out through the nearest face that is on the surface.
-pub(super) fn way_out(a: Piece, b: Piece) -> Option<Gap> {
+pub fn way_out(a: Piece, b: Piece) -> Option<Gap> {
     let mut best: Option<Gap> = None;
     let mut offer = |normal: DVec3, distance: f64| {
         if best.is_none_or(|best| distance > best.distance) {
             best = Some(Gap::along(a.convex, b.convex, normal)).filter(|along| !is_ghost(a, b, along)).or(best);
         }
     };
-    if let Solid::Many(..) = b.whole {
+    if b.whole.has_parts() {
         b.convex.core.faces(|normal, height| offer(-normal, -height - a.convex.height(-normal)));
     }
-    if let Solid::Many(..) = a.whole {
+    if a.whole.has_parts() {
         a.convex.core.faces(|normal, height| offer(normal, -height - b.convex.height(-normal)));
     }
-    best.map(|plane| exit::along(a.convex, b.convex, plane.normal))
+    best.map(|plane| gap_on_exit(a.convex, b.convex, plane.normal))
 }
 
 /// The last contact that was found to be on the true surface. All triangles of a fan meet a shape in their shared
 /// corner, and to judge that for each of them would look at all the others every time.
 #[derive(Default)]
-pub(super) struct LastExposed(Option<(Gap, f64)>);
+pub struct LastExposed(Option<(Gap, f64)>);
 
 impl LastExposed {
     /// Whether a gap, which the parts have once `a` has made its `way`, repeats that one or is exposed as `judge` says.
@@ -152,7 +132,7 @@ impl LastExposed {
         let (noise, travel) = (1e3 * (a.convex.noise + b.convex.noise), span(way));
         let repeats = self.0.is_some_and(|(last, last_travel)| {
             span(last.on_a - gap.on_a) + (last.distance - gap.distance).abs() + (last_travel - travel).abs() <= noise
-                && span(last.normal - gap.normal) <= 1e-3 * LEVEL
+                && span(last.normal - gap.normal) <= 1e-3 * FLUSH
                 && Spots::new(&a.convex.moved(way), b.convex, gap, gap.distance).all().len() == 1
         });
         let is_exposed = repeats || judge();

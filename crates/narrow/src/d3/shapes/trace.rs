@@ -1,7 +1,7 @@
 //! Wire frames, for a game's debug view.
 
-use super::convex::{Convex, Core, Cuboid, Cylinder, Triangle};
-use super::math::{perpendicular, unit};
+use super::primitive::{Convex, Core, Cuboid, Cylinder, Triangle};
+use crate::d3::math::{perpendicular, unit};
 use core::f64::consts::TAU;
 use glam::DVec3;
 
@@ -10,7 +10,7 @@ const STEPS: u32 = 24;
 
 type Line<'a> = &'a mut dyn FnMut(DVec3, DVec3);
 
-pub(super) fn wire_frame(convex: &Convex, line: Line) {
+pub fn wire_frame(convex: &Convex, line: Line) {
     match convex.core {
         Core::Point(centre) => capsule([centre; 2], convex.radius, line),
         Core::Segment(ends) => capsule(ends, convex.radius, line),
@@ -28,7 +28,8 @@ pub(super) fn wire_frame(convex: &Convex, line: Line) {
         Core::Cylinder(Cylinder { centre, axis, radius, half }) => {
             tube([centre - axis * half, centre + axis * half], axis, radius, line);
         }
-        Core::Hull(hull, frame) => hull.edges(|from, to| line(frame.point(from), frame.point(to))),
+        Core::Hull(it) => it.hull.edges(|from, to| line(it.corner(from), it.corner(to))),
+        Core::Stretched(it) => it.hull.edges(|from, to| line(it.corner(from), it.corner(to))),
     }
 }
 

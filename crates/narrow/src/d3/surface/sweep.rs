@@ -1,57 +1,15 @@
-//! The first touch of two shapes that both move, and may turn.
+//! The first touch of two shapes that move and turn.
 
-use super::convex::gap;
 use super::earliest::Earliest;
-use super::math::{offset, span};
-use super::pair::{self, Pair};
-use super::seam::{self, Piece};
-use super::shape::Kind;
-use super::solid::Solid;
-use super::strike::{Motion, Stop, Strike};
+use super::impact::Impact;
+use super::pair::{Pair, Piece};
+use super::seam;
 use super::turning::{self, Rider, Track};
-use super::{Placed, Pose, RawHit, cast};
-use glam::DVec3;
+use crate::d3::convex::gap;
+use crate::d3::math::span;
 use smallvec::SmallVec;
 
-pub(super) fn sweep(a: &Placed<'_>, a_end: &Pose, b: &Placed<'_>, b_end: &Pose) -> Option<RawHit> {
-    let (way_a, way_b) = (offset(a.pose.position, a_end.position), offset(b.pose.position, b_end.position));
-    let delta = way_a - way_b;
-    if cast::passes_wide(a, delta, b) {
-        return None;
-    }
-    let (pair, tolerance) = (Pair::new(a, b), cast::tolerance(a, b));
-    // The way is the difference of rounded positions, so a slide may seem to sink by as much as they are rounded.
-    let slack = tolerance.max(cast::tolerance(&Placed { pose: *a_end, ..*a }, &Placed { pose: *b_end, ..*b }));
-    let spin = |shape: &Placed<'_>, end| match shape.shape.0 {
-        Kind::Sphere { .. } => None,
-        _ => shape.pose.spin_to(end),
-    };
-    let (strike, pair, moved) = match (spin(a, a_end), spin(b, b_end)) {
-        (None, None) => {
-            let is_ray = pair.a.is_point() || (pair.b.is_point() && way_b != DVec3::ZERO);
-            match cast::first_stop(&pair, &Motion { delta, tolerance, slack, is_ray }, 1f32.next_up().into())? {
-                Stop::Inside => return cast::started_inside(a, b),
-                Stop::At(strike) => (strike, pair, delta * strike.time),
-            }
-        }
-        _ if pair::contact(*a, *b, -tolerance as f32).is_some() => return cast::started_inside(a, b),
-        (spin_a, spin_b) => {
-            let viewpoint = pair.viewpoint;
-            let tracks = [Track::new(a, viewpoint, delta, spin_a), Track::new(b, viewpoint, DVec3::ZERO, spin_b)];
-            let strike = first_turning(&pair, &tracks, slack)?;
-            (strike, Pair { a: tracks[0].at(strike.time), b: tracks[1].at(strike.time), viewpoint }, DVec3::ZERO)
-        }
-    };
-
-    // So far `b` was at rest.
-    let hit = cast::touching(&strike, &pair, moved, a).filter(|hit| hit.time <= 1.0)?;
-    let point = (hit.point.as_dvec3() + way_b * strike.time).as_vec3();
-    let position = (a.pose.position.as_dvec3() + way_a * strike.time).as_vec3();
-    let [a, b] = [(a, a_end), (b, b_end)].map(|(it, end)| Placed { pose: it.pose.interpolate(end, hit.time), ..*it });
-    Some(cast::settled(RawHit { point, position, ..hit }, &pair, &a, delta * strike.time, &b))
-}
-
-fn first_turning(pair: &Pair, tracks: &[Track; 2], tolerance: f64) -> Option<Strike> {
+pub fn first_impact(pair: &Pair, tracks: &[Track; 2], tolerance: f64) -> Option<Impact> {
     // Only what can come within reach of the other shape matters, however large the turning one is.
     let apart = tracks[0].start.origin.length() + tracks[0].delta.length();
     let arm = |k: usize| tracks[k].reach().min(apart + tracks[1 - k].reach());
@@ -64,12 +22,12 @@ fn first_turning(pair: &Pair, tracks: &[Track; 2], tolerance: f64) -> Option<Str
             let parts = riders.map(|rider| rider.at(time));
             let [a, b] = [(a, 0), (b, 1)].map(|(piece, k)| Piece { whole: &wholes[k], convex: &parts[k], ..piece });
             if let Some(gap) = gap(a.convex, b.convex, f64::INFINITY) {
-                earliest.add(Strike { time, gap, parts: [a.number, b.number] }, seam::is_ghost(a, b, &gap));
+                earliest.add(Impact { time, gap, parts: [a.number, b.number] }, seam::is_ghost(a, b, &gap));
             }
         }
         earliest.limit(1.0)
     };
-    if let (Solid::Many(..), Solid::Many(..)) = (&pair.a, &pair.b) {
+    if pair.a.has_parts() && pair.b.has_parts() {
         let (speed, mut limit) = (tracks[0].angle * arm(0) + tracks[1].angle * arm(1), 1.0);
         pair.a.along(&pair.b.envelope(), -tracks[0].delta, swing + tolerance, 1.0, |number, convex| {
             let a = Piece { whole: &pair.a, number, convex };

@@ -1,14 +1,14 @@
-//! The shapes that a game builds.
+//! The constructors of shapes.
 
-mod measure;
-#[cfg(feature = "serde")]
-mod saved;
-mod transform;
-
+use super::field::HeightField;
 use super::hull::{Built, Hull};
-use super::parts::{HeightField, Leaf, Mesh, Parts, Source};
-use super::{Bounds, Pose};
-use crate::dimension::Spine;
+use super::mesh::Mesh;
+use super::parts::{Leaf, Parts, Source};
+use super::shape::{Form, Kind, Shape, Shared, Stretch};
+use super::solid::Solid;
+use crate::bvh::Bvh;
+use crate::d3::math::outer_box;
+use crate::d3::{Bounds, Pose};
 use crate::error::error;
 use crate::{Error, ErrorKind, check};
 use alloc::sync::Arc;
@@ -19,61 +19,6 @@ const MAX_HULL_POINTS: usize = 1 << 16;
 const MAX_HULL_CORNERS: usize = 4096;
 const MAX_LEAVES: usize = 1 << 16;
 const MAX_COMPOUND_POINTS: usize = 1 << 20;
-
-/// Any shape in space, in its own frame. It is valid once built, and cheap to clone.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Shape(pub(super) Kind);
-
-const _: () = assert!(size_of::<Shape>() <= 16);
-
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Kind {
-    Sphere {
-        radius: f32,
-    },
-    Cuboid {
-        half: Vec3,
-    },
-    /// A capsule from `-half` to `half` on the y axis.
-    Upright {
-        radius: f32,
-        half: f32,
-    },
-    Cylinder {
-        radius: f32,
-        half: f32,
-    },
-    Shared(Arc<Shared>),
-}
-
-/// A shape too large to store in place, and what is worked out from it once.
-#[derive(Debug)]
-#[repr(C)]
-pub(super) struct Shared {
-    reach: f32,
-    pub form: Form,
-    fingerprint: u64,
-    spine: Option<Spine<Vec3>>,
-    thickness: f32,
-}
-
-#[derive(Debug, PartialEq)]
-pub(super) enum Form {
-    Capsule {
-        ends: [Vec3; 2],
-        radius: f32,
-    },
-    Hull(Hull),
-    Parts(Parts),
-    /// The shape is not itself an offset.
-    Offset(Shape, Pose),
-}
-
-impl PartialEq for Shared {
-    fn eq(&self, other: &Self) -> bool {
-        core::ptr::eq(self, other) || (self.fingerprint == other.fingerprint && self.form == other.form)
-    }
-}
 
 impl Shape {
     /// The origin alone.
@@ -124,22 +69,36 @@ impl Shape {
     /// The smallest convex shape around 1 to 65,536 points, with up to 4,096 corners. Points may repeat. If they lie
     /// in a plane or on a line, the hull is a flat polygon, a segment or a point.
     pub fn hull<P: Copy + Into<[f32; 3]>>(points: &[P]) -> Result<Self, Error> {
-        Self::hull_within(points, MAX_HULL_CORNERS)
+        check::count("hull", "points", points.len(), 1, MAX_HULL_POINTS)?;
+        match Hull::around(checked_points("point", points)?, MAX_HULL_CORNERS) {
+            Built::Line([a, b]) => Self::segment(a, b),
+            Built::Hull(hull) => Ok(Self::shared(Form::Hull(hull))),
+            Built::TooManyCorners => {
+                let message =
+                    format_args!("hull has more than {MAX_HULL_CORNERS} corners; use fewer points, or Shape::mesh");
+                Err(error(ErrorKind::LimitExceeded, message))
+            }
+        }
     }
 
     /// Several shapes as one, each at a pose in the new shape's frame. Part `k` is the shape at index `k`.
     ///
     /// Parts are convex shapes or compounds, and may overlap. There may be 65,536 convex shapes in all.
     pub fn compound<P: Copy + Into<Pose>>(parts: &[(Shape, P)]) -> Result<Self, Error> {
-        let bare = parts.iter().map(|(shape, pose)| shape.bare_at((*pose).into())).collect::<Result<Vec<_>, _>>()?;
-        Self::of_leaves(bare.into_iter().zip(0..).flat_map(|((shape, pose), part)| {
-            let nested = if let Some(Source::Compound(leaves)) = shape.source() { &leaves[..] } else { &[] };
-            let own = nested.is_empty().then(|| Leaf { shape: shape.clone(), pose, part });
-            nested
-                .iter()
-                .map(move |leaf| Leaf { pose: pose.compose(&leaf.pose), part, ..leaf.clone() })
-                .chain(own)
-                .map(Ok)
+        let poses = parts.iter().map(|(shape, pose)| shape.offset_at((*pose).into())).collect::<Result<Vec<_>, _>>()?;
+        Self::of_leaves(parts.iter().zip(poses).zip(0..).flat_map(|(((shape, _), pose), part)| {
+            let (source, stretch, _) = shape.placement();
+            let nested = if let Some(Source::Compound(leaves)) = source.parts() { &leaves[..] } else { &[] };
+            let own = nested.is_empty().then(|| Ok(Leaf { shape: shape.centred(), pose, part }));
+            let adopted = move |leaf: &Leaf| {
+                if stretch == Stretch::NONE {
+                    return Ok(Leaf { pose: pose.compose(&leaf.pose), part, ..leaf.clone() });
+                }
+                let (source, inner, _) = leaf.shape.placement();
+                let shape = Self::placed(source, inner, &leaf.pose, stretch)?;
+                Ok(Leaf { pose: shape.offset_at(pose)?, shape: shape.centred(), part })
+            };
+            nested.iter().map(adopted).chain(own)
         }))
     }
 
@@ -147,7 +106,8 @@ impl Shape {
     /// triangle's place in the list is its part number; one of no area is never touched, nor is a sliver that is
     /// only as wide as the rounding of its vertices.
     pub fn mesh<P: Copy + Into<[f32; 3]>>(vertices: &[P], triangles: &[[u32; 3]]) -> Result<Self, Error> {
-        Ok(Self::of_parts(Source::Mesh(Mesh::new(checked_points("vertex", vertices)?, triangles)?)))
+        let (mesh, tree) = Mesh::new(checked_points("vertex", vertices)?, triangles)?;
+        Ok(Self::of_parts(Source::Mesh(mesh), tree))
     }
 
     /// A surface over a grid that starts at the origin. `heights` holds rows of `columns` values of y; a row runs
@@ -157,7 +117,9 @@ impl Shape {
     /// As with a mesh, there is nothing beneath.
     pub fn height_field(heights: &[f32], columns: usize, cell_size: impl Into<[f32; 2]>) -> Result<Self, Error> {
         let [x, z] = cell_size.into();
-        Self::signed_field(heights, columns, [check::positive("cell size x", x)?, check::positive("cell size z", z)?])
+        let cell = [check::positive("cell size x", x)?, check::positive("cell size z", z)?];
+        let (field, tree) = HeightField::new(heights, columns, cell)?;
+        Ok(Self::of_parts(Source::Field(field), tree))
     }
 
     /// The tight box around the shape at a pose.
@@ -168,29 +130,12 @@ impl Shape {
     }
 
     #[inline]
-    pub(super) fn block(half: Vec3) -> Self {
+    pub(in crate::d3) fn block(half: Vec3) -> Self {
         if half == Vec3::ZERO { Self::point() } else { Self(Kind::Cuboid { half }) }
     }
 
-    fn hull_within<P: Copy + Into<[f32; 3]>>(points: &[P], max_corners: usize) -> Result<Self, Error> {
-        check::count("hull", "points", points.len(), 1, MAX_HULL_POINTS)?;
-        match Hull::around(checked_points("point", points)?, max_corners) {
-            Built::Line([a, b]) => Self::segment(a, b),
-            Built::Hull(hull) => Ok(Self::shared(Form::Hull(hull))),
-            Built::TooManyCorners => {
-                let message =
-                    format_args!("hull has more than {max_corners} corners; use fewer points, or Shape::mesh");
-                Err(error(ErrorKind::LimitExceeded, message))
-            }
-        }
-    }
-
-    fn signed_field(heights: &[f32], columns: usize, cell: [f32; 2]) -> Result<Self, Error> {
-        Ok(Self::of_parts(Source::Field(HeightField::new(heights, columns, cell)?)))
-    }
-
     /// Stops at the first leaf past a limit, as clones of compounds can name very many.
-    fn of_leaves(leaves: impl IntoIterator<Item = Result<Leaf, Error>>) -> Result<Self, Error> {
+    pub(super) fn of_leaves(leaves: impl IntoIterator<Item = Result<Leaf, Error>>) -> Result<Self, Error> {
         let (mut all, mut points) = (Vec::new(), 0);
         for leaf in leaves.into_iter().take(MAX_LEAVES + 1) {
             let leaf = leaf?;
@@ -199,40 +144,21 @@ impl Shape {
                 let message = format_args!("part {} is a mesh or a height field; give it a body of its own", leaf.part);
                 return Err(error(ErrorKind::WrongShape, message));
             }
-            points += if let Some(Form::Hull(hull)) = leaf.shape.form() { hull.points.len() } else { 0 };
+            points += if let Some(Form::Hull(hull)) = leaf.shape.source().form() { hull.points.len() } else { 0 };
             check::count("compound", "points of hulls or more", points, 0, MAX_COMPOUND_POINTS)?;
             all.push(leaf);
         }
         check::count("compound", if all.is_empty() { "parts" } else { "parts or more" }, all.len(), 1, MAX_LEAVES)?;
-        Ok(Self::of_parts(Source::Compound(all.into())))
+        let tree = Bvh::new(all.iter().map(|leaf| outer_box(Solid::at(&leaf.shape, &leaf.pose, Vec3::ZERO).bounds())));
+        Ok(Self::of_parts(Source::Compound(all.into()), tree))
     }
 
-    /// The number that a game knows a convex piece by.
-    #[inline]
-    pub(super) fn part_of(&self, piece: u32) -> u32 {
-        match (piece, self.form()) {
-            (1.., Some(Form::Offset(shape, _))) => shape.part_of(piece),
-            (1.., Some(Form::Parts(Parts { source: Source::Compound(leaves), .. }))) => leaves[piece as usize].part,
-            _ => piece,
-        }
-    }
-
-    fn of_parts(source: Source) -> Self {
-        Self::shared(Form::Parts(Parts::new(source)))
+    fn of_parts(source: Source, tree: Bvh<Vec3>) -> Self {
+        Self::shared(Form::Parts(Parts { source, tree }))
     }
 
     fn shared(form: Form) -> Self {
-        let (reach, fingerprint, spine) = (form.reach(), form.fingerprint(), form.spine());
-        Self(Kind::Shared(Arc::new(Shared { thickness: form.thickness(), form, reach, fingerprint, spine })))
-    }
-
-    #[inline]
-    pub(super) fn form(&self) -> Option<&Form> {
-        if let Kind::Shared(shared) = &self.0 { Some(&shared.form) } else { None }
-    }
-
-    fn source(&self) -> Option<&Source> {
-        if let Form::Parts(parts) = self.form()? { Some(&parts.source) } else { None }
+        Self(Kind::Shared(Arc::new(Shared { measures: form.measures(), form })))
     }
 }
 

@@ -3,9 +3,9 @@
 mod faces;
 mod quickhull;
 
-use super::Aabb;
-use super::frame::Frame;
-use super::math::greatest;
+use crate::d3::Aabb;
+use crate::d3::frame::Frame;
+use crate::d3::math::arg_max;
 use crate::row::{Row, WIDTH};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -13,11 +13,11 @@ use core::fmt;
 use glam::{DVec3, Vec3};
 
 /// A larger face keeps this many of its corners for finding points of contact.
-pub(super) const MAX_FACE_CORNERS: usize = 8;
+pub const MAX_FACE_CORNERS: usize = 8;
 /// A hull with more faces lists no creases.
-pub(super) const MAX_CREASED_FACES: usize = 32;
+pub const MAX_CREASED_FACES: usize = 32;
 
-pub(super) struct Hull {
+pub struct Hull {
     /// The x, y and z of up to sixteen corners, for the box that a world asks for on every tick.
     rows: Option<Box<[[Row; 3]; 2]>>,
     corners: Box<[DVec3]>,
@@ -28,13 +28,14 @@ pub(super) struct Hull {
     centre: DVec3,
     reach: f64,
     clearance: f64,
+    bounds: Aabb,
     /// What the game gave.
     pub points: Box<[Vec3]>,
 }
 
 /// The hull lies where `normal · point <= offset`. A flat hull has such a plane along each edge, too.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Face {
+pub struct Face {
     pub normal: DVec3,
     pub offset: f64,
     /// A bit for each of the hull's creases that borders this face.
@@ -44,7 +45,7 @@ pub(super) struct Face {
 
 /// An edge between two faces, by the numbers of its corners and of those.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Crease {
+pub struct Crease {
     pub ends: [u8; 2],
     pub faces: [u8; 2],
 }
@@ -62,7 +63,7 @@ impl fmt::Debug for Hull {
 }
 
 /// What the hull of some points turns out to be.
-pub(super) enum Built {
+pub enum Built {
     /// A segment, or a point if the ends are equal.
     Line([Vec3; 2]),
     Hull(Hull),
@@ -88,8 +89,11 @@ impl Hull {
         Built::Hull(Self {
             rows: (corners.len() <= 2 * WIDTH).then(rows),
             centre,
-            clearance: -greatest(surface.faces.iter().map(|face| face.normal.dot(centre) - face.offset)).1,
-            reach: greatest(corners.iter().map(|corner| corner.length())).1,
+            bounds: points
+                .iter()
+                .fold(Aabb::around(points[0], Vec3::ZERO), |all, &it| all.union(&Aabb { min: it, max: it })),
+            clearance: -arg_max(surface.faces.iter().map(|face| face.normal.dot(centre) - face.offset)).1,
+            reach: arg_max(corners.iter().map(|corner| corner.length())).1,
             corners: corners.into(),
             faces: surface.faces.into(),
             outlines: surface.outlines.into(),
@@ -154,13 +158,19 @@ impl Hull {
         self.clearance
     }
 
+    /// The min and the max corner in its own frame.
+    #[inline]
+    pub fn own_bounds(&self) -> [DVec3; 2] {
+        [self.bounds.min.into(), self.bounds.max.into()]
+    }
+
     pub fn reach(&self) -> f64 {
         self.reach
     }
 
     #[inline]
     pub fn support(&self, direction: DVec3) -> DVec3 {
-        self.corners[greatest(self.corners.iter().map(|corner| corner.dot(direction))).0]
+        self.corners[arg_max(self.corners.iter().map(|corner| corner.dot(direction))).0]
     }
 
     /// The box around a hull of few corners, turned as the frame is.

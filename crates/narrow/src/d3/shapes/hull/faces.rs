@@ -2,14 +2,15 @@
 
 use super::quickhull::{Facet, shadow};
 use super::{Crease, Face, MAX_CREASED_FACES, MAX_FACE_CORNERS};
-use crate::d3::math::{greatest, sign, span, unit};
+use crate::d3::math::{arg_max, sign, span, unit};
+use crate::tolerance::space::{NEARLY_ALIGNED, PARALLEL, WELD};
 use alloc::vec;
 use alloc::vec::Vec;
 use glam::DVec3;
 use smallvec::SmallVec;
 
 #[derive(Default)]
-pub(super) struct Surface {
+pub struct Surface {
     pub corners: Vec<DVec3>,
     pub faces: Vec<Face>,
     pub outlines: Vec<u32>,
@@ -25,7 +26,7 @@ impl Surface {
 
     /// One of the corners `highest` goes furthest along the normal.
     fn add_face(&mut self, normal: DVec3, outline: [u32; 2], highest: &[u32]) -> usize {
-        let (_, offset) = greatest(highest.iter().map(|&corner| self.corners[corner as usize].dot(normal)));
+        let (_, offset) = arg_max(highest.iter().map(|&corner| self.corners[corner as usize].dot(normal)));
         self.faces.push(Face { normal, offset, creases: 0, outline });
         self.faces.len() - 1
     }
@@ -51,12 +52,12 @@ impl Surface {
     }
 }
 
-/// Triangles that are level within the rounding of their corners share an outline. Each keeps its own plane unless
+/// Triangles that are flush within the rounding of their corners share an outline. Each keeps its own plane unless
 /// that is the very same, or a thin hull would lose the planes that close its rim.
-pub(super) fn of_solid(points: &[DVec3], facets: &[Facet]) -> Surface {
+pub fn of_solid(points: &[DVec3], facets: &[Facet]) -> Surface {
     let (corners, facets) = without_inner_points(points, facets);
     let mut surface = Surface { corners, ..Surface::default() };
-    let rounding = 2.0 * f64::from(f32::EPSILON) * greatest(surface.corners.iter().map(|&corner| span(corner))).1;
+    let rounding = WELD * arg_max(surface.corners.iter().map(|&corner| span(corner))).1;
     let areas: Vec<_> = facets.iter().map(|facet| area_normal(&surface.corners, facet.corners)).collect();
     let sizes: Vec<_> = areas.iter().map(|area| area.length_squared()).collect();
     let by_size = |a: &usize, b: &usize| sizes[*a].total_cmp(&sizes[*b]).then(a.cmp(b));
@@ -65,39 +66,39 @@ pub(super) fn of_solid(points: &[DVec3], facets: &[Facet]) -> Surface {
 
     const NONE: usize = usize::MAX;
     let (mut owners, mut reached_from) = (vec![NONE; facets.len()], vec![NONE; facets.len()]);
-    let (mut patch, mut level) = (vec![], vec![]);
+    let (mut patch, mut flush) = (vec![], vec![]);
     for &seed in order.iter().rev() {
         if owners[seed] != NONE {
             continue;
         }
         let (normal, base) = (direction(areas[seed]), surface.corners[facets[seed].corners[0] as usize]);
-        let is_level = |corner: u32| (base - surface.corners[corner as usize]).dot(normal) <= rounding;
-        // On a convex surface the level facets are joined, so a flood finds them.
+        let is_flush = |corner: u32| (base - surface.corners[corner as usize]).dot(normal) <= rounding;
+        // On a convex surface the flush facets are joined, so a flood finds them.
         reached_from[seed] = seed;
         patch.push(seed);
         let mut next = 0;
         while let Some(&facet) = patch.get(next) {
-            level.extend(facets[facet].corners);
+            flush.extend(facets[facet].corners);
             for other in facets[facet].beside.map(|other| other as usize) {
-                if reached_from[other] != seed && facets[other].corners.into_iter().all(is_level) {
+                if reached_from[other] != seed && facets[other].corners.into_iter().all(is_flush) {
                     reached_from[other] = seed;
                     patch.push(other);
                 }
             }
             next += 1;
         }
-        level.sort_unstable();
-        level.dedup();
-        let outline = surface.add_outline(ring(&surface.corners, &mut level, normal));
-        let face = surface.add_face(normal, outline, &level);
+        flush.sort_unstable();
+        flush.dedup();
+        let outline = surface.add_outline(ring(&surface.corners, &mut flush, normal));
+        let face = surface.add_face(normal, outline, &flush);
         owners[seed] = face;
-        level.clear();
+        flush.clear();
         patch.sort_unstable_by(by_size);
         for facet in patch.drain(..) {
             let Some(own) = (owners[facet] == NONE).then(|| direction(areas[facet])) else { continue };
-            if span(own - normal) <= 1e-15 {
+            if span(own - normal) <= 0.1 * PARALLEL {
                 owners[facet] = face;
-            } else if own.dot(normal) > 0.9999 {
+            } else if own.dot(normal) > NEARLY_ALIGNED {
                 owners[facet] = surface.add_face(own, outline, &facets[facet].corners);
             }
         }
@@ -119,7 +120,7 @@ fn without_inner_points(points: &[DVec3], facets: &[Facet]) -> (Vec<DVec3>, Vec<
 }
 
 /// All points lie in the plane of the three.
-pub(super) fn of_flat(points: &[DVec3], spanning: [u32; 3]) -> Surface {
+pub fn of_flat(points: &[DVec3], spanning: [u32; 3]) -> Surface {
     let normal = direction(area_normal(points, spanning));
     let around = ring(points, &mut Vec::from_iter(0..points.len() as u32), normal);
     let mut surface = Surface { corners: around.iter().map(|&i| points[i as usize]).collect(), ..Surface::default() };
@@ -147,7 +148,7 @@ fn direction(vector: DVec3) -> DVec3 {
 
 /// Those of `members` that form their convex outline, anticlockwise around `normal`: Andrew's monotone chain.
 fn ring(points: &[DVec3], members: &mut [u32], normal: DVec3) -> SmallVec<[u32; MAX_FACE_CORNERS]> {
-    let (axis, _) = greatest(normal.abs().to_array());
+    let (axis, _) = arg_max(normal.abs().to_array());
     // Adding zero makes the two zeros sort as one.
     let key = |index: &u32, next: usize| points[*index as usize][(axis + next) % 3] + 0.0;
     members.sort_by(|a, b| key(a, 1).total_cmp(&key(b, 1)).then(key(a, 2).total_cmp(&key(b, 2))));

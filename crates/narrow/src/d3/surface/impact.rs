@@ -1,15 +1,15 @@
 //! What counts as a hit between two convex parts on a straight move.
 
-use super::convex::{Convex, Core, Gap, Triangle, gap, passing_side, time_of_impact};
-use super::inside;
-use super::math::{sign, unit};
-use super::seam::{self, Piece};
-use super::solid::Solid;
+use super::pair::Piece;
+use super::{inside, seam};
+use crate::d3::convex::{Gap, gap, passing_side, time_of_impact};
+use crate::d3::math::{sign, unit};
+use crate::d3::shapes::primitive::{Convex, Core, Triangle};
 use glam::DVec3;
 
 /// A straight move of `a` past `b`, and how finely it can be judged.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Motion {
+pub struct Motion {
     pub delta: DVec3,
     /// Shapes this near or this deep only touch.
     pub tolerance: f64,
@@ -21,7 +21,7 @@ pub(super) struct Motion {
 
 /// A first touch, in the space of the test.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Strike {
+pub struct Impact {
     pub time: f64,
     pub gap: Gap,
     pub parts: [u32; 2],
@@ -29,9 +29,9 @@ pub(super) struct Strike {
 
 /// How a move ends early.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Stop {
+pub enum Stop {
     Inside,
-    At(Strike),
+    At(Impact),
 }
 
 impl Motion {
@@ -46,7 +46,7 @@ impl Motion {
             (_, Some(origin)) if self.is_ray => {
                 Some(match (Self { delta: -self.delta, ..*self }).stop_ray(origin, b, a, limit)? {
                     Stop::Inside => Stop::Inside,
-                    Stop::At(Strike { time, gap, .. }) => at(time, Gap { on_a: origin, ..gap.flipped() }, a, b),
+                    Stop::At(Impact { time, gap, .. }) => at(time, Gap { on_a: origin, ..gap.flipped() }, a, b),
                 })
             }
             _ => self.stop_shape(a, b, limit),
@@ -54,28 +54,28 @@ impl Motion {
     }
 
     fn stop_shape(&self, a: Piece, b: Piece, limit: f64) -> Option<Stop> {
-        let passing = self.passing_side(a.convex, b.convex);
-        if passing.is_some_and(|side| !self.fits_a_seam(a, b, side)) {
-            return None;
-        }
         if let Some(gap) = self.face_to_face(a, b) {
             if !self.presses(gap.normal) {
                 return None;
-            } else if passing.is_none() && gap.distance <= 0.0 {
+            } else if gap.distance <= 0.0 && self.passing_side(a.convex, b.convex).is_none() {
                 return Some(at(0.0, gap, a, b));
             }
         }
         let touch = time_of_impact(a.convex, self.delta, b.convex, limit)?;
+        let passing = self.passing_side(a.convex, b.convex);
+        if passing.is_some_and(|side| !self.fits_a_seam(a, b, side)) {
+            return None;
+        }
         if touch.time == 0.0 && self.is_inside(&touch.gap) {
             return Some(Stop::Inside);
         }
         if passing.is_none() && !self.presses(touch.gap.normal) {
             return None;
         }
-        let gap = self.squared(&a.convex.moved(self.delta * touch.time), b.convex, touch.gap);
-        let strike = Strike { time: touch.time, gap, parts: [a.number, b.number] };
-        let goes_in = passing.is_none_or(|side| self.presses(gap.normal) && self.is_on_seam(a, b, &strike, side));
-        goes_in.then_some(Stop::At(strike))
+        let gap = self.squared(a.convex, touch.time, b.convex, touch.gap);
+        let impact = Impact { time: touch.time, gap, parts: [a.number, b.number] };
+        let goes_in = passing.is_none_or(|side| self.presses(gap.normal) && self.is_on_seam(a, b, &impact, side));
+        goes_in.then_some(Stop::At(impact))
     }
 
     /// The gap of two triangles that start on each other. They cannot tell which is on which side, so the smaller mesh
@@ -101,11 +101,11 @@ impl Motion {
     }
 
     /// Where edges meet, many normals fit. This takes a face of `b` if one does, the one that bends the move least.
-    fn squared(&self, a: &Convex, b: &Convex, gap: Gap) -> Gap {
+    fn squared(&self, a: &Convex, time: f64, b: &Convex, gap: Gap) -> Gap {
         if a.radius > 0.0 || (self.presses(gap.normal) && b.core.face_near(-gap.normal).is_some()) {
             return gap;
         }
-        let mut best: Option<DVec3> = None;
+        let (a, mut best) = (a.moved(self.delta * time), None::<DVec3>);
         b.core.faces(|outward, height| {
             let fits =
                 || gap.on_b().dot(outward) - height >= -self.tolerance && a.height(-outward) + height <= self.tolerance;
@@ -146,9 +146,9 @@ impl Motion {
         } else {
             return None;
         };
-        let strike = Strike { time, gap, parts: [a.number, b.number] };
-        let goes_in = self.passing_side(a.convex, b.convex).is_none_or(|side| self.is_on_seam(a, b, &strike, side));
-        goes_in.then_some(Stop::At(strike))
+        let impact = Impact { time, gap, parts: [a.number, b.number] };
+        let goes_in = self.passing_side(a.convex, b.convex).is_none_or(|side| self.is_on_seam(a, b, &impact, side));
+        goes_in.then_some(Stop::At(impact))
     }
 
     fn is_inside(&self, gap: &Gap) -> bool {
@@ -167,33 +167,32 @@ impl Motion {
     /// Whether a shape is so thin that it could graze the parts on both sides of a seam.
     fn fits_a_seam(&self, a: Piece, b: Piece, side: DVec3) -> bool {
         let fits = |thin: Piece, other: Piece| {
-            matches!(other.whole, Solid::Many(..))
-                && thin.convex.width(side) <= 4.0 * self.tolerance + thin.convex.noise
+            other.whole.has_parts() && thin.convex.width(side) <= 4.0 * self.tolerance + thin.convex.noise
         };
         fits(a, b) || fits(b, a)
     }
 
     /// Whether a graze of one part is a true hit of the whole shape, because another part goes on where this one ends.
-    fn is_on_seam(&self, a: Piece, b: Piece, strike: &Strike, side: DVec3) -> bool {
-        self.is_closed(a, b, strike, side) && !self.is_ghost(a, b, strike)
+    fn is_on_seam(&self, a: Piece, b: Piece, impact: &Impact, side: DVec3) -> bool {
+        self.is_closed(a, b, impact, side) && !self.is_ghost(a, b, impact)
     }
 
-    fn is_closed(&self, a: Piece, b: Piece, strike: &Strike, side: DVec3) -> bool {
-        b.is_buried(strike.gap.on_b(), -side) || a.is_buried(strike.gap.on_a - self.delta * strike.time, side)
+    fn is_closed(&self, a: Piece, b: Piece, impact: &Impact, side: DVec3) -> bool {
+        b.is_buried(impact.gap.on_b(), -side) || a.is_buried(impact.gap.on_a - self.delta * impact.time, side)
     }
 
-    pub fn is_ghost(&self, a: Piece, b: Piece, strike: &Strike) -> bool {
-        let by = self.delta * strike.time;
-        !seam::is_plain(a, b, strike.gap.normal)
-            && seam::is_ghost(Piece { whole: &a.whole.moved(by), convex: &a.convex.moved(by), ..a }, b, &strike.gap)
+    pub fn is_ghost(&self, a: Piece, b: Piece, impact: &Impact) -> bool {
+        let by = self.delta * impact.time;
+        !seam::is_plain(a, b, impact.gap.normal)
+            && seam::is_ghost(Piece { whole: &a.whole.moved(by), convex: &a.convex.moved(by), ..a }, b, &impact.gap)
     }
 
     /// Whether a ray that met a ghost only runs along the surface, from one part to the next.
-    pub fn skims(&self, a: Piece, b: Piece, strike: &Strike) -> bool {
-        self.is_ray && self.passing_side(a.convex, b.convex).is_some_and(|side| !self.is_closed(a, b, strike, side))
+    pub fn skims(&self, a: Piece, b: Piece, impact: &Impact) -> bool {
+        self.is_ray && self.passing_side(a.convex, b.convex).is_some_and(|side| !self.is_closed(a, b, impact, side))
     }
 }
 
 fn at(time: f64, gap: Gap, a: Piece, b: Piece) -> Stop {
-    Stop::At(Strike { time, gap, parts: [a.number, b.number] })
+    Stop::At(Impact { time, gap, parts: [a.number, b.number] })
 }

@@ -1,0 +1,15 @@
+//! Routines for shapes of many parts, which make those parts behave as one surface.
+//!
+//! A convex shape counts as having one part, so they serve any pair.
+
+pub(super) mod cast;
+pub(super) mod contact;
+mod earliest;
+mod exit;
+pub(super) mod impact;
+mod inside;
+pub(super) mod pair;
+pub(super) mod ray;
+mod seam;
+pub(super) mod sweep;
+pub(super) mod turning;
