@@ -23,23 +23,24 @@ const MAX_STEPS: u32 = 1 << 15;
 /// When the shapes meet, if they go on to sink in by more than `tolerance`. Times after `limit` may be left out.
 pub(crate) fn time_of_impact(course: &impl Course, tolerance: f64, limit: f64) -> Option<f64> {
     let (mut gap, mut axis) = course.gap(0.0);
-    let level = if gap < 0.0 { gap } else { 0.0 };
-    let (mut time, mut span, mut clear) = (0.0, 1.0, (0.0, gap - level));
+    // Shapes that start sunk in touch only if they sink further.
+    let start = if gap < 0.0 { gap } else { 0.0 };
+    let (mut time, mut span, mut clear) = (0.0, 1.0, (0.0, gap - start));
     for _ in 0..MAX_STEPS {
         span = if time + span < 1.0 { span } else { 1.0 - time };
         let fall = gap - course.gap_along(&axis, time + span);
-        let share = safe_share(gap - level + 2.0 * tolerance, fall, 0.5 * course.bend(&axis) * span * span);
-        if share >= 1.0 && time + span >= 1.0 && gap - fall >= level - tolerance {
+        let fraction = safe_fraction(gap - start + 2.0 * tolerance, fall, 0.5 * course.bend(&axis) * span * span);
+        if fraction >= 1.0 && time + span >= 1.0 && gap - fall >= start - tolerance {
             return None;
         }
-        time += span * share;
-        span *= if share > 0.125 { 2.0 * share } else { 0.25 };
+        time += span * fraction;
+        span *= if fraction > 0.125 { 2.0 * fraction } else { 0.25 };
         (gap, axis) = course.gap(time);
-        if gap < level - tolerance {
-            return Some(crossing(|time| course.gap(time).0 - level, clear, (time, gap - level), tolerance));
+        if gap < start - tolerance {
+            return Some(crossing(|time| course.gap(time).0 - start, clear, (time, gap - start), tolerance));
         }
-        if gap >= level {
-            clear = (time, gap - level);
+        if gap >= start {
+            clear = (time, gap - start);
         }
         if time >= 1.0 || clear.0 > limit {
             return None;
@@ -50,14 +51,17 @@ pub(crate) fn time_of_impact(course: &impl Course, tolerance: f64, limit: f64) -
 }
 
 /// The first `x` at which `room - fall * x - sag * x * (1 - x)` reaches 0, or 1 if there is none before that.
-fn safe_share(room: f64, fall: f64, sag: f64) -> f64 {
+///
+/// That is the lesser root of `sag * x² - (fall + sag) * x + room`, written with the square root below the line, where
+/// nothing cancels and a `sag` of 0 does no harm.
+fn safe_fraction(room: f64, fall: f64, sag: f64) -> f64 {
     let slope = fall + sag;
     let discriminant = slope * slope - 4.0 * sag * room;
     if slope <= 0.0 || discriminant < 0.0 {
         return 1.0;
     }
-    let share = 2.0 * room / (slope + libm::sqrt(discriminant));
-    if share < 1.0 { share } else { 1.0 }
+    let fraction = 2.0 * room / (slope + libm::sqrt(discriminant));
+    if fraction < 1.0 { fraction } else { 1.0 }
 }
 
 /// Where `height` passes 0 between two samples of time and height, by false position.

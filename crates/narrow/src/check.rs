@@ -66,11 +66,11 @@ pub(crate) fn point<V: Vector>(name: impl Display, point: V) -> Result<V, Error>
     Err(error(kind, format_args!("{name} is {}; use finite coordinates within ±{MAX_COORDINATE:e}", Shown(point))))
 }
 
-/// Refuses `count` of `things` in `owner`, unless it is from `least` to `most`.
-pub(crate) fn count(owner: &str, things: &str, count: usize, least: usize, most: usize) -> Result<(), Error> {
-    if (least..=most).contains(&count) {
+/// Refuses `count` of `things` in `owner`, unless it is from `min` to `max`.
+pub(crate) fn count(owner: &str, things: &str, count: usize, min: usize, max: usize) -> Result<(), Error> {
+    if (min..=max).contains(&count) {
         return Ok(());
     }
-    let kind = if count < least { ErrorKind::InvalidValue } else { ErrorKind::LimitExceeded };
-    Err(error(kind, format_args!("{owner} has {count} {things}; use {least} to {most}")))
+    let kind = if count < min { ErrorKind::InvalidValue } else { ErrorKind::LimitExceeded };
+    Err(error(kind, format_args!("{owner} has {count} {things}; use {min} to {max}")))
 }

@@ -39,3 +39,10 @@ pub struct RawClosest<V> {
     pub points: [V; 2],
     pub parts: [u32; 2],
 }
+
+impl<V: Copy> RawClosest<V> {
+    /// The same points with `a` and `b` swapped.
+    pub(crate) fn flipped(self) -> Self {
+        Self { points: [self.points[1], self.points[0]], parts: [self.parts[1], self.parts[0]], ..self }
+    }
+}

@@ -4,6 +4,7 @@ use crate::bounds::Aabb;
 use crate::closest::RawClosest;
 use crate::hit::RawHit;
 use crate::manifold::{Manifold, RawManifold, RawPoint};
+use crate::tolerance::DOUBT;
 use crate::vector::Vector;
 use core::fmt::Debug;
 
@@ -81,7 +82,7 @@ impl<'a, D: Dimension> Placed<'a, D> {
     {
         let (Some(first), Some(second)) = (D::as_ball(self.shape), D::as_ball(other.shape)) else { return false };
         let (offset, radii) = (D::position(&other.pose) - D::position(&self.pose), first + second);
-        offset.dot(offset) > radii * radii * (1.0 + 8.0 * f32::EPSILON) + f32::MIN_POSITIVE
+        offset.dot(offset) > radii * radii * (1.0 + 2.0 * DOUBT) + f32::MIN_POSITIVE
     }
 }
 

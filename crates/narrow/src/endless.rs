@@ -11,8 +11,8 @@ const FURTHEST: f32 = (1u64 << 33) as f32;
 #[doc(hidden)]
 pub struct Travel<V> {
     pub delta: V,
-    /// The share of the given delta that is left.
-    share: f32,
+    /// The fraction of the given delta that is left.
+    fraction: f32,
 }
 
 #[doc(hidden)]
@@ -21,7 +21,7 @@ impl<V: Vector> Travel<V> {
     #[inline]
     pub fn new(delta: V) -> Option<Self> {
         let furthest = V::splat(FURTHEST);
-        if delta.is_between(-furthest, furthest) { Some(Self { delta, share: 1.0 }) } else { Self::cut_down(delta) }
+        if delta.is_between(-furthest, furthest) { Some(Self { delta, fraction: 1.0 }) } else { Self::cut_down(delta) }
     }
 
     #[cold]
@@ -30,14 +30,14 @@ impl<V: Vector> Travel<V> {
             return None;
         }
         // A power of two keeps the direction to the bit.
-        let share = FURTHEST / f32::from_bits(delta.abs().max_element().to_bits() & f32::INFINITY.to_bits());
-        let along = |k: usize| if delta[k].is_finite() { delta[k] * share } else { FURTHEST.copysign(delta[k]) };
-        Some(Self { delta: V::from_fn(along), share })
+        let fraction = FURTHEST / f32::from_bits(delta.abs().max_element().to_bits() & f32::INFINITY.to_bits());
+        let along = |k: usize| if delta[k].is_finite() { delta[k] * fraction } else { FURTHEST.copysign(delta[k]) };
+        Some(Self { delta: V::from_fn(along), fraction })
     }
 
-    /// A hit of [`delta`](Self::delta), with its time as a share of the given one.
+    /// A hit of [`delta`](Self::delta), with its time as a fraction of the given one.
     #[inline]
     pub fn as_given(&self, hit: RawHit<V>) -> RawHit<V> {
-        RawHit { time: hit.time * self.share, ..hit }
+        RawHit { time: hit.time * self.fraction, ..hit }
     }
 }

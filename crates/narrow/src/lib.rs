@@ -51,7 +51,7 @@ pub mod internal {
     pub use crate::error::error;
     pub use crate::hit::RawHit;
     #[cfg(feature = "serde")]
-    pub use crate::link::{Earlier, Links};
+    pub use crate::link::{Links, Table};
     pub use crate::manifold::{RawManifold, RawPoint};
     pub use crate::vector::{Vector, sqrt};
 }

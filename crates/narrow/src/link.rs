@@ -1,9 +1,11 @@
 //! Saving many shapes together, so that what they share is saved once and is shared again after loading.
 
-use crate::dimension::Dimension;
+use crate::dimension::{Dimension, Geometry};
 use crate::error::{Error, ErrorKind, error};
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
 /// How a dimension's shapes refer to each other in a table of shapes.
 #[doc(hidden)]
@@ -32,19 +34,55 @@ impl<'a, S> Earlier<'a, S> {
     }
 }
 
-/// The link of a dimension that saves every shape whole.
+/// Shapes on their way to being saved, each once.
 #[doc(hidden)]
-#[derive(Debug, Serialize, Deserialize)]
-pub enum NoLink {}
+#[derive(Debug)]
+pub struct Table<D: Links> {
+    /// These fill, in order, the places that the links leave.
+    pub whole: Vec<D::Shape>,
+    /// Ascending by place.
+    pub links: Vec<(u32, D::Link)>,
+    /// Each shape and its place.
+    by_fingerprint: BTreeMap<u64, Vec<(D::Shape, u32)>>,
+}
 
-impl Links for crate::d2::D2 {
-    type Link = NoLink;
+impl<D: Links> Default for Table<D> {
+    fn default() -> Self {
+        Self { whole: Vec::new(), links: Vec::new(), by_fingerprint: BTreeMap::new() }
+    }
+}
 
-    fn link(_: &Self::Shape, _: &mut dyn FnMut(&Self::Shape) -> u32) -> Option<NoLink> {
-        None
+#[doc(hidden)]
+impl<D: Links + Geometry> Table<D> {
+    /// The place of a shape, which is added after those that it is made from unless an equal one is there.
+    pub fn place(&mut self, shape: &D::Shape) -> u32 {
+        let fingerprint = D::fingerprint(shape);
+        let mut alike = self.by_fingerprint.get(&fingerprint).into_iter().flatten();
+        if let Some(&(_, place)) = alike.find(|(known, _)| D::is_same(known, shape) || known == shape) {
+            return place;
+        }
+        let link = D::link(shape, &mut |source| self.place(source));
+        let place = (self.whole.len() + self.links.len()) as u32;
+        match link {
+            Some(link) => self.links.push((place, link)),
+            None => self.whole.push(shape.clone()),
+        }
+        self.by_fingerprint.entry(fingerprint).or_default().push((shape.clone(), place));
+        place
     }
 
-    fn follow(link: &NoLink, _: Earlier<'_, Self::Shape>) -> Result<Self::Shape, Error> {
-        match *link {}
+    /// The shapes of a saved table, by place.
+    pub fn load(whole: &[D::Shape], links: &[(u32, D::Link)]) -> Result<Vec<D::Shape>, Error> {
+        let (mut shapes, mut whole) = (Vec::new(), whole.iter().cloned());
+        for (place, link) in links {
+            shapes.extend(whole.by_ref().take((*place as usize).saturating_sub(shapes.len())));
+            if shapes.len() != *place as usize {
+                let due = shapes.len();
+                return Err(error(ErrorKind::InvalidValue, format_args!("a link is for shape {place}; use {due}")));
+            }
+            shapes.push(D::follow(link, Earlier(&shapes))?);
+        }
+        shapes.extend(whole);
+        Ok(shapes)
     }
 }

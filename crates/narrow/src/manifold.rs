@@ -1,4 +1,5 @@
 use crate::Dimension;
+use crate::tolerance::MIN_LENGTH;
 use crate::vector::Vector;
 
 /// How two shapes `a` and `b` touch, in world space.
@@ -119,17 +120,11 @@ impl<D: Dimension> RawManifold<D> {
     pub fn of_balls(a: D::Vector, radius_a: f32, b: D::Vector, radius_b: f32) -> Self {
         let offset = b - a;
         let distance = offset.length();
-        let normal = if distance > Self::LEAST_DISTANCE {
-            offset / distance
-        } else {
-            offset.direction().unwrap_or(D::Vector::unit(1))
-        };
+        let normal =
+            if distance > MIN_LENGTH { offset / distance } else { offset.direction().unwrap_or(D::Vector::unit(1)) };
         let depth = (radius_a + radius_b) - distance;
         Self::single(normal, a + normal * (radius_a - 0.5 * depth), depth)
     }
-
-    /// Below this, the square of a distance loses digits.
-    const LEAST_DISTANCE: f32 = 1e-17;
 
     #[inline]
     pub fn deepest(&self) -> RawPoint<D::Vector> {

@@ -10,12 +10,12 @@ pub(crate) struct Row([Vec4; 2]);
 
 // glam's own `min` and `max` settle 0.0 against -0.0 differently on each target.
 #[inline(always)]
-fn least(a: Vec4, b: Vec4) -> Vec4 {
+fn min(a: Vec4, b: Vec4) -> Vec4 {
     Vec4::select(a.cmplt(b), a, b)
 }
 
 #[inline(always)]
-fn most(a: Vec4, b: Vec4) -> Vec4 {
+fn max(a: Vec4, b: Vec4) -> Vec4 {
     Vec4::select(a.cmpgt(b), a, b)
 }
 
@@ -42,13 +42,13 @@ impl Row {
     /// The lesser value in each lane.
     #[inline(always)]
     pub fn min(self, other: Self) -> Self {
-        self.zip(other, least)
+        self.zip(other, min)
     }
 
     /// The greater value in each lane.
     #[inline(always)]
     pub fn max(self, other: Self) -> Self {
-        self.zip(other, most)
+        self.zip(other, max)
     }
 
     #[inline(always)]
@@ -60,13 +60,13 @@ impl Row {
     }
 
     #[inline(always)]
-    pub fn least(self) -> f32 {
-        self.fold(least)
+    pub fn min_element(self) -> f32 {
+        self.fold(min)
     }
 
     #[inline(always)]
-    pub fn most(self) -> f32 {
-        self.fold(most)
+    pub fn max_element(self) -> f32 {
+        self.fold(max)
     }
 
     /// A bit for each lane that is above zero.

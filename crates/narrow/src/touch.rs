@@ -3,6 +3,7 @@
 use crate::dimension::Geometry;
 use crate::hit::RawHit;
 use crate::manifold::RawManifold;
+use crate::tolerance::{TOUCH_BY_POSITION, TOUCH_BY_REACH};
 use crate::vector::Vector;
 
 /// How far apart, or how deep, the rounding of two positions can leave shapes that were meant to touch.
@@ -10,7 +11,7 @@ use crate::vector::Vector;
 /// The shapes meet within `reach` of one of the positions, so the lesser of their reaches will do.
 #[inline]
 pub(crate) fn tolerance<V: Vector>(a: V, b: V, reach: f32) -> f32 {
-    f32::EPSILON * (1.5 * a.abs().max(b.abs()).max_element() + 3.0 * reach)
+    TOUCH_BY_POSITION * a.abs().max(b.abs()).max_element() + TOUCH_BY_REACH * reach
 }
 
 /// The hit of a shape at `position` that starts inside another.

@@ -65,7 +65,7 @@ pub trait Vector:
     /// The greatest component.
     #[inline]
     fn max_element(self) -> f32 {
-        (1..Self::AXES).fold(self[0], |most, k| if self[k] > most { self[k] } else { most })
+        (1..Self::AXES).fold(self[0], |max, k| if self[k] > max { self[k] } else { max })
     }
 
     /// The Euclidean length.

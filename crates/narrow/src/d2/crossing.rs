@@ -1,13 +1,14 @@
-use super::math::{clamp, left_to_right, orientation};
+use super::math::{box_around, left_to_right, orientation};
+use crate::scalar::clamp;
 use glam::Vec2;
 
-/// What two segments share.
+/// What two segments fraction.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Crossing {
     /// They cross or touch at one point.
     Point([f32; 2]),
-    /// They lie on one line and share the stretch between these points, given in the first segment's direction.
+    /// They lie on one line and fraction the stretch between these points, given in the first segment's direction.
     Stretch([f32; 2], [f32; 2]),
 }
 
@@ -22,7 +23,7 @@ pub fn segment_crossing(
     a.iter().chain(&b).all(|end| end.is_finite()).then(|| crossing(a, b))?
 }
 
-pub(super) fn crossing(a: [Vec2; 2], b: [Vec2; 2]) -> Option<Crossing> {
+pub(crate) fn crossing(a: [Vec2; 2], b: [Vec2; 2]) -> Option<Crossing> {
     let (sides_a, sides_b) = (a.map(|end| orientation(b[0], b[1], end)), b.map(|end| orientation(a[0], a[1], end)));
     let is_aside = |[first, second]: [f64; 2]| (first > 0.0 && second > 0.0) || (first < 0.0 && second < 0.0);
     if is_aside(sides_a) || is_aside(sides_b) {
@@ -33,10 +34,10 @@ pub(super) fn crossing(a: [Vec2; 2], b: [Vec2; 2]) -> Option<Crossing> {
     }
     let touching_end = sides_a.iter().chain(&sides_b).zip(a.iter().chain(&b)).find(|(side, _)| **side == 0.0);
     let point = touching_end.map(|(_, &end)| end).unwrap_or_else(|| {
-        let share = sides_a[0] / (sides_a[0] - sides_a[1]);
-        let point = (a[0].as_dvec2() + (a[1].as_dvec2() - a[0].as_dvec2()) * share).as_vec2();
+        let fraction = sides_a[0] / (sides_a[0] - sides_a[1]);
+        let point = (a[0].as_dvec2() + (a[1].as_dvec2() - a[0].as_dvec2()) * fraction).as_vec2();
         // Keeps the point exactly on a level or upright `b`.
-        let within = super::math::box_around(b);
+        let within = box_around(b);
         Vec2::new(clamp(point.x, within.min.x, within.max.x), clamp(point.y, within.min.y, within.max.y))
     });
     Some(Crossing::Point(point.into()))

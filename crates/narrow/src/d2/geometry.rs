@@ -1,13 +1,15 @@
-use super::convex::Frame;
-use super::makeup::Makeup;
+//! The plane, as code that is written for both dimensions sees it.
+
+use super::affine::Isometry;
 use super::math::unrotate;
-use super::search::GO_ON;
-use super::shape::Kind;
-use super::tiles::View;
-use super::{Aabb, Manifold, Placed, Pose, RawClosest, RawHit, RawManifold, Shape, cast, nearest, pair, quick, sweep};
+use super::pose::Pose;
+use super::shapes::form::Form;
+use super::shapes::shape::{Kind, Shape};
+use super::shapes::tiles::view::TileView;
+use super::{Aabb, Manifold, Placed, RawClosest, RawHit, RawManifold, cast, dispatch, sweep, trace};
 use crate::Error;
 use crate::block::Block;
-use crate::dimension::{Dimension, Geometry, Region, Spine, sealed};
+use crate::dimension::{Dimension, Geometry, Region, Select, Spine, sealed};
 use crate::manifold::RawPoint;
 use crate::vector::sqrt;
 use alloc::sync::Arc;
@@ -80,12 +82,12 @@ impl Geometry for D2 {
 
     #[inline]
     fn as_ball(shape: &Shape) -> Option<f32> {
-        if let Kind::Ball { radius } = shape.0 { Some(radius) } else { None }
+        shape.as_ball()
     }
 
     #[inline]
     fn is_square(pose: &Pose) -> bool {
-        (pose.rotation.x == 0.0) | (pose.rotation.y == 0.0)
+        pose.is_square()
     }
 
     #[inline]
@@ -115,19 +117,20 @@ impl Geometry for D2 {
     #[inline]
     fn full_tiles(map: Placed<'_>, region: &Aabb, mover: &Block<Vec2>, each: impl FnMut(Aabb, u32)) -> bool {
         let Kind::Tiles(tiles) = &map.shape.0 else { return false };
-        map.pose.rotation == Vec2::X && View::new(tiles, map.select).full_tiles(map.pose.position, region, mover, each)
+        map.pose.rotation == Vec2::X
+            && TileView::new(tiles, map.select).full_tiles(map.pose.position, region, mover, each)
     }
 
     #[inline]
     fn class(shape: &Shape) -> u8 {
-        match shape.0 {
+        match shape.source().0.0 {
             Kind::Ball { .. } => 0,
             Kind::Rect { .. } => 1,
             Kind::Rod { .. } => 2,
             Kind::Polygon(_) => 3,
             Kind::Compound(_) => 4,
             Kind::Contour(_) => 5,
-            Kind::Tiles(_) => 6,
+            _ => 6,
         }
     }
 
@@ -161,29 +164,19 @@ impl Geometry for D2 {
 
     #[inline]
     fn spine(shape: &Shape) -> Option<Spine<Vec2>> {
-        match &shape.0 {
-            Kind::Rect { half } if half.max_element() >= 16.0 * half.min_element() => {
-                let end = if half.x > half.y { half.with_y(0.0) } else { half.with_x(0.0) };
-                Some(Spine { ends: [-end, end], radius: half.min_element() })
-            }
-            &Kind::Rod { half, radius } if half.length_squared() >= 225.0 * radius * radius => {
-                Some(Spine { ends: [-half, half], radius })
-            }
-            Kind::Polygon(polygon) => polygon.spine,
-            _ => None,
-        }
+        shape.spine()
     }
 
     #[inline]
     fn regions(shape: &Shape) -> &[Region] {
-        if let Kind::Tiles(tiles) = &shape.0 { &tiles.palette.regions } else { &[] }
+        if let Kind::Tiles(tiles) = &shape.0 { &tiles.grid.palette.regions } else { &[] }
     }
 
     #[inline]
     fn one_way(shape: &Shape, part: u32) -> Option<Vec2> {
-        match &shape.0 {
-            Kind::Contour(contour) => contour.front_of(part),
-            Kind::Tiles(tiles) => tiles.one_way(part),
+        match Form::of(shape, Select::All) {
+            Form::Contour(view) => view.front_of(part),
+            Form::Tiles(view) => view.front_of(part),
             _ => None,
         }
     }
@@ -205,13 +198,7 @@ impl Geometry for D2 {
 
     #[inline]
     fn is_same(a: &Shape, b: &Shape) -> bool {
-        match (&a.0, &b.0) {
-            (Kind::Polygon(a), Kind::Polygon(b)) => Arc::ptr_eq(a, b),
-            (Kind::Compound(a), Kind::Compound(b)) => Arc::ptr_eq(a, b),
-            (Kind::Contour(a), Kind::Contour(b)) => Arc::ptr_eq(a, b),
-            (Kind::Tiles(a), Kind::Tiles(b)) => Arc::ptr_eq(a, b),
-            _ => a == b,
-        }
+        a.is_same(b)
     }
 
     #[inline]
@@ -220,41 +207,30 @@ impl Geometry for D2 {
     }
 
     fn trace(shape: Placed<'_>, line: &mut dyn FnMut(Vec2, Vec2)) {
-        match Makeup::of(&shape) {
-            Makeup::Convex(convex) => convex.trace(line),
-            Makeup::Compound(_) => {
-                shape.shape.leaves().for_each(|leaf| Self::trace(Placed::whole(leaf, shape.pose), line))
-            }
-            Makeup::Surface(boundary) => {
-                boundary.get().facets(&boundary.get().bounds().grown(shape.shape.reach().into()), &mut |facet| {
-                    facet.shape.within(&Frame::of(&shape.pose)).trace(line);
-                    GO_ON
-                })
-            }
-        }
+        trace::trace(&Form::of(shape.shape, shape.select), &Isometry::of(&shape.pose), line);
     }
 
     #[inline]
     fn contact(a: Placed<'_>, b: Placed<'_>, margin: f32) -> Option<RawManifold> {
-        pair::contact(a, b, margin)
+        dispatch::contact(&a, &b, margin).map(|found| found.0)
     }
 
     #[inline(always)]
     fn overlap(a: Placed<'_>, b: Placed<'_>) -> Option<Manifold> {
-        quick::contact(&a, &b, 0.0)
+        dispatch::contact(&a, &b, 0.0)
     }
 
     #[inline]
     fn overlaps(a: Placed<'_>, b: Placed<'_>) -> bool {
-        super::overlap::overlaps(&a, &b)
+        dispatch::overlaps(&a, &b)
     }
 
     fn manifolds(a: Placed<'_>, b: Placed<'_>, margin: f32, each: &mut dyn FnMut(RawManifold)) {
-        pair::manifolds(&a, &b, margin, each);
+        dispatch::manifolds(&a, &b, margin, each);
     }
 
     fn closest(a: Placed<'_>, b: Placed<'_>, limit: f32) -> Option<RawClosest> {
-        nearest::closest(&a, &b, limit)
+        dispatch::closest(&a, &b, limit)
     }
 
     #[inline]

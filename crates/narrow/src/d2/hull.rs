@@ -1,45 +1,62 @@
 //! Convex hulls, and the check that a ring of points is one.
 
-use super::math::{double_area, left_to_right, length, most, nearest_on_segment, orientation};
+use super::Aabb;
+use super::affine::Affine;
+use super::math::{box_around, double_area, left_to_right, length, nearest_on_segment, orientation};
 use crate::check::Shown;
 use crate::error::error;
-use crate::{Error, ErrorKind};
+use crate::scalar::{max, sqrt};
+use crate::tolerance::plane::IN_LINE;
+use crate::{Error, ErrorKind, check};
 use alloc::vec::Vec;
-use glam::Vec2;
+use glam::{DVec2, Vec2};
+use smallvec::SmallVec;
+
+/// Points that stay off the heap if they are no more than those of a stretched capsule or rounded box.
+pub(crate) type Ring = SmallVec<[Vec2; 96]>;
 
 /// The corners of the hull, counter-clockwise from the leftmost. Collinear points give two, and equal points one.
-pub(super) fn hull_of(points: &[Vec2]) -> Vec<Vec2> {
-    let mut sorted = points.to_vec();
+///
+/// Andrew's monotone chain: of the sorted points, keep those that turn left, once forwards and once back.
+pub(crate) fn hull_of(points: impl IntoIterator<Item = Vec2>) -> Ring {
+    let mut sorted: Ring = points.into_iter().collect();
     sorted.sort_unstable_by(|&a, &b| left_to_right(a, b));
     sorted.dedup();
     if sorted.len() < 3 {
         return sorted;
     }
-    let mut corners = half_hull(sorted.iter());
-    corners.extend(half_hull(sorted.iter().rev()));
+    let mut corners = Ring::new();
+    for _ in 0..2 {
+        let start = corners.len();
+        for &point in &sorted {
+            while matches!(corners[start..], [.., a, b] if orientation(a, b, point) <= 0.0) {
+                corners.pop();
+            }
+            corners.push(point);
+        }
+        corners.pop();
+        sorted.reverse();
+    }
     corners
 }
 
-/// The corners that turn left on the way through sorted points, without the last.
-fn half_hull<'a>(sorted: impl Iterator<Item = &'a Vec2>) -> Vec<Vec2> {
-    let mut corners = Vec::new();
-    for &point in sorted {
-        while matches!(corners[..], [.., a, b] if orientation(a, b, point) <= 0.0) {
-            corners.pop();
-        }
-        corners.push(point);
-    }
-    corners.pop();
-    corners
+/// The tight box around the image of a hull and all within `radius` of it. The image of a circle spans, along each axis,
+/// its radius times the length of that row of the map.
+pub(crate) fn hull_bounds(corners: &[Vec2], radius: f32, map: &Affine) -> Aabb {
+    let core = box_around(corners.iter().map(|&corner| map.point(corner).as_vec2()));
+    let rows = || (map.x * map.x + map.y * map.y).map(sqrt);
+    let scale = if radius == 0.0 { DVec2::ZERO } else { map.even_scale().map_or_else(rows, DVec2::splat) };
+    let half = (scale * f64::from(radius)).as_vec2();
+    Aabb { min: core.min - half, max: core.max + half }
 }
 
 /// Refuses a ring that does not go once round its hull, give or take the rounding of its points.
-pub(super) fn check_follows(ring: &[Vec2], hull: &[Vec2]) -> Result<(), Error> {
+pub(crate) fn check_follows(ring: &[Vec2], hull: &[Vec2]) -> Result<(), Error> {
     if hull.len() < 3 || ring == hull {
         return Ok(());
     }
-    let size = hull.iter().fold(0.0, |size, corner| most(size, corner.abs().max_element()));
-    let rounding = f64::from(4.0 * f32::EPSILON * size);
+    let size = hull.iter().fold(0.0, |size, corner| max(size, corner.abs().max_element()));
+    let rounding = f64::from(IN_LINE * size);
     let corner = |k: usize| hull[k % hull.len()].as_dvec2();
     let step = if double_area(ring) < 0.0 { ring.len() - 1 } else { 1 };
     let mut index = ring.iter().position(|&point| point == hull[0]).unwrap_or(0);
@@ -63,4 +80,10 @@ pub(super) fn check_follows(ring: &[Vec2], hull: &[Vec2]) -> Result<(), Error> {
         previous = point;
     }
     Ok(())
+}
+
+/// Refuses a point that is not finite or is past the limit.
+pub(crate) fn checked_points<P: Copy + Into<[f32; 2]>>(points: &[P]) -> Result<Vec<Vec2>, Error> {
+    let checked = |(index, &point): (usize, &P)| check::point(format_args!("point {index}"), Vec2::from(point.into()));
+    points.iter().enumerate().map(checked).collect()
 }

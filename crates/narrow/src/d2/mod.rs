@@ -1,44 +1,37 @@
 //! Shapes and tests in the plane.
 
-// First, so that the page of `Shape` opens with circles and rectangles.
-mod shape;
+// Each layer imports only those before it.
 
-mod cast;
-mod compound;
-mod contour;
-mod convex;
+// Arithmetic.
+mod affine;
 mod crossing;
-mod envelope;
-mod gap;
-mod geometry;
 mod hull;
-mod makeup;
 mod math;
-mod minkowski;
-mod nearest;
-mod overlap;
-mod pair;
-mod passage;
-mod pieces;
-mod polygon;
 mod pose;
-mod quick;
-#[cfg(feature = "serde")]
-mod saving;
-mod seam;
-mod search;
-mod strikes;
+
+// What shapes store, and how they are built and placed.
+mod shapes;
+
+// Routines for two convex shapes.
+mod convex;
+
+// Routines for shapes of several parts, seen as their boundary.
 mod surface;
+
+// Which routine serves which pair.
+mod dispatch;
+
+// Calls that are made of several of those.
+mod brush;
+mod cast;
+mod geometry;
 mod sweep;
-mod thickness;
-mod tiles;
-mod turning;
-mod warp;
+mod trace;
 
 pub use crossing::{Crossing, segment_crossing};
 pub use geometry::D2;
 pub use pose::Pose;
-pub use shape::Shape;
-pub use tiles::{Tile, TileKind};
+pub use shapes::shape::Shape;
+pub use shapes::tiles::tile::{Tile, TileKind};
 
 crate::query::queries!(D2, [f32; 2]);

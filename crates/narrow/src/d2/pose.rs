@@ -1,7 +1,9 @@
-use super::math::{length, unrotate};
-use crate::check::{self, Shown};
+use super::math::{cos_sin, length, unrotate};
+use crate::check::Shown;
 use crate::error::error;
-use crate::{Error, ErrorKind};
+use crate::tolerance::EPSILON;
+use crate::tolerance::plane::UNIT_ROTATION;
+use crate::{Error, ErrorKind, check};
 use core::f64::consts::{FRAC_2_PI, FRAC_PI_2};
 use glam::{DVec2, Vec2};
 
@@ -11,8 +13,8 @@ use glam::{DVec2, Vec2};
 /// a test between two shapes finds nothing there.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pose {
-    pub(super) position: Vec2,
-    pub(super) rotation: Vec2,
+    pub(crate) position: Vec2,
+    pub(crate) rotation: Vec2,
 }
 
 impl Pose {
@@ -62,13 +64,19 @@ impl Pose {
         unrotate(self.rotation, Vec2::from(world.into()) - self.position).into()
     }
 
+    /// Whether it turns by whole quarters.
     #[inline]
-    pub(super) fn is_valid(&self) -> bool {
+    pub(crate) fn is_square(&self) -> bool {
+        (self.rotation.x == 0.0) | (self.rotation.y == 0.0)
+    }
+
+    #[inline]
+    pub(crate) fn is_valid(&self) -> bool {
         check::is_in_range(self.position) & is_unit(self.rotation)
     }
 
     #[inline]
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         if self.is_valid() { Ok(()) } else { Err(self.fault()) }
     }
 
@@ -82,12 +90,12 @@ impl Pose {
     }
 
     /// The angle of the shorter turn to `other`.
-    pub(super) fn angle_to(&self, other: &Self) -> f64 {
+    pub(crate) fn angle_to(&self, other: &Self) -> f64 {
         let (from, to) = (self.rotation.as_dvec2(), other.rotation.as_dvec2());
         libm::atan2(from.perp_dot(to) + 0.0, from.dot(to))
     }
 
-    pub(super) fn interpolate(&self, end: &Self, time: f32) -> Self {
+    pub(crate) fn interpolate(&self, end: &Self, time: f32) -> Self {
         if time <= 0.0 || time >= 1.0 {
             return if time <= 0.0 { *self } else { *end };
         }
@@ -115,7 +123,7 @@ impl<P: Into<[f32; 2]>> From<P> for Pose {
 
 #[inline]
 fn is_unit(rotation: Vec2) -> bool {
-    (rotation.length_squared() - 1.0).abs() <= 3.0 * f32::EPSILON
+    (rotation.length_squared() - 1.0).abs() <= UNIT_ROTATION
 }
 
 /// A rotation with no direction is kept, so that the error can name it.
@@ -123,11 +131,6 @@ fn is_unit(rotation: Vec2) -> bool {
 fn normalised(rotation: Vec2) -> Vec2 {
     let unit = (rotation.as_dvec2() / length(rotation.as_dvec2())).as_vec2();
     if unit.is_finite() { unit } else { rotation }
-}
-
-pub(super) fn cos_sin(radians: f64) -> DVec2 {
-    let (sin, cos) = libm::sincos(radians);
-    DVec2::new(cos, sin)
 }
 
 /// The cosine and sine, from sums and products alone, so that every target gives the same bits.
@@ -141,7 +144,7 @@ fn rotation_of(radians: f32) -> Vec2 {
         return rotation_of_many_turns(radians);
     }
     let rest = quarters - ((quarters + ROUNDER) - ROUNDER);
-    let is_quarter_turn = (quarters.abs() < 17.0) & (rest.abs() <= f64::from(f32::EPSILON) * quarters.abs());
+    let is_quarter_turn = (quarters.abs() < 17.0) & (rest.abs() <= EPSILON * quarters.abs());
     let angle = if is_quarter_turn { 0.0 } else { rest * FRAC_PI_2 };
     // Within an eighth of a turn, these terms of the two series leave less than a hundredth of the last place.
     let (square, term) = (angle * angle, |cos: f64, sin: f64| DVec2::new(1.0 / cos, 1.0 / sin));

@@ -29,10 +29,20 @@ pub fn solid(dice: &mut Dice) -> Shape {
     Shape::pixel_mask([6, 6], &alpha, dice.rng.u8(60..200), 1).unwrap().offset([-3.0; 2]).unwrap()
 }
 
+/// Or a compound of shapes that may overlap.
+fn solid_or_heap(dice: &mut Dice) -> Shape {
+    if dice.rng.u8(..3) > 0 {
+        return solid(dice);
+    }
+    let part =
+        |dice: &mut Dice| (if dice.rng.u8(..5) == 0 { outline(dice).0 } else { dice.model().shape }, dice.pose(3));
+    Shape::compound(&(0..dice.rng.usize(2..6)).map(|_| part(dice)).collect::<Vec<_>>()).unwrap()
+}
+
 #[test]
 fn a_concave_shape_is_met_where_its_first_piece_is() {
     for_seeds(1_000, |dice| {
-        let (b, pose_b) = (solid(dice), dice.pose(1));
+        let (b, pose_b) = (solid_or_heap(dice), dice.pose(1));
         let others = [solid(dice), dice.model().shape, dice.model().shape, Shape::point(), Shape::point()];
         for a in &others {
             let (pose_a, [x, y], pieces) = (dice.pose(9), dice.point(4), [a.convex_pieces(), b.convex_pieces()]);
@@ -108,7 +118,7 @@ fn a_shape_that_turns_past_a_concave_one_stops_before_it_sinks_in() {
 #[test]
 fn a_shape_that_has_just_sunk_in_is_no_deeper_than_it_went() {
     for_seeds(4_000, |dice| {
-        let (a, b, pose_a, pose_b) = (dice.model().shape, solid(dice), dice.pose(10), dice.pose(1));
+        let (a, b, pose_a, pose_b) = (dice.model().shape, solid_or_heap(dice), dice.pose(10), dice.pose(1));
         let delta = moved(dice.point(4).into(), pose_a.position(), -1.0).position();
         let Some(hit) = cast_shape(&a, pose_a, delta, &b, pose_b).filter(|hit| !hit.started_inside()) else { return };
         let sunk = moved(Pose::from_cos_sin(hit.position(), pose_a.cos_sin()), delta, 1.0 / 4096.0);

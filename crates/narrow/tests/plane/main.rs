@@ -8,6 +8,7 @@ mod convex;
 mod model;
 mod outlines;
 mod parts;
+mod placed;
 #[cfg(feature = "serde")]
 mod saving;
 mod seams;

@@ -1,5 +1,6 @@
 //! Compounds, ellipses, and shapes made from others.
 
+use crate::casts::moved;
 use crate::model::{Dice, assert_near, for_seeds, wide};
 use crate::outlines::edges;
 use raak_narrow::ErrorKind;
@@ -47,10 +48,19 @@ fn a_compound_answers_as_the_best_of_its_parts() {
             &|shape, pose| cast_shape(&other, from, delta, shape, pose).map_or(0.2, |hit| hit.time() / 10.0),
             &|shape, pose| cast_shape(shape, pose, delta, &other, from).map_or(0.2, |hit| hit.time() / 10.0),
         ];
-        for ask in asks {
+        // The way out of one part is that of the whole only if it leaves the others too.
+        let overlap = contact(&compound, pose, &other, from);
+        let deepest = parts.iter().filter_map(|(shape, local)| contact(shape, in_world(local), &other, from));
+        let deepest = deepest.max_by(|a, b| a.depth().total_cmp(&b.depth()));
+        assert_eq!(overlap.is_some(), deepest.is_some(), "{parts:?}");
+        let is_freed = deepest.is_none_or(|it| {
+            let freed = moved(from, it.normal(), it.depth() + 1e-4);
+            parts.iter().all(|(shape, local)| !overlaps(shape, in_world(local), &other, freed))
+        });
+        for ask in &asks[usize::from(!is_freed)..] {
             assert_near(ask(&compound, pose), each(ask).into_iter().fold(f32::MAX, f32::min), &parts);
         }
-        if let Some(manifold) = contact(&compound, pose, &other, from) {
+        if let Some(manifold) = overlap.filter(|_| is_freed) {
             assert_near(each(asks[0])[manifold.part_a() as usize], -manifold.depth(), &parts);
         }
         assert_near(

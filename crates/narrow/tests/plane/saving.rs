@@ -57,10 +57,17 @@ fn what_the_first_release_saved_still_loads() {
 
 #[test]
 fn damaged_data_is_refused_or_loads_as_a_working_shape() {
-    assert!((0..POSTCARD.len()).all(|end| postcard::from_bytes::<(Shape, Pose)>(&POSTCARD[..end]).is_err()));
+    // Today the sample is saved with links.
+    for saved in [POSTCARD, &postcard::to_allocvec(&sample()).unwrap()] {
+        damage(saved);
+    }
+}
+
+fn damage(saved: &[u8]) {
+    assert!((0..saved.len()).all(|end| postcard::from_bytes::<(Shape, Pose)>(&saved[..end]).is_err()));
     for_seeds(10_000, |dice| {
-        let mut bytes = POSTCARD.to_vec();
-        (0..dice.rng.u8(1..4)).for_each(|_| bytes[dice.rng.usize(..POSTCARD.len())] = dice.rng.u8(..));
+        let mut bytes = saved.to_vec();
+        (0..dice.rng.u8(1..4)).for_each(|_| bytes[dice.rng.usize(..saved.len())] = dice.rng.u8(..));
         if let Ok((shape, pose)) = postcard::from_bytes::<(Shape, Pose)>(&bytes) {
             let hit = cast_shape(&dice.model().shape, dice.pose(9), dice.point(9), &shape, pose);
             assert!(
@@ -82,4 +89,22 @@ fn loading_says_what_is_wrong() {
         assert!(message.contains(cause), "{message}");
     }
     assert!(serde_json::from_str::<Pose>(r#"{"position":[0,0],"cos_sin":[0,0]}"#).is_err());
+}
+
+#[test]
+fn a_link_to_a_shape_that_is_not_before_it_or_by_a_flat_map_is_refused() {
+    let linked = |place: u32, source: u32, y: f32| {
+        let chain = r#"{"chain":{"points":[[0,0],[1,0]],"closed":false,"front":"both"}}"#;
+        let link = format!(r#"[{place},{{"placed":{{"source":{source},"map":[[2,0],[0,{y}],[0,1]]}}}}]"#);
+        serde_json::from_str::<Shape>(&format!(r#"{{"linked":{{"shapes":[{chain}],"links":[{link}]}}}}"#))
+    };
+    assert_eq!(linked(1, 0, 1.0).unwrap(), Shape::chain(&[[0.0, 1.0], [2.0, 1.0]]).unwrap());
+    for (result, cause) in [
+        (linked(1, 1, 1.0), "an earlier one"),
+        (linked(2, 0, 1.0), "is for shape 2"),
+        (linked(1, 0, 0.0), "scaled by 0"),
+    ] {
+        let message = result.unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
 }

@@ -58,6 +58,29 @@ fn split_segment(_: &mut Dice) -> (Model, Shape) {
     (model_of(&points), Shape::chain(&points).unwrap())
 }
 
+/// A rectangle of boxes and triangles that abut or overlap, perhaps placed.
+fn split_compound(dice: &mut Dice) -> (Model, Shape) {
+    let (mut parts, half) = (Vec::new(), [dice.rng.i32(1..4), dice.rng.i32(1..3)]);
+    for (x, y) in (-half[0]..half[0]).flat_map(|x| (-half[1]..half[1]).map(move |y| (x, y))) {
+        let (at, width) = ([x as f32, y as f32], dice.rng.i32(1..=2).min(half[0] - x) as f32);
+        let corners = [[0.0, 0.0], [width, 0.0], [width, 1.0], [0.0, 1.0]];
+        let halves = [0, 2].map(|k| Shape::polygon(&[0, 1, 2].map(|j| corners[(j + k) % 4])));
+        match dice.rng.u8(..4) {
+            0 => parts.extend(halves.map(|half| (half.unwrap(), at))),
+            1 => parts.push((Shape::outline(&corners).unwrap(), at)),
+            _ => parts.push((Shape::polygon(&corners).unwrap(), at)),
+        }
+    }
+    let factors = dice.rng.choice([[1.0, 1.0], [-1.0, 1.0], [0.5, -2.0]]).unwrap();
+    let [w, h] = [0, 1].map(|k| half[k] as f32 * factors[k]);
+    (model_of(&[[-w, -h], [w, -h], [w, h], [-w, h]]), Shape::compound(&parts).unwrap().scaled(factors).unwrap())
+}
+
+/// A compound is one whole only for a convex shape.
+fn whole_and_any_parts(dice: &mut Dice) -> (Model, Shape) {
+    if dice.rng.u8(..4) == 0 { split_compound(dice) } else { whole_and_parts(dice) }
+}
+
 fn whole_and_parts(dice: &mut Dice) -> (Model, Shape) {
     [tiled_slab, tiled_slab, tiled_ramp, split_outline, split_outline, split_segment][dice.rng.usize(..6)](dice)
 }
@@ -65,7 +88,7 @@ fn whole_and_parts(dice: &mut Dice) -> (Model, Shape) {
 #[test]
 fn parts_that_form_a_convex_shape_have_its_manifold_and_distance() {
     for_seeds(30_000, |dice| {
-        let ((whole, parts), pose_b) = (whole_and_parts(dice), dice.pose(1));
+        let ((whole, parts), pose_b) = (whole_and_any_parts(dice), dice.pose(1));
         let (a, pose_a, margin) = (dice.model(), dice.pose(5), [0.0, 0.0, 0.75, -0.25][dice.rng.usize(..4)]);
         let against =
             |b| D2::contact(Placed::whole(&a.shape, pose_a), Placed::whole(b, pose_b), margin).map(|raw| raw.wrapped());
@@ -89,7 +112,7 @@ fn parts_that_form_a_convex_shape_have_its_manifold_and_distance() {
 #[test]
 fn parts_that_form_a_convex_shape_stop_a_cast_as_it_does() {
     for_seeds(30_000, |dice| {
-        let ((whole, parts), pose_b) = (whole_and_parts(dice), dice.pose(1));
+        let ((whole, parts), pose_b) = (whole_and_any_parts(dice), dice.pose(1));
         let (a, pose_a) = (if dice.rng.u8(..4) == 0 { Model::point() } else { dice.model() }, dice.pose(7));
         let delta = if dice.rng.bool() { dice.point(12) } else { dice.point(1).map(|x| x * 12.0) };
         let [expected, found] = [&whole.shape, &parts].map(|b| cast_shape(&a.shape, pose_a, delta, b, pose_b));
@@ -125,7 +148,7 @@ fn two_shapes_of_parts_overlap_and_meet_as_their_wholes_do() {
 fn parts_that_form_a_convex_shape_stop_a_turning_sweep_as_it_does() {
     for_seeds(2_000, |dice| {
         dice.lattice = false;
-        let ((whole, parts), a, way_a) = (whole_and_parts(dice), dice.model(), [dice.pose(9), dice.pose(9)]);
+        let ((whole, parts), a, way_a) = (whole_and_any_parts(dice), dice.model(), [dice.pose(9), dice.pose(9)]);
         let way_b = if dice.rng.bool() { [dice.pose(2), dice.pose(2)] } else { [dice.pose(2); 2] };
         let [expected, found] =
             [&whole.shape, &parts].map(|b| time_of_impact(&a.shape, way_a[0], way_a[1], b, way_b[0], way_b[1]));
@@ -138,8 +161,8 @@ fn parts_that_form_a_convex_shape_stop_a_turning_sweep_as_it_does() {
     });
 }
 
-/// A floor with its top at y = 0 from x = 0 to 1600, and a wall from there on, in three forms.
-fn floors() -> [Shape; 3] {
+/// A floor with its top at y = 0 from x = 0 to 1600, and a wall from there on, in four forms.
+fn floors() -> [Shape; 4] {
     let tiles: Vec<_> =
         (0..104 * 8).map(|k| if k / 104 < 4 || k % 104 >= 100 { Tile::new(0) } else { Tile::EMPTY }).collect();
     let map = Shape::tile_map([104, 8], [16.0; 2], &[TileKind::full()], &tiles).unwrap().offset([0.0, -64.0]).unwrap();
@@ -147,7 +170,8 @@ fn floors() -> [Shape; 3] {
     points.push([1600.0, 64.0]);
     let chain = Shape::chain(&points).unwrap().one_sided().unwrap();
     points.extend([[1664.0, 64.0], [1664.0, -64.0], [0.0, -64.0]]);
-    [map, Shape::outline(&points).unwrap(), chain]
+    let blocks: Vec<_> = map.convex_pieces().into_iter().map(|block| (block, [0.0; 2])).collect();
+    [map, Shape::outline(&points).unwrap(), Shape::compound(&blocks).unwrap(), chain]
 }
 
 /// Each reaches 12 below its origin.
@@ -271,7 +295,7 @@ fn what_slides_along_a_floor_stops_at_the_wall() {
 #[test]
 fn a_point_or_a_segment_on_an_inner_edge_overlaps() {
     let lying = Shape::segment([-8.0, 0.0], [8.0, 0.0]).unwrap();
-    for floor in &floors()[..2] {
+    for floor in &floors()[..3] {
         let way_out = |shape: &Shape, at| {
             contact(floor, [0.0; 2], shape, at).map(|manifold| (manifold.normal(), manifold.depth()))
         };
@@ -280,5 +304,45 @@ fn a_point_or_a_segment_on_an_inner_edge_overlaps() {
         assert_eq!(way_out(&lying, [1596.0, 0.0]), Some(([-1.0, 0.0], 4.0)));
         assert_eq!(way_out(&lying, [1612.0, 0.0]), Some(([-1.0, 0.0], 20.0)));
         assert_eq!(way_out(&lying, [800.0, 0.0]), None);
+    }
+}
+
+#[test]
+fn a_tilted_floor_of_boxes_that_abut_or_overlap_is_one_slab() {
+    for_seeds(1_000, |dice| {
+        let (tilt, size) = (dice.pose(0), dice.rng.choice([0.1, 1.0 / 3.0, 17.7]).unwrap());
+        let extra = dice.rng.choice([0.0, 0.001, 0.01, 0.5]).unwrap();
+        let block = Shape::rect(size * (1.0 + extra), size).unwrap();
+        let place = |k: i32| Pose::from_cos_sin(tilt.to_world([k as f32 * size, -0.5 * size]), tilt.cos_sin());
+        let floor = Shape::compound(&(-6..=6).map(|k| (block.clone(), place(k))).collect::<Vec<_>>()).unwrap();
+        let (up, foot) = (wide(tilt.cos_sin()).perp(), Shape::rect(0.3 * size, size).unwrap());
+        for seam in (-5..5).map(|k| (k as f32 + 0.5) * size) {
+            let down: [f32; 2] = (up * f64::from(-2.0 * size)).as_vec2().into();
+            let hit = cast_ray(tilt.to_world([seam, size]), down, &floor, [0.0; 2]).expect("no seam is open");
+            assert_near(wide(hit.normal()).distance(up), 0.0, &hit);
+            assert_near(hit.time(), 0.5, &hit);
+            // Only just over the seam, the shortest way out of the next box is back.
+            let at =
+                Pose::from_cos_sin(tilt.to_world([seam - (0.14 + 0.5 * extra) * size, 0.4 * size]), tilt.cos_sin());
+            D2::manifolds(Placed::whole(&floor, Pose::IDENTITY), Placed::whole(&foot, at), 0.0, &mut |manifold| {
+                assert_near(wide(manifold.normal).distance(up), 0.0, &manifold);
+                assert_near(manifold.depth() / size, 0.1, &manifold);
+            });
+            assert!(overlaps(&floor, [0.0; 2], &foot, at));
+        }
+    });
+}
+
+#[test]
+fn a_shape_that_is_sunk_in_a_floor_meets_no_inner_side() {
+    for (floor, walker) in floors().iter().flat_map(|floor| walkers().map(|walker| (floor, walker))) {
+        for height in [7.0, -3.0, -30.0] {
+            let (walker, floor) =
+                (Placed::whole(&walker, [100.0, height].into()), Placed::whole(floor, Pose::IDENTITY));
+            D2::cast_parts(walker, [200.0, 0.0].into(), floor, &mut |hit| {
+                assert!(hit.started_inside && hit.normal.x == 0.0, "{hit:?}");
+                1.0
+            });
+        }
     }
 }

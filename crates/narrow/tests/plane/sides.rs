@@ -242,3 +242,28 @@ fn a_spike_does_not_slip_between_tiles_that_meet_at_a_corner() {
         }
     }
 }
+
+#[test]
+fn a_cast_between_one_sided_chains_asks_that_each_has_its_middle_in_front_of_the_other() {
+    let edge = |ends: [[f32; 2]; 2]| Shape::chain(&ends).unwrap().one_sided().unwrap();
+    let ledge = edge([[-4.0, 0.0], [4.0, 0.0]]);
+    // Each lands on the ledge with its lower end. Only the last has the ledge's middle in front of it.
+    for (ends, time) in
+        [([[4.0, 1.0], [2.0, 0.0]], None), ([[0.0, 1.0], [2.0, 0.0]], None), ([[2.0, 0.0], [0.0, 1.0]], Some(0.5))]
+    {
+        // The order in which a pair is tested goes by the positions.
+        for shift in [-10.0, 10.0] {
+            let (rod, from) = (edge(ends.map(|[x, y]| [x - shift, y])), [shift, 2.0]);
+            assert_eq!(
+                cast_shape(&rod, from, [0.0, -4.0], &ledge, [0.0; 2]).map(|hit| hit.time()),
+                time,
+                "{ends:?} {shift}"
+            );
+            assert_eq!(
+                cast_shape(&ledge, [0.0; 2], [0.0, 4.0], &rod, from).map(|hit| hit.time()),
+                time,
+                "{ends:?} {shift}"
+            );
+        }
+    }
+}

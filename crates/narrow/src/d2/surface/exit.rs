@@ -1,15 +1,18 @@
 //! The shortest way out for a shape that is sunk too deep for any one facet to tell.
 
-use super::{Facet, Side, Surface, widen};
-use crate::d2::convex::Convex;
-use crate::d2::gap::Gap;
-use crate::d2::math::{clamp, least, length, most, outward, sqrt};
-use crate::d2::search::Search;
+use super::facet::{Facet, Side, Surface};
+use super::nearest::widen;
+use crate::d2::convex::gap::Gap;
+use crate::d2::math::{length, outward};
+use crate::d2::shapes::convex::Convex;
+use crate::d2::shapes::search::Search;
+use crate::scalar::{clamp, max, min, sqrt};
+use crate::tolerance::plane::{FLAT, PADDING, PAST_GRAINS, PROBE_GRAINS, TIE};
 use glam::DVec2;
 
 /// A move of the shape along a normal of the boundary, which leaves it resting on a face or a corner.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Exit {
+pub(crate) struct Exit {
     pub gap: Gap,
     /// The other end of the stretch that comes to rest, on the shape.
     pub far_end: Option<DVec2>,
@@ -21,24 +24,24 @@ pub(super) struct Exit {
 impl Exit {
     /// Of two that are as long, the one that needs no move sideways comes first.
     fn length(&self) -> f64 {
-        sqrt(self.gap.distance * self.gap.distance + self.aside * self.aside * 1.000_001)
+        sqrt(self.gap.distance * self.gap.distance + self.aside * self.aside * (1.0 + PADDING))
     }
 
     /// Out through the face of a facet.
     pub fn by_face(shape: &Convex<'_>, facet: &Facet<'_>, normal: DVec2) -> Self {
-        let (along, corners) = (normal.perp(), (0..shape.corners().len()).map(|k| (k, shape.corner(k))));
+        let (along, corners) = (normal.perp(), (0..shape.len()).map(|k| (k, shape.corner(k))));
         let lower = |a: (usize, DVec2), b: (usize, DVec2)| if b.1.dot(normal) < a.1.dot(normal) { b } else { a };
         let (index, tip) = corners.fold((0, shape.corner(0)), lower);
         let place = |point: DVec2| (point - tip).dot(along);
-        let level = shape
+        let flat = shape
             .beside(index)
             .map(|k| shape.corner(k))
-            .map(|p| if (p - tip).dot(normal) <= 1e-7 * place(p).abs() { place(p) } else { 0.0 });
-        let (low, high) = (least(least(level[0], level[1]), 0.0), most(most(level[0], level[1]), 0.0));
+            .map(|p| if (p - tip).dot(normal) <= FLAT * place(p).abs() { place(p) } else { 0.0 });
+        let (low, high) = (min(min(flat[0], flat[1]), 0.0), max(max(flat[0], flat[1]), 0.0));
         let ends = [0, 1].map(|k| place(facet.shape.corner(k)));
-        let (start, end) = (least(ends[0], ends[1]), most(ends[0], ends[1]));
+        let (start, end) = (min(ends[0], ends[1]), max(ends[0], ends[1]));
         // Beside a facet is a hollow corner, or a better facet. To leave a hollow corner, all of the shape must pass it.
-        let ((back, front), origin) = (shape.shadow(along), place(shape.frame.origin));
+        let ((back, front), origin) = (shape.shadow(along), place(shape.map.origin));
         let (aside, stretch) = match (high < start, low > end) {
             (true, _) => (start - (origin + back), [0.0; 2]),
             (_, true) => ((origin + front) - end, [0.0; 2]),
@@ -56,7 +59,7 @@ impl Exit {
     fn by_corner(shape: &Convex<'_>, index: usize, corner: DVec2, part: u32) -> Option<Self> {
         let from = shape.corner(index);
         let run = shape.corner(shape.beside(index)[1]) - from;
-        (run != DVec2::ZERO && (-1e-9..=1.0 + 1e-9).contains(&(run.dot(corner - from) / run.length_squared()))).then(
+        (run != DVec2::ZERO && (-TIE..=1.0 + TIE).contains(&(run.dot(corner - from) / run.length_squared()))).then(
             || {
                 let (normal, distance) = (outward(run), (corner - from).perp_dot(run) / length(run) - shape.radius);
                 let gap = Gap { distance, normal, point: corner - normal * distance, face: None };
@@ -69,7 +72,7 @@ impl Exit {
 /// A point that the shape and the solid share. A way out must have it behind its line, which a far side never does
 /// before a near one.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Witness {
+pub(crate) struct Witness {
     pub point: DVec2,
     pub is_soft: bool,
     /// Whether the shape is known to overlap, although it may lie on the line of a face.
@@ -89,29 +92,32 @@ impl Witness {
     /// The middle of the stretch of a facet that is in the shape's core.
     pub fn crossing(shape: &Convex<'_>, surface: &dyn Surface, facet: &Facet<'_>) -> Self {
         let (start, run) = (facet.shape.corner(0), facet.shape.corner(1) - facet.shape.corner(0));
-        let ((back, front), origin) = (shape.shadow(run), (shape.frame.origin - start).dot(run));
+        let ((back, front), origin) = (shape.shadow(run), (shape.map.origin - start).dot(run));
         let [mut low, mut high] = [back, front].map(|x| clamp((origin + x) / run.length_squared(), 0.0, 1.0));
-        for index in 0..shape.corners().len() {
+        for index in 0..shape.len() {
             let edge = shape.corner(shape.beside(index)[1]) - shape.corner(index);
             let (inside, rate) = (edge.perp_dot(start - shape.corner(index)), edge.perp_dot(run));
-            if rate.abs() > 1e-9 * edge.dot(run).abs() {
+            if rate.abs() > TIE * edge.dot(run).abs() {
                 (low, high) =
-                    if rate > 0.0 { (most(low, -inside / rate), high) } else { (low, least(high, -inside / rate)) };
+                    if rate > 0.0 { (max(low, -inside / rate), high) } else { (low, min(high, -inside / rate)) };
             }
         }
         let point = start + run * clamp(0.5 * (low + high), 0.0, 1.0);
         let goes_in = |end: DVec2| {
             end != point
-                && is_deep(surface, point + (end - point) * least(256.0 * surface.grain() / length(end - point), 1.0))
+                && is_deep(
+                    surface,
+                    point + (end - point) * min(PROBE_GRAINS * surface.grain() / length(end - point), 1.0),
+                )
         };
-        let must_move = shape.is_flat() && (0..shape.corners().len()).any(|k| goes_in(shape.corner(k)));
+        let must_move = shape.is_flat() && (0..shape.len()).any(|k| goes_in(shape.corner(k)));
         Self { point, is_soft: facet.is_soft, must_move }
     }
 
     pub fn is_freed_by(&self, gap: &Gap, grain: f64) -> bool {
         // A point counts as solid up to a grain along each axis outside a face, which is more across a slope.
-        (self.point - gap.point_on_b()).dot(gap.normal) >= -2.0 * grain
-            && gap.distance <= if self.must_move { -grain } else { 4.0 * grain }
+        (self.point - gap.point_on_b()).dot(gap.normal) >= -0.5 * PAST_GRAINS * grain
+            && gap.distance <= if self.must_move { -grain } else { PAST_GRAINS * grain }
     }
 
     /// The shortest way out. Of several as short, one through the face of `own` is taken.
@@ -135,11 +141,11 @@ impl Witness {
             return limit;
         }
         // A face is no way out if the point is in front of it, or if it is further than the best.
-        let (corner, rounding) = (facet.shape.corner(0), 4.0 * surface.grain());
+        let (corner, rounding) = (facet.shape.corner(0), PAST_GRAINS * surface.grain());
         let may_free = (self.point - corner).dot(normal) <= rounding
             && shape.support(-normal) + corner.dot(normal) <= limit + rounding;
         let mut offer = |exit: Exit, is_true: &dyn Fn() -> bool| {
-            if exit.length() < limit * (1.0 - 1e-9) && self.is_freed_by(&exit.gap, surface.grain()) && is_true() {
+            if exit.length() < limit * (1.0 - TIE) && self.is_freed_by(&exit.gap, surface.grain()) && is_true() {
                 (*best, limit) = (Some(exit), exit.length());
             }
         };
@@ -150,8 +156,7 @@ impl Witness {
             offer(Exit::by_face(shape, facet, -normal), &|| true);
         }
         for corner in [0, 1].map(|k| facet.shape.corner(k)) {
-            for exit in (0..shape.corners().len()).filter_map(|index| Exit::by_corner(shape, index, corner, facet.part))
-            {
+            for exit in (0..shape.len()).filter_map(|index| Exit::by_corner(shape, index, corner, facet.part)) {
                 offer(exit, &|| facet.true_normal(surface, corner, -exit.gap.normal).is_some());
             }
         }
@@ -161,6 +166,6 @@ impl Witness {
 
 /// Whether there is solid all round a point.
 fn is_deep(surface: &dyn Surface, point: DVec2) -> bool {
-    let step = DVec2::splat(4.0 * surface.grain());
+    let step = DVec2::splat(PAST_GRAINS * surface.grain());
     [step, step.perp(), -step, -step.perp()].iter().all(|&step| surface.solid_at(point + step).is_some())
 }

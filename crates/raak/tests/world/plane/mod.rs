@@ -4,6 +4,7 @@
 mod both;
 mod levels;
 mod outlines;
+mod placed;
 mod tiles;
 
 use fastrand::Rng;

@@ -9,7 +9,7 @@ use crate::space::{check_number, check_vector};
 use crate::{Body, BodyId, MAX_BODIES, Snapshot, World, Zone, Zones};
 use alloc::vec::Vec;
 use raak_broad::Layers;
-use raak_narrow::internal::{Earlier, RawManifold, RawPoint, Vector, error};
+use raak_narrow::internal::{RawManifold, RawPoint, Table, Vector, error};
 use raak_narrow::{Error, ErrorKind};
 
 macro_rules! ensure {
@@ -40,7 +40,7 @@ pub(super) fn snapshot<D: Saveable>(mut saved: Saved<D>) -> Result<Snapshot<D>, 
     world.bodies.admit(count);
     world.last_hits.admit(count);
 
-    let shapes = shapes(&saved)?;
+    let shapes = Table::<D>::load(&saved.shapes, &saved.links)?;
     let shape = |&place: &u32| look_up(&shapes, place, "shape");
     let zone_sets = saved.zone_sets.iter().map(|set| zones(set, shape)).collect::<Result<Vec<_>, _>>()?;
     let mut reflections = alloc::vec![None; shapes.len()];
@@ -62,18 +62,6 @@ pub(super) fn snapshot<D: Saveable>(mut saved: Saved<D>) -> Result<Snapshot<D>, 
     references(&mut world.bodies, &saved)?;
     events(&mut world, &saved)?;
     Ok(world.snapshot())
-}
-
-/// The table that bodies and zones name their shapes in.
-fn shapes<D: Saveable>(saved: &Saved<D>) -> Result<Vec<D::Shape>, Error> {
-    let (mut table, mut whole) = (Vec::new(), saved.shapes.iter().cloned());
-    for (place, link) in &saved.links {
-        table.extend(whole.by_ref().take((*place as usize).saturating_sub(table.len())));
-        ensure!(table.len() == *place as usize, "the link for shape {place} is out of order");
-        table.push(D::follow(link, Earlier(&table))?);
-    }
-    table.extend(whole);
-    Ok(table)
 }
 
 /// Version 1 knew no moves but placements, and did not note which body wanted an event.

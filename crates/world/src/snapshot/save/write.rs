@@ -9,40 +9,21 @@ use crate::{Body, BodyId, Snapshot, World, Zones};
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
-use raak_narrow::internal::RawManifold;
+use raak_narrow::internal::{RawManifold, Table};
 
 /// The shapes and zone sets met so far.
 struct Tables<D: Saveable> {
-    shapes: Vec<D::Shape>,
-    links: Vec<(u32, D::Link)>,
-    /// Each shape and its place.
-    by_fingerprint: BTreeMap<u64, Vec<(D::Shape, u32)>>,
+    shapes: Table<D>,
     zone_sets: Vec<Vec<GivenZone<D, u32>>>,
     /// By the address of the set, which only tells whether it has been met.
     zone_places: BTreeMap<usize, u32>,
 }
 
 impl<D: Saveable> Tables<D> {
-    fn shape(&mut self, shape: &D::Shape) -> u32 {
-        let fingerprint = D::fingerprint(shape);
-        let mut alike = self.by_fingerprint.get(&fingerprint).into_iter().flatten();
-        if let Some(&(_, place)) = alike.find(|(known, _)| D::is_same(known, shape) || known == shape) {
-            return place;
-        }
-        let link = D::link(shape, &mut |source| self.shape(source));
-        let place = (self.shapes.len() + self.links.len()) as u32;
-        match link {
-            Some(link) => self.links.push((place, link)),
-            None => self.shapes.push(shape.clone()),
-        }
-        self.by_fingerprint.entry(fingerprint).or_default().push((shape.clone(), place));
-        place
-    }
-
     fn zone_set(&mut self, set: &Zones<D>) -> Option<u32> {
         let address = core::ptr::from_ref(set.placed().first()?).addr();
         if !self.zone_places.contains_key(&address) {
-            let saved = zones(set, |shape| self.shape(shape));
+            let saved = zones(set, |shape| self.shapes.place(shape));
             self.zone_places.insert(address, self.zone_sets.len() as u32);
             self.zone_sets.push(saved);
         }
@@ -54,8 +35,8 @@ pub(super) fn snapshot<D: Saveable>(snapshot: &Snapshot<D>) -> Saved<D> {
     let mut world = World::new();
     world.restore(snapshot);
     let (bodies, frame) = (&world.bodies, world.ledger.frame());
-    let (shapes, links, by_fingerprint, zone_sets, zone_places) = Default::default();
-    let mut tables = Tables { shapes, links, by_fingerprint, zone_sets, zone_places };
+    let (shapes, zone_sets, zone_places) = Default::default();
+    let mut tables = Tables { shapes, zone_sets, zone_places };
     let slots = (bodies.generations().into_iter().zip(0..))
         .map(|(generation, slot)| Slot {
             generation,
@@ -70,7 +51,7 @@ pub(super) fn snapshot<D: Saveable>(snapshot: &Snapshot<D>) -> Saved<D> {
         format: Header { version: VERSION, dimension: PhantomData },
         tick: snapshot.tick,
         contact_budget: snapshot.contact_budget.map(|budget| budget as u64),
-        shapes: tables.shapes,
+        shapes: tables.shapes.whole,
         zone_sets: tables.zone_sets,
         slots,
         free: bodies.vacancies().map(|id| id.slot).collect(),
@@ -78,7 +59,7 @@ pub(super) fn snapshot<D: Saveable>(snapshot: &Snapshot<D>) -> Saved<D> {
         ended,
         strikes,
         ways: bodies.slots().filter_map(|slot| way(bodies, slot)).collect(),
-        links: tables.links,
+        links: tables.shapes.links,
     }
 }
 
@@ -106,7 +87,7 @@ fn placed<D: Saveable>(world: &World<D>, slot: u32, tables: &mut Tables<D>) -> P
         normal: hit.normal.into(),
     });
     Placed {
-        given: given(&body, tables.shape(&body.shape), tables.zone_set(&body.zones)),
+        given: given(&body, tables.shapes.place(&body.shape), tables.zone_set(&body.zones)),
         previous: bodies.has(slot, Flags::MOVED).then(|| bodies.previous(slot)),
         bends: bodies.bends(slot).iter().map(|&bend| bend.into()).collect(),
         exempt: extra.exempt.clone(),

@@ -179,7 +179,7 @@ impl Hull {
         let ([first, second], [x, y, z]) = (self.rows.as_deref()?, frame.axes.map(|axis| axis.as_vec3()));
         let range = |k: usize| {
             let along = |rows: &[Row; 3]| rows[0] * x[k] + rows[1] * y[k] + rows[2] * z[k];
-            (along(first).min(along(second)).least(), along(first).max(along(second)).most())
+            (along(first).min(along(second)).min_element(), along(first).max(along(second)).max_element())
         };
         let (x, y, z) = (range(0), range(1), range(2));
         Some(Aabb { min: Vec3::new(x.0, y.0, z.0) + 0.0, max: Vec3::new(x.1, y.1, z.1) + 0.0 })

@@ -1,0 +1,7 @@
+//! Outlines and chains.
+
+pub(crate) mod edges;
+mod merge;
+mod sweep;
+mod triangles;
+pub(crate) mod view;
