@@ -8,6 +8,7 @@
 //! | capsule, and capsule or cuboid | closed form | conservative advancement: `convex::advance` |
 //! | cuboid, and cuboid, small hull or triangle | SAT | the same |
 //! | cylinder, and capsule or a parallel cuboid or cylinder | closed form | the same |
+//! | cylinder, and cuboid, small hull or triangle | GJK, then SAT if they overlap | the same |
 //! | capsule or cylinder, and triangle | the face, then the edges | the same |
 //! | any other convex pair, or one that a closed form passes on | GJK, then EPA if they overlap | the same |
 //! | point, and mesh or height field | as below | `surface::ray`; near an edge, as below |

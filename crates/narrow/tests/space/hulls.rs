@@ -47,3 +47,14 @@ fn a_cylinder_on_a_nearly_flat_hull_sinks_by_its_height() {
         assert!((found.depth() - 0.1).abs() < 1e-5 && wide(found.normal()).distance(up) < 1e-5, "{found:?}");
     }
 }
+
+#[test]
+fn a_ray_misses_a_plate_beyond_its_rim_however_nearly_flat_it_is() {
+    for bend in [0.0, 1e-20, 1e-14, 1e-12, 1e-9] {
+        let plate = Shape::hull(&[[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [1.0, bend, 1.0], [0.0, 0.0, 1.0]]).unwrap();
+        let hits = |x: f32, z: f32| d3::cast_ray([x, 1.0, z], [0.0, -2.0, 0.0], &plate, [0.0; 3]).is_some();
+        for (along, is_hit) in [(-1e-6, false), (0.0, true), (0.3, true), (1.0, true), (1.000001, false)] {
+            assert_eq!([hits(along, 0.5), hits(0.5, along)], [is_hit; 2], "{bend} {along}");
+        }
+    }
+}

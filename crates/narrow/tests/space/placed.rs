@@ -107,7 +107,12 @@ fn a_placed_shape_answers_as_a_baked_copy_does() {
         let delta = (aim - Vec3::from(other.pose.position())) * 2.0;
         for mover in [Shape::point(), other.shape.clone()] {
             let [a, b] = [&placed, &baked].map(|it| d3::cast_shape(&mover, other.pose, delta, &it.shape, pose));
-            assert_eq!(a.map(|hit| hit.started_inside()), b.map(|hit| hit.started_inside()), "{}", scene());
+            assert_eq!(
+                a.map(|hit| hit.started_inside()),
+                b.map(|hit| hit.started_inside()),
+                "{a:?} {b:?} {delta} {mover:?} {}",
+                scene()
+            );
             let Some((a, b)) = a.zip(b).filter(|(a, _)| !a.started_inside()) else { continue };
             assert!(is_near((a.time() - b.time()) * delta.dot(b.normal().into()), 0.0), "{a:?} {b:?} {}", scene());
             if mover == Shape::point() {

@@ -5,6 +5,7 @@ use super::gap::{Gap, Wanted};
 use super::simplex::{Simplex, Vertex, area_normal};
 use crate::d3::math::{arg_max, perpendicular, unit};
 use crate::d3::shapes::primitive::Core;
+use crate::tolerance::space::TINY;
 use glam::DVec3;
 use smallvec::SmallVec;
 
@@ -94,11 +95,12 @@ impl Polytope {
 
     #[inline]
     fn add_face(&mut self, corners: [u8; 3]) {
-        let [a, b, c] = corners.map(|index| self.vertices[usize::from(index)].point);
-        self.faces.push(match unit(area_normal(a, b, c)) {
-            Some(inward) => Face { corners, inward, separation: inward.dot(a) },
-            None => Face { corners, inward: DVec3::Y, separation: f64::NEG_INFINITY },
-        });
+        let point = |k: usize| self.vertices[usize::from(corners[k])].point;
+        let (corner, normal) = (point(0), area_normal(point(0), point(1), point(2)));
+        let length = normal.length();
+        let inward = if length > TINY { normal * (1.0 / length) } else { DVec3::Y };
+        let separation = if length > TINY { inward.dot(corner) } else { f64::NEG_INFINITY };
+        self.faces.push(Face { corners, inward, separation });
     }
 
     /// Replaces the faces that see the vertex with a fan around it. False if there is no room.

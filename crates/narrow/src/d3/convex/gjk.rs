@@ -1,9 +1,9 @@
 //! GJK, after Gilbert, Johnson and Keerthi, for the gap between any two cores: the point of the Minkowski difference
 //! `b - a` that is nearest to the origin. EPA takes over if they overlap.
 
-use super::epa;
 use super::gap::{Gap, Wanted};
 use super::simplex::{Simplex, Vertex};
+use super::{epa, sunk_cylinder};
 use crate::d3::math::unit;
 use crate::d3::shapes::primitive::Core;
 use crate::tolerance::space::NEARLY_ALIGNED;
@@ -22,11 +22,19 @@ pub(super) fn gap(a: &Core, b: &Core, guess: DVec3, wanted: Wanted) -> Option<Ga
 pub(super) fn gap_from(a: &Core, b: &Core, mut simplex: Simplex, guess: DVec3, wanted: Wanted) -> Option<Gap> {
     let mut found = search(a, b, guess, wanted, &mut simplex)?;
     if found.distance < -wanted.noise {
-        let (deepest, has_point) = epa::deepest(a, b, simplex, found, wanted);
+        // A whole tetrahedron around the origin proves an overlap.
+        let closed = match a {
+            Core::Cylinder(cylinder) if simplex.count == 4 => sunk_cylinder::deepest(cylinder, b, wanted.noise),
+            _ => None,
+        };
+        let (deepest, has_point) = closed.unwrap_or_else(|| epa::deepest(a, b, simplex, found, wanted));
         if wanted.rules_out(deepest.distance, deepest.normal) {
             return None;
         }
         found = if has_point { deepest } else { Gap { on_a: parting_point(a, b, &deepest, wanted.noise), ..deepest } };
+        if closed.is_some() {
+            return Some(found);
+        }
     }
     let curved = matches!(a, Core::Cylinder(_)) || matches!(b, Core::Cylinder(_));
     Some(if curved { settled(a, b, found, wanted.noise) } else { found })

@@ -19,6 +19,7 @@ mod ray;
 mod rim;
 mod segment;
 mod simplex;
+mod sunk_cylinder;
 mod triangle;
 
 pub(super) use advance::{gap_on_exit, time_of_impact};

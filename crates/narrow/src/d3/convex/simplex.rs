@@ -1,7 +1,7 @@
 //! GJK's simplex, and the point of a segment, triangle or tetrahedron that is nearest to the origin.
 
 use crate::d3::shapes::primitive::Core;
-use glam::DVec3;
+use glam::{BVec3, DVec3};
 
 /// A point of `b - a`, and the point of `a` that it came from.
 #[derive(Clone, Copy, Default)]
@@ -151,5 +151,6 @@ impl Nearest {
 #[inline]
 pub(super) fn area_normal(a: DVec3, b: DVec3, c: DVec3) -> DVec3 {
     let (ab, bc, ca) = (b - a, c - b, a - c);
-    ca.cross([-bc, ab][usize::from(ab.length_squared() < bc.length_squared())])
+    let is_shorter = ab.length_squared() < bc.length_squared();
+    ca.cross(DVec3::select(BVec3::splat(is_shorter), ab, -bc))
 }

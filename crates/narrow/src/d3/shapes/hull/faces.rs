@@ -31,6 +31,23 @@ impl Surface {
         self.faces.len() - 1
     }
 
+    /// Adds a plane along each edge of the rim, if the hull is no thicker than `rounding`. Its faces meet there at so
+    /// small an angle that their noise would carry it far past its corners.
+    fn close_rim(&mut self, rounding: f64) {
+        let Face { normal, offset, .. } = self.faces[0];
+        if self.corners.iter().any(|corner| offset - corner.dot(normal) > rounding) {
+            return;
+        }
+        let around = ring(&self.corners, &mut Vec::from_iter(0..self.corners.len() as u32), normal);
+        // The ring is the outline as seen along this axis, so a plane that holds the axis cuts off no corner.
+        let (axis, _) = arg_max(normal.abs().to_array());
+        for (&from, &to) in around.iter().zip(around.iter().cycle().skip(1)) {
+            let edge = self.corners[to as usize] - self.corners[from as usize];
+            let outline = self.add_outline([from, to]);
+            self.add_face(direction(edge.cross(DVec3::AXES[axis] * sign(normal[axis]))), outline, &[from, to]);
+        }
+    }
+
     /// `owners` has the face whose plane each facet lies in.
     fn add_creases(&mut self, facets: &[Facet], owners: &[usize]) {
         let are_whole = self.faces.iter().all(|face| (face.outline[1] - face.outline[0]) as usize <= MAX_FACE_CORNERS);
@@ -104,6 +121,7 @@ pub fn of_solid(points: &[DVec3], facets: &[Facet]) -> Surface {
         }
     }
     surface.add_creases(&facets, &owners);
+    surface.close_rim(rounding);
     surface
 }
 
