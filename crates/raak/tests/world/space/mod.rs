@@ -3,6 +3,7 @@
 #[path = "../both/mod.rs"]
 mod both;
 mod levels;
+mod props;
 mod solids;
 
 use fastrand::Rng;
