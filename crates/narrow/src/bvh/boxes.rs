@@ -118,7 +118,12 @@ impl<V: Axes> Path<V> {
     /// `origin` and `delta` are finite.
     #[inline(always)]
     pub fn new(origin: V, half: V, delta: V) -> Self {
-        let (origin, half, delta) = (widened(origin), widened(half).min(Vec4::splat(VAST)), widened(delta));
+        Self::of_lanes(widened(origin), widened(half).min(Vec4::splat(VAST)), widened(delta))
+    }
+
+    /// With an axis in each lane. All are finite.
+    #[inline(always)]
+    pub fn of_lanes(origin: Vec4, half: Vec4, delta: Vec4) -> Self {
         let (pace, half) = (delta.recip(), half + (half + origin.abs()) * f32::EPSILON + f32::MIN_POSITIVE);
         let (lead, signs) = (half.copysign(pace), pace.is_negative_bitmask());
         let by_axis = |pair: [Vec4; 2]| {

@@ -16,7 +16,9 @@ pub const LEAF: u32 = 1 << 31;
 pub const CHILDREN: usize = 2 * WIDTH;
 const MAX_BINS: usize = 16;
 
+/// Aligned so that it spans as few cache lines as it can.
 #[derive(Clone, Copy, Debug)]
+#[repr(align(32))]
 pub struct Node<V: Axes> {
     pub boxes: [Boxes<V>; 2],
     pub links: [u32; CHILDREN],

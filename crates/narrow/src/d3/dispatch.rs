@@ -70,7 +70,8 @@ fn of_solids(a: &Placed<'_>, b: &Placed<'_>, margin: f32) -> Option<RawManifold>
 
 #[inline(never)]
 fn of_parts(a: &Placed<'_>, b: &Placed<'_>, margin: f32) -> Option<RawManifold> {
-    let (pair, restore) = in_order(a, b);
+    let ([a, b], restore) = in_order(a, b);
+    let pair = Pair::new(a, b);
     let found = contact::main_gap(&pair, range_of(margin))?.found;
     manifold_within(&pair, &found, margin).map(restore)
 }
@@ -81,14 +82,16 @@ pub fn overlaps(a: Placed<'_>, b: Placed<'_>) -> bool {
     if a.shape.is_convex() && b.shape.is_convex() {
         return contact(a, b, 0.0).is_some();
     }
-    !are_far_apart(&a, &b, 0.0) && contact::overlaps(&in_order(&a, &b).0)
+    let ([a, b], _) = in_order(&a, &b);
+    !are_far_apart(a, b, 0.0) && contact::overlaps(&Pair::new(a, b))
 }
 
 pub fn manifolds(a: Placed<'_>, b: Placed<'_>, margin: f32, each: &mut dyn FnMut(RawManifold)) {
     if a.shape.is_convex() && b.shape.is_convex() {
         contact(a, b, margin).map(each);
     } else if !are_far_apart(&a, &b, margin) {
-        let (pair, restore) = in_order(&a, &b);
+        let ([a, b], restore) = in_order(&a, &b);
+        let pair = Pair::new(a, b);
         contact::each_gap(&pair, range_of(margin), |found| {
             manifold_within(&pair, found, margin).map(restore).map(&mut *each);
         });
@@ -98,11 +101,13 @@ pub fn manifolds(a: Placed<'_>, b: Placed<'_>, margin: f32, each: &mut dyn FnMut
 /// The pair in an order that depends only on the shapes, so that swapping them only flips a manifold, and the call that
 /// restores a manifold's order. The one of parts, or else the larger, comes second.
 #[inline]
-fn in_order<'a>(a: &Placed<'a>, b: &Placed<'a>) -> (Pair<'a>, impl Fn(RawManifold) -> RawManifold + Copy) {
+fn in_order<'p, 'a>(
+    a: &'p Placed<'a>,
+    b: &'p Placed<'a>,
+) -> ([&'p Placed<'a>; 2], impl Fn(RawManifold) -> RawManifold + Copy) {
     let rank = |it: &Placed<'_>| (it.shape.reach(), it.pose.position(), it.pose.rotation(), it.shape.fingerprint());
     let is_swapped = !a.shape.is_convex() && (b.shape.is_convex() || rank(a) > rank(b));
-    let (a, b) = if is_swapped { (b, a) } else { (a, b) };
-    (Pair::new(a, b), move |manifold: RawManifold| match is_swapped {
+    (if is_swapped { [b, a] } else { [a, b] }, move |manifold: RawManifold| match is_swapped {
         true => RawManifold { normal: Vec3::ZERO - manifold.normal, ..manifold.flipped() },
         false => manifold,
     })
@@ -152,23 +157,41 @@ pub fn closest(a: Placed<'_>, b: Placed<'_>, limit: f32) -> Option<RawClosest> {
     (found.distance <= limit).then_some(found)
 }
 
-#[inline]
+/// Inlined, so that a game pays only for the parts of a hit that it reads.
+#[inline(always)]
 pub fn cast_ray(origin: Vec3, delta: Vec3, b: &Placed<'_>, limit: f32) -> Option<RawHit> {
-    if let Some(whole) = Assembly::of(b.shape, &b.pose).filter(|whole| whole.parts.is_hollow()) {
-        let (tolerance, delta) = (touch::tolerance(origin, b.pose.position, 0.0), delta.as_dvec3());
-        match ray::shoot(&whole, offset(b.pose.position, origin), delta, tolerance.into(), limit.min(1.0)) {
-            Shot::Miss => return None,
-            Shot::Unsure => {}
-            Shot::Hit { time, normal, part } => {
-                let (point, normal) = ((origin.as_dvec3() + delta * time).as_vec3() + 0.0, round_normal(normal));
-                let position = point + way_back(delta, normal) * thin_clearance(point, b, 0.0);
-                let hit =
-                    RawHit { time: time as f32, point, normal, position, started_inside: false, parts: [0, part] };
-                return (hit.time <= limit.min(1.0)).then_some(hit);
-            }
+    match shoot(origin, delta, b, limit) {
+        Shot::Miss => None,
+        Shot::Unsure => cast_any(&Placed::whole(&Shape::point(), origin.into()), delta, b, limit),
+        Shot::Hit { time, normal, part } => {
+            let (way, normal) = (delta.as_dvec3(), normal / normal.length());
+            let (point, approach) = ((origin.as_dvec3() + way * time).as_vec3() + 0.0, -way.dot(normal));
+            let normal = round_normal(normal);
+            let position = point + way_back(way, normal, approach) * thin_clearance(point, b, 0.0);
+            Some(RawHit { time: time as f32, point, normal, position, started_inside: false, parts: [0, part] })
         }
     }
-    cast_any(&Placed::whole(&Shape::point(), origin.into()), delta, b, limit)
+}
+
+/// Unsure of anything but a mesh or a height field.
+#[inline(never)]
+fn shoot(origin: Vec3, delta: Vec3, b: &Placed<'_>, limit: f32) -> Shot {
+    match b.shape.form() {
+        // Most levels stand so, and this copy of the search is compiled without any change of frame.
+        Some(Form::Parts(parts)) if parts.is_hollow() && b.pose.is_unturned() => {
+            ray::shoot(&Assembly::unturned(parts), b.pose.position, origin, delta, limit)
+        }
+        _ if b.shape.is_convex() => Shot::Unsure,
+        _ => shoot_turned(origin, delta, b, limit),
+    }
+}
+
+#[inline(never)]
+fn shoot_turned(origin: Vec3, delta: Vec3, b: &Placed<'_>, limit: f32) -> Shot {
+    match &Solid::at(b.shape, &b.pose, b.pose.position) {
+        Solid::Many(whole) if whole.parts.is_hollow() => ray::shoot(whole, b.pose.position, origin, delta, limit),
+        _ => Shot::Unsure,
+    }
 }
 
 #[inline]
@@ -269,7 +292,8 @@ fn settled(hit: RawHit, pair: &Pair, a: &Placed<'_>, way: DVec3, b: &Placed<'_>)
     let (mut position, tolerance) = (hit.position, tolerance(&at(hit.position), b));
     let is_thin = |solid: &Solid, part| solid.part(part).is_some_and(|part| part.is_thinner_than(4.0 * tolerance));
     if hit.time > 0.0 && is_thin(&pair.a, hit.parts[0]) && is_thin(&pair.b, hit.parts[1]) {
-        position += way_back(way, hit.normal) * thin_clearance(position, b, a.shape.reach());
+        position +=
+            way_back(way, hit.normal, -way.dot(hit.normal.into())) * thin_clearance(position, b, a.shape.reach());
     }
     if pair.a.is_point() && pair.b.is_hollow() {
         return RawHit { position, ..hit };
@@ -282,15 +306,15 @@ fn settled(hit: RawHit, pair: &Pair, a: &Placed<'_>, way: DVec3, b: &Placed<'_>)
 /// Shapes of no width do not overlap when they have just crossed, so one of this `reach` stops so far short of `b`.
 #[inline]
 fn thin_clearance(position: Vec3, b: &Placed<'_>, reach: f32) -> f32 {
-    let noise = (100.0 * ROUNDING) as f32 * (reach + b.shape.reach());
-    touch::tolerance(position, b.pose.position, reach.min(b.shape.reach())) + noise
+    let own = b.shape.reach();
+    let noise = (100.0 * ROUNDING) as f32 * (reach + own);
+    touch::tolerance(position, b.pose.position, if reach < own { reach } else { own }) + noise
 }
 
-/// A step that gains a unit along `normal`. Backing along the way keeps a shape out of any other part, but gains too
-/// little at a shallow angle.
+/// A step that gains a unit along `normal`, of which `way` loses `approach`. Backing along the way keeps a shape out of
+/// any other part, but gains too little at a shallow angle.
 #[inline]
-fn way_back(way: DVec3, normal: Vec3) -> Vec3 {
-    let approach = -way.dot(normal.into());
+fn way_back(way: DVec3, normal: Vec3, approach: f64) -> Vec3 {
     if approach > 0.0 && approach * approach > 0.09 * way.length_squared() {
         (way * (-1.0 / approach)).as_vec3()
     } else {

@@ -204,6 +204,7 @@ impl Geometry for D3 {
         dispatch::closest(a, b, limit).map(|found| RawClosest { parts: named(found.parts, &a, &b), ..found })
     }
 
+    #[inline(always)]
     fn cast_ray(origin: Vec3, delta: Vec3, target: Placed<'_>, limit: f32) -> Option<RawHit> {
         let hit = dispatch::cast_ray(origin, delta, &target, limit)?;
         Some(RawHit { parts: [0, target.shape.part_of(hit.parts[1])], ..hit })

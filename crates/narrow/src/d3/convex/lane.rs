@@ -27,8 +27,8 @@ pub fn passing_side(a: &Convex, ahead: DVec3, b: &Convex, tolerance: f64) -> Opt
         }
     }
 
-    let mut edges: SmallVec<[[DVec3; 2]; MAX_STEPS + 16]> =
-        (0..4).map(|i| [corners[i], corners[(i + 1) % 4]]).collect();
+    let mut edges = SmallVec::<[[DVec3; 2]; MAX_STEPS + 16]>::new();
+    (0..4).for_each(|i| edges.push([corners[i], corners[(i + 1) % 4]]));
     for _ in 0..MAX_STEPS {
         let [from, to] = edges.pop()?;
         let Some(side) = unit((to - from).cross(ahead)).filter(|side| from.dot(*side) <= tolerance) else { continue };

@@ -154,7 +154,7 @@ impl Shape {
     }
 
     fn of_parts(source: Source, tree: Bvh<Vec3>) -> Self {
-        Self::shared(Form::Parts(Parts { source, tree }))
+        Self::shared(Form::Parts(Parts::new(source, tree)))
     }
 
     fn shared(form: Form) -> Self {

@@ -2,13 +2,14 @@
 
 use crate::bvh::{Boxes, WIDTH};
 use crate::tolerance::space::{FILTER_FLOOR, PIERCE_ROUNDING};
-use glam::{Vec3, Vec4};
+use glam::{Vec3, Vec3A, Vec4};
 
 /// Four vectors, by axis.
 pub type Vectors = [Vec4; 3];
 
 /// Up to four triangles. The corners of an unused lane are NaN.
 #[derive(Clone, Copy)]
+#[repr(align(32))]
 pub struct Packet {
     pub corners: [Vectors; 3],
     pub numbers: [u32; WIDTH],
@@ -68,18 +69,21 @@ pub struct Pierced {
 }
 
 impl Skewer {
-    /// `delta` is not zero, and no corner has a coordinate beyond `extent`.
+    /// `delta` is not zero. `size` bounds the coordinates of `origin`, plus three times those of any corner.
     #[inline(always)]
-    pub fn new(origin: Vec3, delta: Vec3, extent: f32) -> Self {
-        let size = delta.abs();
-        let main = usize::from(size.y > size.x).max(2 * usize::from((size.z > size.x) & (size.z > size.y)));
-        let axes = [(main + 1) % 3, (main + 2) % 3, main];
-        let (from, along) = (origin.to_array(), delta.to_array());
+    pub fn new(origin: Vec3A, delta: Vec3A, size: f32) -> Self {
+        let main = delta.abs().cmpeq(Vec3A::splat(delta.abs().max_element())).bitmask().trailing_zeros() as usize;
+        let [x, y, z] = match main {
+            0 => [1, 2, 0],
+            1 => [2, 0, 1],
+            _ => [0, 1, 2],
+        };
+        let (from, along) = (origin.to_array(), (delta / delta[z]).to_array());
         Self {
-            axes,
-            origin: axes.map(|k| Vec4::splat(from[k])),
-            shear: [0, 1].map(|k| Vec4::splat(along[axes[k]] / along[main])),
-            doubt: Vec4::splat(PIERCE_ROUNDING * (origin.abs().max_element() + 3.0 * extent)),
+            axes: [x, y, z],
+            origin: [Vec4::splat(from[x]), Vec4::splat(from[y]), Vec4::splat(from[z])],
+            shear: [Vec4::splat(along[x]), Vec4::splat(along[y])],
+            doubt: Vec4::splat(PIERCE_ROUNDING * size),
         }
     }
 

@@ -13,7 +13,9 @@ use glam::Vec3;
 pub struct Parts {
     pub source: Source,
     /// Its items are a compound's leaves, a mesh's packets or a field's blocks.
-    pub tree: Bvh<Vec3>,
+    tree: Bvh<Vec3>,
+    /// No coordinate is further from zero.
+    pub extent: f32,
 }
 
 #[derive(PartialEq)]
@@ -39,16 +41,15 @@ pub enum Item<'a> {
 }
 
 impl Parts {
+    pub fn new(source: Source, tree: Bvh<Vec3>) -> Self {
+        let extent = tree.bounds().map_or(0.0, |bounds| (-bounds.min).max(bounds.max).max_element());
+        Self { source, tree, extent }
+    }
+
     /// In the shape's own frame.
     #[inline]
     pub fn bounds(&self) -> Aabb {
         self.tree.bounds().unwrap_or_default()
-    }
-
-    /// No coordinate is further from zero.
-    #[inline]
-    pub fn extent(&self) -> f32 {
-        (-self.bounds().min).max(self.bounds().max).max_element()
     }
 
     /// Whether it is made of triangles, which hold no point.

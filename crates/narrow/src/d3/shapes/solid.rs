@@ -125,7 +125,7 @@ impl<'a> Solid<'a> {
     }
 
     #[inline]
-    pub fn convex(self) -> Option<Convex<'a>> {
+    pub fn as_convex(&self) -> Option<&Convex<'a>> {
         if let Self::One(convex) = self { Some(convex) } else { None }
     }
 
@@ -226,14 +226,10 @@ impl<'a> Solid<'a> {
 type Visit<'v, 'a> = &'v mut dyn FnMut(u32, &Convex<'a>) -> f64;
 
 impl<'a> Assembly<'a> {
-    /// A shape of parts, seen from its own position.
+    /// Seen from its own position, along its own axes.
     #[inline(always)]
-    pub fn of(shape: &'a Shape, pose: &Pose) -> Option<Self> {
-        let Form::Parts(parts) = shape.source().form()? else { return None };
-        if shape.form().is_some() && pose.is_unturned() {
-            return Some(Self { parts, frame: Frame::IDENTITY, fit: Fit::Unturned });
-        }
-        if let Solid::Many(whole) = Solid::at(shape, pose, pose.position) { Some(whole) } else { None }
+    pub fn unturned(parts: &'a Parts) -> Self {
+        Self { parts, frame: Frame::IDENTITY, fit: Fit::Unturned }
     }
 
     /// The frame whose `unrotate` takes a vector into the shape's own space, and whose `rotate` takes a normal out.
@@ -265,10 +261,10 @@ impl<'a> Assembly<'a> {
         }
     }
 
-    /// The unit normal of a face that has this normal in the shape's own space; `None` for zero.
+    /// A normal of the shape's own space, in that of the test. Its length may change.
     #[inline(always)]
-    pub fn outer_normal(&self, own: DVec3) -> Option<DVec3> {
-        unit(if self.fit == Fit::Unturned { own } else { self.dual().rotate(own) })
+    pub fn outer_normal(&self, own: DVec3) -> DVec3 {
+        if self.fit == Fit::Unturned { own } else { self.dual().rotate(own) }
     }
 
     #[inline]
@@ -291,14 +287,14 @@ impl<'a> Assembly<'a> {
             }
             Fit::Stretched => Solid::stretched(shape, &self.frame.then(&pose)),
         };
-        solid.convex()
+        solid.as_convex().copied()
     }
 
     #[inline(always)]
     fn triangle(&self, [a, b, c]: [Vec3; 3]) -> Option<Triangle> {
         // The normal is found first, where the corners are exact.
         let (a, b, c, frame) = (a.as_dvec3(), b.as_dvec3(), c.as_dvec3(), &self.frame);
-        let normal = self.outer_normal((b - a).cross(c - a))?;
+        let normal = unit(self.outer_normal((b - a).cross(c - a)))?;
         let corners = match self.fit {
             Fit::Unturned => [frame.origin + a, frame.origin + b, frame.origin + c],
             _ if frame.determinant() < 0.0 => [frame.point(a), frame.point(c), frame.point(b)],
@@ -412,7 +408,7 @@ impl<'a> Assembly<'a> {
             let bounds = [-1.0, 1.0].map(|side| dual.axes.map(|axis| side * top(axis * side)).into());
             (bounds, dual.local(centre), arms.map(|arm| dual.unrotate(arm)), dual.unrotate(delta))
         };
-        let (own, extent) = (span(min.abs().max(max.abs())), 3.0 * f64::from(self.parts.extent()));
+        let (own, extent) = (span(min.abs().max(max.abs())), 3.0 * f64::from(self.parts.extent));
         if own + span(delta) > FILTER_RANGE {
             let bounds = Aabb::around(Vec3::ZERO, Vec3::splat(FILTER_RANGE as f32));
             return (Probe { bounds, centre: Vec3::ZERO, arms: [Vec3::ZERO; 3], radius: f32::INFINITY }, Vec3::ZERO);

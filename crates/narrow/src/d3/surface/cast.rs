@@ -3,7 +3,7 @@
 use super::earliest::Earliest;
 use super::impact::{Impact, Motion, Stop};
 use super::inside;
-use super::pair::{Pair, Piece};
+use super::pair::{Pair, Piece, snapped};
 use super::seam::LastExposed;
 use crate::d3::convex::Spots;
 use crate::d3::math::round_normal;
@@ -55,9 +55,9 @@ pub fn touching(impact: &Impact, pair: &Pair, way: DVec3, a: &Placed<'_>) -> Opt
         (gap.on_b(), gap.normal)
     } else {
         // The middle of a flat contact, rather than whichever corner came first.
-        let pieces = pair.parts(parts)?;
-        let spots = Spots::new(&pieces[0].moved(way), &pieces[1], &gap, gap.distance);
-        (spots.mean().position, pair.snapped(gap.normal, &pieces))
+        pair.with_parts(parts, |a, b| {
+            (Spots::new(&a.convex.moved(way), b.convex, &gap, gap.distance).mean().position, snapped(a, b, gap.normal))
+        })?
     };
     Some(RawHit {
         time: time as f32 + 0.0,

@@ -2,7 +2,7 @@
 
 use super::exit::{self, Exit};
 use super::inside;
-use super::pair::{Found, Pair, Piece};
+use super::pair::{Found, Pair};
 use super::seam::{self, LastExposed};
 use crate::d3::convex::Gap;
 use crate::d3::math::span;
@@ -24,9 +24,8 @@ pub fn main_gap(pair: &Pair, range: f64) -> Option<Exit> {
     if distance < 0.0 {
         return exit::shortest(pair, &min).or_else(|| exposed_gap(pair, 0.0).map(plain));
     }
-    let [a, b] = &pair.parts(min.parts)?;
-    let (a, b) = (Piece { whole: &pair.a, number: 0, convex: a }, Piece { whole: &pair.b, number: 0, convex: b });
-    if seam::is_plain(a, b, min.gap.normal) { Some(min) } else { exposed_gap(pair, range) }.map(plain)
+    let is_plain = pair.with_parts(min.parts, |a, b| seam::is_plain(a, b, min.gap.normal))?;
+    if is_plain { Some(min) } else { exposed_gap(pair, range) }.map(plain)
 }
 
 /// Whether [`main_gap`] finds an overlap. It stops at the first parts that show one.

@@ -7,11 +7,10 @@
 //!
 //! Seams need no care here. A way out through a seam leads into the neighbour, and loses to the one through the face.
 
-use super::pair::{Found, Pair};
+use super::pair::{Found, Pair, Piece};
 use crate::d3::convex::{Gap, gap, time_of_impact};
 use crate::d3::math::span;
-use crate::d3::shapes::primitive::Convex;
-use crate::tolerance::space::{FLUSH, WELD};
+use crate::tolerance::space::{FLUSH, NEARLY_ALIGNED, WELD};
 use glam::DVec3;
 use smallvec::SmallVec;
 
@@ -48,8 +47,6 @@ struct Branch {
     is_tried: bool,
 }
 
-type Planes = SmallVec<[Plane; MAX_PLANES]>;
-
 struct Search<'a> {
     pair: &'a Pair<'a>,
     branches: SmallVec<[Branch; MAX_BRANCHES]>,
@@ -85,17 +82,16 @@ pub fn shortest(pair: &Pair, deepest: &Found) -> Option<Exit> {
 }
 
 impl Search<'_> {
-    /// Beside a seam, a round shape's normal leans by the root of the rounding. A face that is as near takes its place.
+    /// Beside a seam, a round shape's normal leans by the square root of the rounding. A face that is as near takes its place.
     fn own_way(&self, &Found { gap, parts }: &Found) -> Option<Found> {
         let mut best = gap;
-        self.faces(
-            &self.pair.parts(parts)?,
-            |normal| normal.dot(gap.normal) > 0.999,
-            |normal, depth| {
-                let is_as_near = -depth >= gap.distance - self.rounding && normal != gap.normal;
-                best = if is_as_near { Gap { distance: gap.distance.min(-depth), normal, ..gap } } else { best };
-            },
-        );
+        let is_close = |normal: DVec3| normal != gap.normal && normal.dot(gap.normal) > NEARLY_ALIGNED;
+        let mut offer = |normal, depth: f64| {
+            if -depth >= gap.distance - self.rounding {
+                best = Gap { distance: gap.distance.min(-depth), normal, ..gap };
+            }
+        };
+        self.pair.with_parts(parts, |a, b| faces(a, b, is_close, &mut offer))?;
         Some(Found { gap: best, parts })
     }
 
@@ -103,43 +99,35 @@ impl Search<'_> {
         self.pair.moved(normal * -(length + self.rounding)).min_gap(0.0).filter(|left| left.gap.distance < 0.0)
     }
 
-    /// Gives the plane of each face of a part of a larger shape, if its normal from `a` to `b` is wanted.
-    #[inline]
-    fn faces(&self, [a, b]: &[Convex; 2], is_wanted: impl Fn(DVec3) -> bool, mut each: impl FnMut(DVec3, f64)) {
-        for (whole, own, other, order) in [(&self.pair.a, a, b, 1.0), (&self.pair.b, b, a, -1.0)] {
-            if whole.has_parts() {
-                own.core.faces(|normal, height| {
-                    if is_wanted(normal * order) {
-                        each(normal * order, height + other.height(-normal));
-                    }
-                });
-            }
-        }
-    }
-
-    fn planes(&self, last: Option<u8>) -> Planes {
+    /// Those of a branch and its ancestors.
+    fn planes(&self, last: Option<u8>) -> impl Iterator<Item = &Plane> {
         let branch = |index: u8| &self.branches[usize::from(index)];
-        core::iter::successors(last.map(branch), |it| it.parent.map(branch)).map(|it| it.plane).collect()
+        core::iter::successors(last.map(branch), move |it| it.parent.map(branch)).map(|it| &it.plane)
     }
 
     /// Adds the ways to part what the parent's move leaves overlapping: by their own normal there, by one of their
     /// nearest faces, or by going on.
     fn branch(&mut self, parent: Option<u8>, left: &Found) {
-        let (planes, Some(parts)) = (self.planes(parent), self.pair.parts(left.parts)) else { return };
-        let mut faces = [(DVec3::ZERO, f64::INFINITY); 3];
-        self.faces(
-            &parts,
-            |_| true,
-            |normal, depth| {
-                let mut face = (normal, depth);
-                faces.iter_mut().for_each(|known| _ = (face.1 < known.1).then(|| core::mem::swap(known, &mut face)));
-            },
-        );
-        let along = |normal| (normal, -Gap::separation(&parts[0], &parts[1], normal));
         let so_far = parent.map(|index| self.branches[usize::from(index)]);
-        let others = so_far.into_iter().flat_map(|it| [along(left.gap.normal), along(it.normal)]);
+        // Each normal and its depth. The nearest faces come first, in order.
+        let mut options = [(DVec3::ZERO, f64::INFINITY); 5];
+        self.pair.with_parts(left.parts, |a, b| {
+            let insert = |normal, depth| {
+                let mut face = (normal, depth);
+                options[..3]
+                    .iter_mut()
+                    .for_each(|known| _ = (face.1 < known.1).then(|| core::mem::swap(known, &mut face)));
+            };
+            faces(a, b, |_| true, insert);
+            if let Some(so_far) = so_far {
+                let along = |normal| (normal, -Gap::separation(a.convex, b.convex, normal));
+                (options[3], options[4]) = (along(left.gap.normal), along(so_far.normal));
+            }
+        });
+        let mut planes = SmallVec::<[Plane; MAX_PLANES]>::new();
+        planes.extend(self.planes(parent).copied());
         let berth = BERTH * so_far.map_or(0.0, |it| it.length) + 2.0 * self.rounding;
-        for (normal, depth) in faces.into_iter().chain(others) {
+        for (normal, depth) in options {
             let is_ahead = so_far.is_some_and(|it| normal.dot(it.normal) < -FLUSH);
             let depth = if depth < 0.0 && is_ahead { (depth + berth).min(0.0) } else { depth };
             let plane = Plane { normal, depth, parts: left.parts };
@@ -161,9 +149,9 @@ impl Search<'_> {
             let gap = Gap { distance: -left, normal, on_a: touch.on_a + normal * left };
             Exit { found: Found { gap, parts }, is_corner: normal != plane.normal }
         };
-        for plane in self.planes(Some(index)).iter().filter(|plane| plane.depth > 0.0) {
-            let [a, b] = self.pair.parts(plane.parts)?;
-            if let Some(touch) = gap(&a.moved(normal * -length), &b, 0.25 * self.rounding) {
+        for plane in self.planes(Some(index)).filter(|plane| plane.depth > 0.0) {
+            let touch = |a: Piece, b: Piece| gap(&a.convex.moved(normal * -length), b.convex, 0.25 * self.rounding);
+            if let Some(touch) = self.pair.with_parts(plane.parts, touch)? {
                 return Some(at(length, &touch, plane.parts));
             }
         }
@@ -179,6 +167,20 @@ impl Search<'_> {
             first.map_or(latest, |(time, ..)| time)
         });
         first.map(|(time, touch, parts)| at(start * (1.0 - time), &touch, parts))
+    }
+}
+
+/// Gives the plane of each face of a part of a larger shape, if its normal from `a` to `b` is wanted.
+#[inline]
+fn faces(a: Piece, b: Piece, is_wanted: impl Fn(DVec3) -> bool, mut each: impl FnMut(DVec3, f64)) {
+    for (own, other, order) in [(a, b, 1.0), (b, a, -1.0)] {
+        if own.whole.has_parts() {
+            own.convex.core.faces(|normal, height| {
+                if is_wanted(normal * order) {
+                    each(normal * order, height + other.convex.height(-normal));
+                }
+            });
+        }
     }
 }
 

@@ -74,9 +74,14 @@ impl<'a> Pair<'a> {
         (point + self.viewpoint.as_dvec3()).as_vec3() + 0.0
     }
 
-    #[inline]
-    pub fn parts(&self, [a, b]: [u32; 2]) -> Option<[Convex<'a>; 2]> {
-        Some([self.a.part(a)?, self.b.part(b)?])
+    /// Hands over two parts that a search gave. They are large, so they are made in place and lent.
+    #[inline(always)]
+    pub fn with_parts<T>(&self, [first, second]: [u32; 2], take: impl FnOnce(Piece, Piece) -> T) -> Option<T> {
+        let made = |whole: &Solid<'a>, number| if whole.has_parts() { whole.part(number) } else { None };
+        let (made_a, made_b) = (made(&self.a, first), made(&self.b, second));
+        let a = Piece { whole: &self.a, number: first, convex: self.a.as_convex().or(made_a.as_ref())? };
+        let b = Piece { whole: &self.b, number: second, convex: self.b.as_convex().or(made_b.as_ref())? };
+        Some(take(a, b))
     }
 
     /// Gives at least each two parts that are within `range`, and that range. `each` returns the new one.
@@ -147,17 +152,12 @@ impl<'a> Pair<'a> {
         best.map(|(found, _)| found)
     }
 
-    /// A normal from `a` to `b`, made that of a part's face if it leans only because a seam is very near.
-    pub fn snapped(&self, normal: DVec3, [a, b]: &[Convex; 2]) -> DVec3 {
-        let face = |whole: &Solid, part: &Convex, outward| whole.has_parts().then(|| part.core.face_near(outward))?;
-        face(&self.b, b, -normal).map(|face| -face).or_else(|| face(&self.a, a, normal)).unwrap_or(normal)
-    }
-
     /// With the points that are within `range`.
     pub fn manifold_of(&self, &Found { gap, parts }: &Found, range: f64) -> Option<RawManifold> {
-        let pieces = self.parts(parts)?;
-        let manifold = self.manifold(&pieces[0], &pieces[1], &gap, range);
-        Some(RawManifold { normal: round_normal(self.snapped(gap.normal, &pieces)), parts, ..manifold })
+        self.with_parts(parts, |a, b| {
+            let manifold = self.manifold(a.convex, b.convex, &gap, range);
+            RawManifold { normal: round_normal(snapped(a, b, gap.normal)), parts, ..manifold }
+        })
     }
 
     #[inline(always)]
@@ -173,4 +173,10 @@ impl<'a> Pair<'a> {
         }
         RawManifold { normal: round_normal(gap.normal), points, count: spots.all().len() as u32, parts: [0; 2] }
     }
+}
+
+/// A normal from `a` to `b`, made that of a part's face if it leans only because a seam is very near.
+pub fn snapped(a: Piece, b: Piece, normal: DVec3) -> DVec3 {
+    let face = |part: Piece, outward| part.whole.has_parts().then(|| part.convex.core.face_near(outward))?;
+    face(b, -normal).map(|face| -face).or_else(|| face(a, normal)).unwrap_or(normal)
 }

@@ -4,16 +4,17 @@
 //! or starts on the surface, is left to that, which keeps the surface watertight.
 
 use crate::bvh::{Path, WIDTH, lanes};
-use crate::d3::math::{sign, span};
+use crate::d3::math::offset;
 use crate::d3::shapes::packet::Skewer;
 use crate::d3::shapes::parts::Item;
 use crate::d3::shapes::solid::Assembly;
 use crate::tolerance::space::{FILTER_FLOOR, FILTER_RANGE, FILTER_ROUNDING};
-use glam::{DVec3, Vec3};
+use crate::touch;
+use glam::{DVec3, Vec3, Vec4};
 
 pub enum Shot {
     Miss,
-    /// The normal faces the ray.
+    /// The normal faces the ray, and has any length.
     Hit {
         time: f64,
         normal: DVec3,
@@ -22,21 +23,24 @@ pub enum Shot {
     Unsure,
 }
 
-/// The first hit by time `limit`. A ray that starts within `tolerance` of a triangle starts on it.
+/// The first hit by time `limit`. `whole` is seen from its `position`.
 #[inline(always)]
-pub fn shoot(whole: &Assembly, origin: DVec3, delta: DVec3, tolerance: f64, limit: f32) -> Shot {
-    let clearance = 2.0 * tolerance * whole.shrink();
-    let (origin, delta) = whole.own_line(origin, delta);
-    if span(origin) + span(delta) > FILTER_RANGE || span(delta) < FILTER_FLOOR.into() {
+pub fn shoot(whole: &Assembly, position: Vec3, origin: Vec3, delta: Vec3, limit: f32) -> Shot {
+    // A ray that starts nearer than this may count as starting on the surface.
+    let clearance = 2.0 * f64::from(touch::tolerance(origin, position, 0.0)) * whole.shrink();
+    let (origin, delta) = whole.own_line(offset(position, origin), delta.into());
+    let (from, along, extent) = (origin.as_vec3a(), delta.as_vec3a(), whole.parts.extent);
+    let (far, length) = (from.abs().max_element(), along.abs().max_element());
+    if far + length > FILTER_RANGE as f32 || length < FILTER_FLOOR {
         return Shot::Unsure;
     }
-    let (from, along, extent) = (origin.as_vec3(), delta.as_vec3(), whole.parts.extent());
-    let half = Vec3::splat(FILTER_ROUNDING * (from.abs().max_element() + extent));
-    let (path, skewer) = (&Path::new(from, half, along), Skewer::new(from, along, extent));
+    let path =
+        &Path::<Vec3>::of_lanes(from.extend(0.0), Vec4::splat(FILTER_ROUNDING * (far + extent)), along.extend(0.0));
+    let skewer = Skewer::new(from, along, far + 3.0 * extent);
 
     // The time as a game sees it and the part, which settles a tie; then the exact time and the normal.
     let mut best = ((f32::INFINITY, 0), 0.0, DVec3::ZERO);
-    let (mut limit, mut doubt) = (limit, f32::INFINITY);
+    let (mut limit, mut doubt) = (if limit < 1.0 { limit } else { 1.0 }, f32::INFINITY);
     whole.parts.search(
         limit,
         |boxes, limit| path.entries(boxes, limit),
@@ -54,7 +58,7 @@ pub fn shoot(whole: &Assembly, origin: DVec3, delta: DVec3, tolerance: f64, limi
                 let rank = (time as f32, packet.numbers[lane]);
                 is_unsure |= height * height <= clearance * clearance * normal.length_squared();
                 if time > 0.0 && rank.0 <= limit && rank < best.0 {
-                    (best, limit) = ((rank, time, normal * -sign(speed)), rank.0);
+                    (best, limit) = ((rank, time, normal * -1f64.copysign(speed)), rank.0);
                 }
             }
             // The time of the box, unlike the order of the search, is the same under any limit.
@@ -64,7 +68,10 @@ pub fn shoot(whole: &Assembly, origin: DVec3, delta: DVec3, tolerance: f64, limi
     );
     let ((_, part), time, normal) = best;
     if doubt <= limit {
-        return Shot::Unsure;
+        Shot::Unsure
+    } else if time > 0.0 {
+        Shot::Hit { time, normal: whole.outer_normal(normal), part }
+    } else {
+        Shot::Miss
     }
-    whole.outer_normal(normal).map_or(Shot::Miss, |normal| Shot::Hit { time, normal, part })
 }
