@@ -39,7 +39,7 @@ fn nearest(&[start, end]: &[DVec3; 2], point: DVec3) -> DVec3 {
 
 /// The quotient, kept from 0 to 1 even when `whole` is zero.
 #[inline]
-fn fraction(part: f64, whole: f64) -> f64 {
+pub(super) fn fraction(part: f64, whole: f64) -> f64 {
     let quotient = part / whole;
     let above_zero = if quotient > 0.0 { quotient } else { 0.0 };
     if above_zero < 1.0 { above_zero } else { 1.0 }

@@ -5,6 +5,7 @@
 
 use super::gap::Gap;
 use super::rim::Outline;
+use super::segment;
 use crate::d3::math::{arg_max, sqrt, unit};
 use crate::d3::shapes::hull::MAX_CREASED_FACES;
 use crate::d3::shapes::primitive::{Core, Cuboid, Cylinder, Triangle};
@@ -117,7 +118,7 @@ fn nearest_to_axis(a: &Cylinder, faces: &[Face], edges: &[Edge]) -> Option<(DVec
         let rises = [left.dot(a.axis), right.dot(a.axis)];
         if (rises[0] < 0.0) != (rises[1] < 0.0) {
             let (arm, along) = (flat(start - a.centre), flat(end - start));
-            let fraction = (-arm.dot(along) / along.length_squared()).max(0.0).min(1.0);
+            let fraction = segment::fraction(-arm.dot(along), along.length_squared());
             let toward = arm + along * fraction;
             if toward.length_squared() < nearest.0 {
                 // The blend of the two normals that has no part along the axis is square to the edge.
