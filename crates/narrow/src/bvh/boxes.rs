@@ -3,14 +3,13 @@
 //! The tests rely on `a.min(b)` and `a.max(b)` giving `b` where either is NaN, as glam's do on every target.
 
 use crate::bounds::Aabb;
+use crate::tolerance::space::BOX_ROUNDING;
 use crate::vector::Vector;
 use core::fmt::Debug;
 use glam::{BVec4A, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 /// How many boxes are tested at once.
 pub const WIDTH: usize = 4;
-/// Covers the rounding of a box test: a difference, a reciprocal and a product.
-const SLACK: f32 = 4.0 * f32::EPSILON;
 /// Wider than any shape, and still finite.
 const VAST: f32 = 1e30;
 
@@ -97,7 +96,7 @@ impl<V: Axes> Boxes<V> {
             let gap = ((min - region.max[k]).max(region.min[k] - max) * steps[k]).max(Vec4::ZERO);
             squared += gap * gap;
         }
-        self.within(squared.min(Vec4::MAX).sqrt() * (1.0 - SLACK), limit)
+        self.within(squared.min(Vec4::MAX).sqrt() * (1.0 - BOX_ROUNDING), limit)
     }
 }
 
@@ -135,7 +134,7 @@ impl<V: Axes> Path<V> {
         };
         Self {
             ends: by_axis([origin + lead, origin - lead]),
-            paces: by_axis([pace * (1.0 - SLACK), pace * (1.0 + SLACK)]),
+            paces: by_axis([pace * (1.0 - BOX_ROUNDING), pace * (1.0 + BOX_ROUNDING)]),
             is_backward: [1, 2, 4].map(|bit| signs & bit != 0),
         }
     }

@@ -27,7 +27,8 @@ use super::surface::turning::Track;
 use super::surface::{cast, contact, sweep};
 use super::{Placed, Pose, RawClosest, RawHit, RawManifold};
 use crate::block::BlockTest;
-use crate::tolerance::space::{DIRECTION_ROUNDING, ROUNDING, SKEW};
+use crate::scalar::min;
+use crate::tolerance::space::{DIRECTION_ROUNDING, ROUND_UP, ROUNDING, SKEW};
 use crate::touch;
 use glam::{DVec3, Vec3};
 
@@ -126,7 +127,7 @@ fn manifold_within(pair: &Pair, found: &Found, margin: f32) -> Option<RawManifol
 /// A quick look at the spheres around the shapes.
 #[inline]
 fn are_far_apart(a: &Placed<'_>, b: &Placed<'_>, margin: f32) -> bool {
-    let reach = (a.shape.reach() + b.shape.reach() + margin.max(0.0)) * (1.0 + 4.0 * f32::EPSILON);
+    let reach = (a.shape.reach() + b.shape.reach() + margin.max(0.0)) * ROUND_UP;
     a.pose.position.distance_squared(b.pose.position) > reach * reach + f32::MIN_POSITIVE
 }
 
@@ -262,7 +263,7 @@ fn tolerance(a: &Placed<'_>, b: &Placed<'_>) -> f64 {
 #[inline]
 fn passes_wide(a: &Placed<'_>, delta: DVec3, b: &Placed<'_>) -> bool {
     let between = offset(a.pose.position, b.pose.position);
-    let reach = f64::from(a.shape.reach() + b.shape.reach()) * 1.001 + SKEW * span(between);
+    let reach = f64::from((a.shape.reach() + b.shape.reach()) * ROUND_UP) + SKEW * span(between);
     delta.cross(between).length_squared() > reach * reach * delta.length_squared()
 }
 
@@ -308,7 +309,7 @@ fn settled(hit: RawHit, pair: &Pair, a: &Placed<'_>, way: DVec3, b: &Placed<'_>)
 fn thin_clearance(position: Vec3, b: &Placed<'_>, reach: f32) -> f32 {
     let own = b.shape.reach();
     let noise = (100.0 * ROUNDING) as f32 * (reach + own);
-    touch::tolerance(position, b.pose.position, if reach < own { reach } else { own }) + noise
+    touch::tolerance(position, b.pose.position, min(reach, own)) + noise
 }
 
 /// A step that gains a unit along `normal`, of which `way` loses `approach`. Backing along the way keeps a shape out of

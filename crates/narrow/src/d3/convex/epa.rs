@@ -105,21 +105,25 @@ impl Polytope {
 
     /// Replaces the faces that see the vertex with a fan around it. False if there is no room.
     fn grow(&mut self, vertex: Vertex, tolerance: f64) -> bool {
-        let mut rim = SmallVec::<[[u8; 2]; 3 * MAX_FACES]>::new();
-        let mut index = 0;
-        while let Some(face) = self.faces.get(index) {
-            if face.separation - face.inward.dot(vertex.point) <= tolerance {
-                index += 1;
-                continue;
-            }
-            let [a, b, c] = self.faces.swap_remove(index).corners;
-            for [from, to] in [[a, b], [b, c], [c, a]] {
-                match rim.iter().position(|&edge| edge == [to, from]) {
-                    Some(shared) => _ = rim.swap_remove(shared),
-                    None => rim.push([from, to]),
-                }
-            }
+        // Neither loop over the faces or the sides branches on what it finds, which no processor could predict.
+        let (mut seen, mut count) = ([0u8; MAX_FACES], 0);
+        for (index, face) in self.faces.iter().enumerate() {
+            seen[count % MAX_FACES] = index as u8;
+            count += usize::from(face.separation - face.inward.dot(vertex.point) > tolerance);
         }
+        let mut sides = SmallVec::<[[u8; 2]; 3 * MAX_FACES]>::new();
+        for &index in seen[..count].iter().rev() {
+            let [a, b, c] = self.faces.swap_remove(index.into()).corners;
+            [[a, b], [b, c], [c, a]].into_iter().for_each(|side| sides.push(side));
+        }
+        // A side is on the rim unless the face across it is seen too.
+        let (mut rim, mut count) = ([[0; 2]; MAX_VERTICES + 1], 0);
+        for &[from, to] in &sides {
+            rim[count] = [from, to];
+            let is_shared = sides.iter().fold(false, |is_shared, &other| is_shared | (other == [to, from]));
+            count = (count + usize::from(!is_shared)).min(MAX_VERTICES);
+        }
+        let rim = &rim[..count];
         let apex = self.vertices.len() as u8;
         self.vertices.push(vertex);
         let room = MAX_FACES - self.faces.len();

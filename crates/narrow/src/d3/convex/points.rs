@@ -4,7 +4,7 @@ use super::gap::Gap;
 use super::patch::{Patch, ROOM};
 use crate::d3::math::{arg_max, sign, span};
 use crate::d3::shapes::primitive::{Convex, Core};
-use crate::tolerance::space::{ALONGSIDE, SHARP, SKEW, STEEP};
+use crate::tolerance::space::{ALONGSIDE, SAME, SHARP, SKEW, STEEP};
 use glam::DVec3;
 
 /// A point halfway between two surfaces.
@@ -45,7 +45,7 @@ impl Spots {
 
     fn spread(&mut self, a: &Convex, b: &Convex, normal: DVec3, limit: f64) {
         let (noise, min) = (a.noise + b.noise, self.spots[0].distance);
-        let as_deep = min + 1e3 * noise;
+        let as_deep = min + noise / SAME;
         let (mut found, mut count) = ([Spot::default(); ROOM], 0);
         facing_pairs(a, b, normal, |on_a, apart| {
             let distance = apart - a.radius - b.radius;
@@ -140,7 +140,7 @@ fn alongside(a: [DVec3; 2], b: [DVec3; 2], normal: DVec3, mut each: impl FnMut(D
     for end in b {
         let on_a = a[0] + along_a * ((end - a[0]).dot(along_a) / squared).clamp(0.0, 1.0);
         let fraction = (on_a - b[0]).dot(along_a) / shared;
-        if (-1e-3 * SKEW..=1.0 + 1e-3 * SKEW).contains(&fraction) {
+        if (-SAME * SKEW..=1.0 + SAME * SKEW).contains(&fraction) {
             let toward = b[0] + along_b * fraction - on_a;
             // Edges that part sideways are further apart than their heights tell.
             let apart = toward.dot(normal);

@@ -2,7 +2,7 @@
 
 use crate::d3::math::{span, sqrt, unit};
 use crate::d3::shapes::primitive::{Convex, Core, Cylinder, Polyhedron, Triangle};
-use crate::tolerance::space::{PARALLEL, ROUNDING, TINY};
+use crate::tolerance::space::{PARALLEL, ROUNDING, SAME, TINY};
 use glam::DVec3;
 
 /// The times between which a line is within a shape that is grown by the noise. So a graze counts, and a line cannot
@@ -138,7 +138,7 @@ impl Line {
         }
         let half_time = |radius: f64| sqrt((radius * radius - squared_miss).max(0.0) / squared_speed);
         let (half, true_half) = (half_time(grown), half_time(radius));
-        let outward = if radius > 1e3 * self.noise { nearest - self.delta * true_half } else { -self.delta };
+        let outward = if SAME * radius > self.noise { nearest - self.delta * true_half } else { -self.delta };
         // A graze enters where it touches; only a line that starts within the noise counts as in already.
         let enter = if middle <= half { middle - half } else { middle - true_half };
         Some(Chord { enter, leave: middle + half, outward })

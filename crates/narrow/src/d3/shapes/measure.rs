@@ -8,6 +8,8 @@ use crate::d3::math::{arg_max, outer_box, round_up};
 use crate::d3::{Aabb, Pose};
 use crate::digest::Digest;
 use crate::dimension::Spine;
+use crate::tolerance::EPSILON;
+use crate::tolerance::space::{ROUND_UP, UNDERFLOW};
 use glam::{DVec3, Vec3};
 
 impl Shape {
@@ -37,11 +39,11 @@ impl Shape {
     #[inline]
     pub(in crate::d3) fn reach(&self) -> f32 {
         // The sum keeps a length whose square vanishes from counting as nothing.
-        let length = |arm: Vec3| arm.length() * (1.0 + 2.0 * f32::EPSILON) + 1e-18;
+        let length = |arm: Vec3| arm.length() * ROUND_UP + UNDERFLOW;
         match self.0 {
             Kind::Sphere { radius } => radius,
             Kind::Cuboid { half } => length(half),
-            Kind::Upright { radius, half } => (radius + half) * (1.0 + f32::EPSILON),
+            Kind::Upright { radius, half } => (radius + half) * ROUND_UP,
             Kind::Cylinder { radius, half } => length(Vec3::new(radius, half, 0.0)),
             Kind::Shared(ref shared) => shared.measures.reach,
             Kind::Instance(ref instance) => instance.measures.reach,
@@ -77,11 +79,11 @@ impl Shape {
             let (centre, half) = (bounds.centre().as_dvec3(), bounds.size().as_dvec3() * 0.5);
             let furthest = frame.spread((-bounds.min).max(bounds.max).into());
             digest = digest.vectors(&stretch.0);
-            reach = (reach * frame.max_stretch()).min(furthest.length()) * (1.0 + f64::from(f32::EPSILON));
+            reach = (reach * frame.max_stretch()).min(furthest.length()) * f64::from(ROUND_UP);
             thickness = (f64::from(thickness) / frame.dual().max_stretch()) as f32;
             // Its own spine may still be slender, or its box may have become so.
             let rod = |ends: [DVec3; 2], radius: f64| {
-                slender(ends.map(|end| frame.rotate(end).as_vec3()), round_up(radius + f64::from(f32::EPSILON) * reach))
+                slender(ends.map(|end| frame.rotate(end).as_vec3()), round_up(radius + EPSILON * reach))
             };
             let arms = DVec3::from(frame.axes.map(DVec3::length)) * half;
             let arm = DVec3::AXES[arms.max_position()] * half;
@@ -92,7 +94,7 @@ impl Shape {
         let reach = round_up(pose.position.as_dvec3().length() + reach);
         let spine = spine.map(|Spine { ends, radius }| Spine {
             ends: ends.map(|end| pose.to_world(end).into()),
-            radius: radius + f32::EPSILON * reach,
+            radius: radius + EPSILON as f32 * reach,
         });
         Measures { reach, thickness, fingerprint: digest.0, spine }
     }

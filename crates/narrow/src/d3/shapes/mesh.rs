@@ -7,6 +7,7 @@ use crate::check;
 use crate::d3::Aabb;
 use crate::d3::math::arg_max;
 use crate::error::{Error, ErrorKind, error};
+use crate::tolerance::EPSILON;
 use crate::tolerance::space::SLIVER;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -77,6 +78,6 @@ fn is_wide(corners: [Vec3; 3]) -> bool {
     // The product of two sides is as long as the base times the height, and turning it about the base gives the
     // height as a vector.
     let width = sides[0].cross(c - a).cross(sides[longest]) * (1.0 / squared);
-    let rounding = a.abs().max(b.abs()).max(c.abs()) * f64::from(f32::EPSILON);
+    let rounding = a.abs().max(b.abs()).max(c.abs()) * EPSILON;
     width.length_squared() > width.abs().dot(rounding) || width.length_squared() > SLIVER * SLIVER * squared
 }

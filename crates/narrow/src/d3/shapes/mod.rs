@@ -7,6 +7,7 @@ pub(super) mod hull;
 mod link;
 mod measure;
 mod mesh;
+mod oval;
 pub(super) mod packet;
 pub(super) mod parts;
 pub(super) mod primitive;

@@ -4,7 +4,7 @@ use super::field::HeightField;
 use super::mesh::Mesh;
 use super::packet::Packet;
 use super::shape::Shape;
-use crate::bvh::{Boxes, Bvh, Costs};
+use crate::bvh::{Boxes, Bvh, Costs, lanes};
 use crate::d3::{Aabb, Pose};
 use alloc::boxed::Box;
 use core::fmt;
@@ -85,7 +85,8 @@ impl Parts {
         self.tree.best_first(limit, costs, |item, cost| {
             let Source::Field(field) = &self.source else { return each(Item::Leaf(item), cost) };
             for strip in field.strips(item) {
-                if costs(&strip.boxes(), limit).passed != 0 {
+                let Costs { values, passed } = costs(&strip.boxes(), limit);
+                if let Some(cost) = lanes(passed).map(|lane| values[lane]).reduce(f32::min) {
                     (0..2).for_each(|half| limit = limit.min(each(Item::Triangles(&strip.packet(half)), cost)));
                 }
             }

@@ -3,18 +3,18 @@
 //! A test runs along the world's axes but around the position of one shape, so that distance from the world's origin
 //! costs nothing.
 
+use super::oval;
 use super::packet::Packet;
 use super::parts::{Item, Leaf, Parts, Source};
 use super::primitive::{Convex, Core, Cuboid, Cylinder, Polyhedron, Triangle};
 use super::probe::Probe;
 use super::shape::{Form, Instance, Kind, Shape};
 use super::stretched::Stretched;
-use super::template::Template;
 use crate::bvh::{Boxes, Costs, Path, WIDTH, lanes};
 use crate::d3::frame::Frame;
-use crate::d3::math::{arg_max, offset, perpendicular, round_up, span, unit};
+use crate::d3::math::{arg_max, offset, round_up, span, unit};
 use crate::d3::{Aabb, Pose};
-use crate::tolerance::space::{FILTER_RANGE, FILTER_ROUNDING, ROUNDING, SKEW};
+use crate::tolerance::space::{FILTER_RANGE, FILTER_ROUNDING, ROUNDING};
 use glam::{DVec3, Vec3};
 
 #[derive(Clone, Copy)]
@@ -105,18 +105,18 @@ impl<'a> Solid<'a> {
         }
     }
 
-    /// The axes of `frame` have any lengths and angles. A shape keeps its kind, and so its closed forms, if it can.
+    /// The axes of `frame` have any lengths and angles.
     fn stretched(shape: &'a Shape, frame: &Frame) -> Self {
         let (source, stretch, pose) = shape.placement();
         let frame = &frame.then(&pose.frame(Vec3::ZERO)).then(&stretch.frame());
         let upright = |half: f32| [-half, half].map(|y| DVec3::Y * f64::from(y));
         Self::One(match source.0 {
-            Kind::Sphere { radius } => stretched_capsule(upright(0.0), radius.into(), frame),
-            Kind::Upright { radius, half } => stretched_capsule(upright(half), radius.into(), frame),
-            Kind::Cuboid { half } => stretched_cuboid(half.into(), frame),
-            Kind::Cylinder { radius, half } => stretched_cylinder(radius.into(), half.into(), frame),
+            Kind::Sphere { radius } => oval::capsule(upright(0.0), radius.into(), frame),
+            Kind::Upright { radius, half } => oval::capsule(upright(half), radius.into(), frame),
+            Kind::Cuboid { half } => oval::cuboid(half.into(), frame),
+            Kind::Cylinder { radius, half } => oval::cylinder(radius.into(), half.into(), frame),
             Kind::Shared(ref shared) => match &shared.form {
-                &Form::Capsule { ends, radius } => stretched_capsule(ends.map(DVec3::from), radius.into(), frame),
+                &Form::Capsule { ends, radius } => oval::capsule(ends.map(DVec3::from), radius.into(), frame),
                 Form::Hull(hull) => Convex::new(Core::Stretched(Stretched { hull, frame: *frame, waist: 0.0 }), 0.0),
                 Form::Parts(parts) => return Self::Many(Assembly { parts, frame: *frame, fit: Fit::Stretched }),
             },
@@ -423,54 +423,5 @@ impl<'a> Assembly<'a> {
         let bounds = Aabb { min: (min - grown).as_vec3(), max: (max + grown).as_vec3() };
         let arms = [arms[0].as_vec3(), arms[1].as_vec3(), arms[2].as_vec3()];
         (Probe { bounds, centre: centre.as_vec3(), arms, radius }, delta.as_vec3())
-    }
-}
-
-fn template<'a>(template: Template, axes: [DVec3; 3], origin: DVec3, waist: f64) -> Convex<'a> {
-    Convex::new(Core::Stretched(Stretched { hull: template.hull(), frame: Frame { axes, origin }, waist }), 0.0)
-}
-
-fn is_even(a: f64, b: f64) -> bool {
-    (a - b).abs() <= SKEW * a
-}
-
-fn stretched_capsule<'a>([a, b]: [DVec3; 2], radius: f64, frame: &Frame) -> Convex<'a> {
-    let [x, y, z] = frame.axes.map(DVec3::length);
-    if radius == 0.0 || (is_even(x, y) && is_even(x, z) && frame.orthonormal().is_some()) {
-        return Convex::new(Core::between([frame.point(a), frame.point(b)]), radius * x);
-    }
-    let centre = frame.point((a + b) * 0.5);
-    let Some(axis) = unit(b - a) else {
-        return template(Template::Globe, frame.axes.map(|it| it * radius), centre, 0.0);
-    };
-    let axes = [perpendicular(axis), axis, perpendicular(axis).cross(axis)].map(|it| frame.rotate(it * radius));
-    template(Template::Capsule, axes, centre, 0.5 * a.distance(b) / radius - 1.0)
-}
-
-fn stretched_cylinder<'a>(radius: f64, half: f64, frame: &Frame) -> Convex<'a> {
-    let ([x, y, z], centre) = (frame.axes, frame.origin);
-    match frame.orthonormal().filter(|_| is_even(x.length(), z.length())) {
-        Some(Frame { axes: [_, axis, _], .. }) => {
-            let (radius, half) = (radius * x.length(), half * y.length());
-            Convex::new(Core::Cylinder(Cylinder { centre, axis, radius, half }), 0.0)
-        }
-        None if half == 0.0 => template(Template::Disc, [x, y, z].map(|it| it * radius), centre, 0.0),
-        None => template(Template::Prism, [x * radius, y * half, z * radius], centre, 0.0),
-    }
-}
-
-fn stretched_cuboid<'a>(half: DVec3, frame: &Frame) -> Convex<'a> {
-    if let Some(square) = frame.orthonormal() {
-        let half = half * DVec3::from(frame.axes.map(DVec3::length));
-        return Convex::new(Core::Cuboid(Cuboid { frame: square, half }), 0.0);
-    }
-    let (arm, flat, centre) = (|k: usize| frame.axes[k % 3] * half[k % 3], half.min_position(), frame.origin);
-    match half.cmpgt(DVec3::ZERO).bitmask().count_ones() {
-        3 => template(Template::Cube, [0, 1, 2].map(arm), centre, 0.0),
-        2 => {
-            let across = frame.axes[flat] * half.max_element();
-            template(Template::Square, [arm(flat + 1), across, arm(flat + 2)], centre, 0.0)
-        }
-        _ => Convex::new(Core::between([centre - frame.rotate(half), centre + frame.rotate(half)]), 0.0),
     }
 }

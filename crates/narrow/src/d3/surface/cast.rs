@@ -9,6 +9,7 @@ use crate::d3::convex::Spots;
 use crate::d3::math::round_normal;
 use crate::d3::shapes::solid::Solid;
 use crate::d3::{Placed, RawHit};
+use crate::tolerance::EPSILON;
 use glam::DVec3;
 
 #[inline]
@@ -72,7 +73,7 @@ pub fn touching(impact: &Impact, pair: &Pair, way: DVec3, a: &Placed<'_>) -> Opt
 /// Gives the impact on each part that is met on its true surface by time `limit`. `each` returns the new limit.
 pub fn each_impact(pair: &Pair, motion: &Motion, mut limit: f32, mut each: impl FnMut(&Impact) -> f32) {
     // A time is rounded before it is compared.
-    let (mut exposed, padded) = (LastExposed::default(), |limit: f32| f64::from(limit) + f64::from(f32::EPSILON));
+    let (mut exposed, padded) = (LastExposed::default(), |limit: f32| f64::from(limit) + EPSILON);
     pair.meetings(motion.delta, 0.0, padded(limit), |a, b, latest| {
         if let Some(Stop::At(impact)) = motion.stop(a, b, latest)
             && impact.time as f32 <= limit

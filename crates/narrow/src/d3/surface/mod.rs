@@ -1,6 +1,7 @@
 //! Routines for shapes of many parts, which make those parts behave as one surface.
 //!
-//! A convex shape counts as having one part, so they serve any pair.
+//! A convex shape counts as having one part, so they serve any pair. None knows whether the parts are those of a
+//! compound, a mesh or a height field: `seam` judges inner edges for all three, from where the parts are.
 
 pub(super) mod cast;
 pub(super) mod contact;

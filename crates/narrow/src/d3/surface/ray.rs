@@ -8,6 +8,7 @@ use crate::d3::math::offset;
 use crate::d3::shapes::packet::Skewer;
 use crate::d3::shapes::parts::Item;
 use crate::d3::shapes::solid::Assembly;
+use crate::scalar::min;
 use crate::tolerance::space::{FILTER_FLOOR, FILTER_RANGE, FILTER_ROUNDING};
 use crate::touch;
 use glam::{DVec3, Vec3, Vec4};
@@ -40,7 +41,7 @@ pub fn shoot(whole: &Assembly, position: Vec3, origin: Vec3, delta: Vec3, limit:
 
     // The time as a game sees it and the part, which settles a tie; then the exact time and the normal.
     let mut best = ((f32::INFINITY, 0), 0.0, DVec3::ZERO);
-    let (mut limit, mut doubt) = (if limit < 1.0 { limit } else { 1.0 }, f32::INFINITY);
+    let (mut limit, mut doubt) = (min(limit, 1.0), f32::INFINITY);
     whole.parts.search(
         limit,
         |boxes, limit| path.entries(boxes, limit),

@@ -8,7 +8,7 @@ use crate::d3::convex::{Gap, Spots, gap, gap_on_exit};
 use crate::d3::math::{sign, span, unit};
 use crate::d3::shapes::primitive::{Convex, Core};
 use crate::d3::shapes::solid::Solid;
-use crate::tolerance::space::{FLUSH, WELD};
+use crate::tolerance::space::{FLUSH, SAME, WELD};
 use glam::DVec3;
 
 impl Piece<'_> {
@@ -48,7 +48,7 @@ impl Piece<'_> {
             if is_caught { -1.0 } else { 2.0 * weld }
         });
         // Past a corner on the rim, the mesh goes on across the side, but not where the line is.
-        let is_closed = |miss: Gap| miss.distance < 1e-3 * weld || self.is_buried(point, miss.normal);
+        let is_closed = |miss: Gap| miss.distance < SAME * weld || self.is_buried(point, miss.normal);
         let is_crack =
             !is_caught && self.is_buried(point, aside) && gap(self.convex, &probe, weld).is_some_and(is_closed);
         is_crack.then_some((time, triangle.normal))
@@ -129,10 +129,10 @@ impl LastExposed {
         if is_plain(a, b, gap.normal) {
             return judge();
         }
-        let (noise, travel) = (1e3 * (a.convex.noise + b.convex.noise), span(way));
+        let (noise, travel) = ((a.convex.noise + b.convex.noise) / SAME, span(way));
         let repeats = self.0.is_some_and(|(last, last_travel)| {
             span(last.on_a - gap.on_a) + (last.distance - gap.distance).abs() + (last_travel - travel).abs() <= noise
-                && span(last.normal - gap.normal) <= 1e-3 * FLUSH
+                && span(last.normal - gap.normal) <= SAME * FLUSH
                 && Spots::new(&a.convex.moved(way), b.convex, gap, gap.distance).all().len() == 1
         });
         let is_exposed = repeats || judge();

@@ -7,6 +7,8 @@ use crate::d3::frame::Frame;
 use crate::d3::shapes::primitive::{Convex, Core};
 use crate::d3::shapes::solid::Solid;
 use crate::d3::{Placed, Shape};
+use crate::tolerance::EPSILON;
+use crate::tolerance::space::UNDERFLOW;
 use glam::{DVec3, Vec3};
 
 /// A shape on a straight move that turns at a steady rate about its origin.
@@ -127,7 +129,7 @@ impl Course for Riders<'_> {
 /// When two parts that do not start inside each other first touch, if that is by `limit`.
 pub fn time_of_impact(riders: [Rider; 2], tolerance: f64, limit: f64) -> Option<f64> {
     let arm = |rider: &Rider| if rider.track.angle == 0.0 { 0.0 } else { rider.arm + rider.start.radius };
-    let tolerance = tolerance + f64::from(f32::EPSILON) * (arm(&riders[0]) + arm(&riders[1])) + 1e-30;
+    let tolerance = tolerance + EPSILON * (arm(&riders[0]) + arm(&riders[1])) + f64::from(UNDERFLOW * UNDERFLOW);
     let are_thin = riders.iter().all(|rider| rider.start.is_thinner_than(4.0 * tolerance));
     let riders = Riders { riders, lent: if are_thin { 3.0 * tolerance } else { 0.0 } };
     advance::time_of_impact(&riders, tolerance, limit).filter(|&time| time <= limit)
