@@ -111,11 +111,14 @@ mod plane {
         .map(|(name, shape)| (name, shape.expect("valid shape")))
     }
 
-    fn levels(parts: u32) -> [(&'static str, Shape); 3] {
+    fn levels(parts: u32) -> [(&'static str, Shape); 4] {
         let hills = (0..parts).map(|x| [x as f32, 1.0 + 0.5 * (x as f32).sin()]);
         let ground: Vec<_> = hills.chain([[parts as f32, 0.0], [0.0; 2]]).collect();
         let tiles: Vec<_> = (0..parts).map(|k| if k % 7 < 3 { Tile::new(0) } else { Tile::EMPTY }).collect();
+        let brick = Shape::rect(1.0, 1.0).expect("valid shape");
+        let bricks: Vec<_> = (0..parts.min(65_536)).map(|x| (brick.clone(), [x as f32 + 0.5, 0.5])).collect();
         [
+            ("compound", Shape::compound(&bricks)),
             ("chain", Shape::chain(&ground)),
             ("outline", Shape::outline(&ground)),
             ("tile map", Shape::tile_map([parts / 100, 100], [1.0; 2], &[TileKind::full()], &tiles)),
@@ -132,6 +135,9 @@ mod plane {
         let numbers: Vec<_> = repeat_with(|| 100.0 * rng.f32()).take(CASES).collect();
         run(criterion, "2d/build", "pose", &numbers, |&radians| Pose::new([0.0; 2], radians));
         run(criterion, "2d/build", "circle", &numbers, |&radius| Shape::circle(radius));
+        for (name, shape) in levels(10_000).into_iter().chain(shapes()) {
+            run(criterion, "2d/stretch", name, &numbers[..100], |&factor| shape.scaled([1.0 + factor, -1.0]));
+        }
     }
 }
 

@@ -6,13 +6,9 @@
 use super::Lanes;
 use crate::dimension::{Dimension, Geometry, Placed};
 use crate::manifold::{RawManifold, RawPoint};
+use crate::tolerance::{DOUBT, MIN_LENGTH};
 use crate::vector::Vector;
 use core::hint::select_unpredictable;
-
-/// The share of the lengths along the normal within which single precision cannot tell two of them apart.
-const DOUBT: f32 = 6.0 * f32::EPSILON;
-/// Below this, the square of a length loses digits.
-const MIN_LENGTH: f32 = 1e-15;
 
 /// A manifold of two blocks, or any of one point, in three vectors.
 #[derive(Clone, Copy, Debug, Default)]

@@ -134,8 +134,8 @@ impl Affine {
     /// rotation and a scaled reflection, whose sizes add in one direction and cancel in another. The product of the two
     /// values is the determinant, which gives the least without cancelling.
     pub fn scales(&self) -> [f64; 2] {
-        let greatest = 0.5 * (length(self.x - self.y.perp()) + length(self.x + self.y.perp()));
-        [self.determinant().abs() / greatest, greatest]
+        let max = 0.5 * (length(self.x - self.y.perp()) + length(self.x + self.y.perp()));
+        [self.determinant().abs() / max, max]
     }
 
     /// The box around the image of a box.

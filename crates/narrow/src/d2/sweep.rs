@@ -9,6 +9,7 @@ use super::shapes::form::Form;
 use super::shapes::search::Search;
 use super::{Placed, RawHit, dispatch};
 use crate::scalar::max;
+use crate::tolerance::plane::SWEEP_TOLERANCES;
 use crate::touch;
 
 pub(crate) fn sweep(a: &Placed<'_>, a_end: &Pose, b: &Placed<'_>, b_end: &Pose) -> Option<RawHit> {
@@ -83,7 +84,7 @@ fn turning_impact(a: &Placed<'_>, b: &Placed<'_>, [track_a, track_b]: &[Track; 2
 /// An impact between convex pieces, with the normal and parts of the true boundary there.
 fn on_boundary(impact: Impact, a: &Placed<'_>, b: &Placed<'_>, tolerance: f64) -> Impact {
     let (mut best, mut nearest) = (impact, f64::INFINITY);
-    let margin = 8.0 * (tolerance as f32 + f32::EPSILON * max(a.shape.reach(), b.shape.reach()));
+    let margin = SWEEP_TOLERANCES * (tolerance as f32 + f32::EPSILON * max(a.shape.reach(), b.shape.reach()));
     dispatch::manifolds(a, b, margin, &mut |manifold| {
         let normal = -manifold.normal.as_dvec2();
         let ends = [0, manifold.count as usize - 1].map(|k| manifold.points[k].position.as_dvec2());

@@ -94,11 +94,21 @@ pub(crate) const BLUNT_CORNER: f64 = 0.995;
 /// Two corners that are fewer than this many doubts apart give no sure normal.
 pub(crate) const CORNER_DOUBTS: f32 = 32.0;
 
+/// A line that passes within this fraction of a shape's size from its rim, or starts that near, may only graze it. The
+/// exact routine lets a rotation's length scale the shape, and the closed form does not.
+pub(crate) const CAST_DOUBT: f64 = 4.0 * EPSILON;
+
+/// A quick cast stops this fraction of the shapes' sizes outside the surface, which covers two rotations' lengths.
+pub(crate) const STOP_GUARD: f64 = 2.5 * EPSILON;
+
 /// The fraction of a cell within which a side or a depth is too near a seam or a limit for the closed form on tiles.
 /// It is several times [`PAST_GRAINS`] grains.
 pub(crate) const TILE_DOUBT: f64 = 2e-5;
 
 // Approximations.
+
+/// After a turning sweep, the boundary is asked for its normal within this many tolerances, as both poses were rounded.
+pub(crate) const SWEEP_TOLERANCES: f32 = 8.0;
 
 /// The corners on a quarter of a stretched circle. The polygon is then within `1 - cos 2.5°`, or under a thousandth, of
 /// the radius.

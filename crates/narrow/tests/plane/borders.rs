@@ -94,3 +94,19 @@ fn a_segment_that_crosses_a_chain_has_a_contact_whatever_else_it_touches() {
         }
     }
 }
+
+#[test]
+fn the_end_of_a_narrow_crack_is_not_inside() {
+    for rise in [1.0, 2.0, 0.25] {
+        let points = [[0.0, 0.0], [-4.0, rise], [-4.0, 5.0], [3.0, 5.0], [3.0, -5.0], [-4.0, -5.0], [-4.0, 0.0]];
+        let outline = Shape::outline(&points).unwrap();
+        let pieces: Vec<_> = outline.convex_pieces().into_iter().map(|piece| (piece, [0.0; 2])).collect();
+        for shape in [Shape::compound(&pieces).unwrap(), outline] {
+            for factors in [[1.0, 1.0], [-1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]] {
+                let shape = shape.scaled(factors).unwrap();
+                assert!(!contains_point(&shape, [0.0; 2], [0.0; 2]), "{shape:?}");
+                assert!(contains_point(&shape, [0.0; 2], [0.01 * factors[0], 0.0]), "{shape:?}");
+            }
+        }
+    }
+}

@@ -52,7 +52,7 @@ fn a_concave_shape_is_met_where_its_first_piece_is() {
             let gap = pairs().map(|(a, b)| distance(a, pose_a, b, pose_b)).fold(99.0, f32::min);
             assert_near(distance(a, pose_a, &b, pose_b).min(99.0), gap, &context);
             // A shape of no width can lie on a seam between pieces, and graze both.
-            let is_plain = !dice.lattice || edges(a).len() > 1;
+            let is_plain = !dice.lattice || pieces.iter().flatten().all(|piece| edges(piece).len() > 1);
             if is_plain {
                 let expected = pairs().any(|(a, b)| overlaps(a, pose_a, b, pose_b));
                 assert_eq!(overlaps(a, pose_a, &b, pose_b), expected, "{context:?}");
@@ -159,4 +159,12 @@ fn two_round_masks_are_about_as_deep_as_their_circles() {
             assert!(found.normal() == way && (0.75 * depth..=depth).contains(&found.depth()), "{depth} {found:?}");
         }
     }
+}
+
+#[test]
+fn a_tip_that_has_just_sunk_into_a_hollow_corner_is_shallow() {
+    let ground = Shape::outline(&[[2.0, -1.0], [6.0, 1.0], [5.0, 1.0], [1.0, 6.0], [0.0, 0.0]]).unwrap();
+    let wedge = Shape::polygon(&[[0.0, 0.0], [5.0, 2.0], [0.0, 4.0]]).unwrap();
+    let found = contact(&wedge, [5.0 - 0.003, 1.0 - 0.004], &ground, [0.0; 2]).unwrap();
+    assert!((0.0039..=0.0051).contains(&found.depth()), "{found:?}");
 }

@@ -267,3 +267,15 @@ fn a_cast_between_one_sided_chains_asks_that_each_has_its_middle_in_front_of_the
         }
     }
 }
+
+#[test]
+fn at_a_corner_of_four_cells_tiles_and_the_parts_of_a_compound_stop_a_point_alike() {
+    for (cells, map) in corners_of_four_cells().filter(|(cells, _)| !cells.contains(&1) && *cells != [2; 4]) {
+        let parts: Vec<_> = map.convex_pieces().into_iter().map(|piece| (piece, [0.0; 2])).collect();
+        let compound = Shape::compound(&parts).unwrap();
+        for (from, delta) in ways().chain([[0.0; 2]]).flat_map(|from| ways().map(move |delta| (from, delta))) {
+            let stop = |shape| cast_ray(from, delta, shape, [0.0; 2]).map(|hit| (hit.time(), hit.started_inside()));
+            assert_eq!(stop(&compound), stop(&map), "{cells:?} {from:?} {delta:?}");
+        }
+    }
+}

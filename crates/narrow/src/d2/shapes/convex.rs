@@ -50,10 +50,16 @@ impl<'a> Convex<'a> {
         Self::new(&[Vec2::ZERO], 0.0, Affine::at(at))
     }
 
-    /// The image of a unit segment, so its ends are not rounded.
+    /// The image of a unit segment, so its ends stay in double precision. The first is exact.
     #[inline]
     pub fn segment(from: DVec2, to: DVec2) -> Self {
         Self::new(&[Vec2::ZERO, Vec2::X], 0.0, Affine::of(&Isometry { origin: from, rotation: to - from }))
+    }
+
+    /// As [`segment`](Self::segment), with the second end exact.
+    #[inline]
+    pub fn segment_to(from: DVec2, to: DVec2) -> Self {
+        Self::new(&[Vec2::NEG_X, Vec2::ZERO], 0.0, Affine::of(&Isometry { origin: to, rotation: to - from }))
     }
 
     /// Before the map.

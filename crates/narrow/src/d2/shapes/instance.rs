@@ -31,10 +31,11 @@ pub(crate) struct Instance {
 impl Instance {
     /// Takes constant time, unless the shape comes near the limit of coordinates.
     pub fn build(source: &Shape, map: Affine) -> Result<Shape, Error> {
-        let (own, [least, greatest]) = (source.own_bounds(), map.scales());
-        if !(SCALES.contains(&least) && SCALES.contains(&greatest)) {
+        let (own, [min_scale, max_scale]) = (source.own_bounds(), map.scales());
+        if !(SCALES.contains(&min_scale) && SCALES.contains(&max_scale)) {
             let (low, high) = SCALES.into_inner();
-            let message = format_args!("shape is scaled by {least:e} to {greatest:e} in all; use {low:e} to {high:e}");
+            let message =
+                format_args!("shape is scaled by {min_scale:e} to {max_scale:e} in all; use {low:e} to {high:e}");
             return Err(error(ErrorKind::LimitExceeded, message));
         }
         let furthest = |bounds: &Aabb| bounds.min.abs().max(bounds.max.abs());
@@ -49,13 +50,13 @@ impl Instance {
                 check::point("corner", corner)?;
             }
         }
-        let by_circle = ((length(map.origin) + greatest * f64::from(source.reach())) as f32).next_up();
+        let by_circle = ((length(map.origin) + max_scale * f64::from(source.reach())) as f32).next_up();
         Ok(Shape(Kind::Instance(Arc::new(Self {
             source: source.clone(),
             map,
             bounds,
             reach: min(by_circle, reach_of(&[furthest(&bounds)], 0.0) * (1.0 + ROUNDED)),
-            thickness: (f64::from(source.thickness()) * map.even_scale().unwrap_or(least)) as f32,
+            thickness: (f64::from(source.thickness()) * map.even_scale().unwrap_or(min_scale)) as f32,
             fingerprint: Digest::new(7).word(source.fingerprint()).vectors(&map.columns()).0,
         }))))
     }

@@ -110,7 +110,7 @@ impl Finder<'_> {
                 let face = facet.face(-known.normal).filter(|&face| is_same_way(face, -known.normal));
                 let shares =
                     |exit: &Exit| exit.aside == 0.0 && exit.gap.distance >= known.distance - self.surface.grain();
-                face.map(|face| Exit::by_face(self.shape, facet, face)).filter(shares)
+                face.map(|face| Exit::by_face(self.shape, facet, face, true)).filter(shares)
             }
             None => witness.exit(self.shape, self.surface, Some(facet)),
         }

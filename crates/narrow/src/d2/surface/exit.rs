@@ -5,7 +5,7 @@ use super::nearest::widen;
 use crate::d2::convex::gap::Gap;
 use crate::d2::math::{length, outward};
 use crate::d2::shapes::convex::Convex;
-use crate::d2::shapes::search::Search;
+use crate::d2::shapes::search::{GO_ON, Search};
 use crate::scalar::{clamp, max, min, sqrt};
 use crate::tolerance::plane::{FLAT, PADDING, PAST_GRAINS, PROBE_GRAINS, TIE};
 use glam::DVec2;
@@ -27,8 +27,8 @@ impl Exit {
         sqrt(self.gap.distance * self.gap.distance + self.aside * self.aside * (1.0 + PADDING))
     }
 
-    /// Out through the face of a facet.
-    pub fn by_face(shape: &Convex<'_>, facet: &Facet<'_>, normal: DVec2) -> Self {
+    /// Out through the face of a facet, which `is_crossed` if it passes through the shape.
+    pub fn by_face(shape: &Convex<'_>, facet: &Facet<'_>, normal: DVec2, is_crossed: bool) -> Self {
         let (along, corners) = (normal.perp(), (0..shape.len()).map(|k| (k, shape.corner(k))));
         let lower = |a: (usize, DVec2), b: (usize, DVec2)| if b.1.dot(normal) < a.1.dot(normal) { b } else { a };
         let (index, tip) = corners.fold((0, shape.corner(0)), lower);
@@ -40,11 +40,13 @@ impl Exit {
         let (low, high) = (min(min(flat[0], flat[1]), 0.0), max(max(flat[0], flat[1]), 0.0));
         let ends = [0, 1].map(|k| place(facet.shape.corner(k)));
         let (start, end) = (min(ends[0], ends[1]), max(ends[0], ends[1]));
-        // Beside a facet is a hollow corner, or a better facet. To leave a hollow corner, all of the shape must pass it.
+        // Beside a facet is a hollow corner, or a better facet. To leave a hollow corner, all of the shape must pass it,
+        // unless it is in both faces there: then each has a way out of its own.
         let ((back, front), origin) = (shape.shadow(along), place(shape.map.origin));
+        let (back, front) = if is_crossed { (high, low) } else { (origin + back, origin + front) };
         let (aside, stretch) = match (high < start, low > end) {
-            (true, _) => (start - (origin + back), [0.0; 2]),
-            (_, true) => ((origin + front) - end, [0.0; 2]),
+            (true, _) => (start - back, [0.0; 2]),
+            (_, true) => (front - end, [0.0; 2]),
             _ => (0.0, [low, high].map(|x| clamp(x, start, end))),
         };
         let [point, far_end] = stretch.map(|x| tip + along * x - normal * shape.radius);
@@ -85,7 +87,7 @@ impl Witness {
         surface.solid_at(point).map(|is_soft| Self {
             point,
             is_soft,
-            must_move: shape.is_flat() && is_deep(surface, point),
+            must_move: shape.is_flat() && is_deep(surface, point) && !is_in_crack(surface, point),
         })
     }
 
@@ -123,18 +125,25 @@ impl Witness {
     /// The shortest way out. Of several as short, one through the face of `own` is taken.
     pub fn exit(&self, shape: &Convex<'_>, surface: &dyn Surface, own: Option<&Facet<'_>>) -> Option<Exit> {
         let mut best = None;
-        let limit = own.map_or(f64::INFINITY, |own| self.improve(&mut best, shape, surface, own));
+        let limit = own.map_or(f64::INFINITY, |own| self.improve(&mut best, shape, surface, own, true));
         let start = Search::around(shape);
         if limit.is_finite() {
-            surface.facets(&start.grown(limit), &mut |facet| self.improve(&mut best, shape, surface, facet));
+            surface.facets(&start.grown(limit), &mut |facet| self.improve(&mut best, shape, surface, facet, false));
         } else {
-            widen(surface, &start, limit, |facet| self.improve(&mut best, shape, surface, facet));
+            widen(surface, &start, limit, |facet| self.improve(&mut best, shape, surface, facet, false));
         }
         best
     }
 
     /// Tries the faces and the ends of one facet, and returns the length to beat.
-    fn improve(&self, best: &mut Option<Exit>, shape: &Convex<'_>, surface: &dyn Surface, facet: &Facet<'_>) -> f64 {
+    fn improve(
+        &self,
+        best: &mut Option<Exit>,
+        shape: &Convex<'_>,
+        surface: &dyn Surface,
+        facet: &Facet<'_>,
+        is_crossed: bool,
+    ) -> f64 {
         let mut limit = best.map_or(f64::INFINITY, |best| best.length());
         let (Side::Solid(normal) | Side::Front(normal) | Side::Both(normal)) = facet.side else { return limit };
         if (facet.is_soft && !self.is_soft) || facet.ignores(shape, 0.0) {
@@ -150,10 +159,10 @@ impl Witness {
             }
         };
         if may_free {
-            offer(Exit::by_face(shape, facet, normal), &|| true);
+            offer(Exit::by_face(shape, facet, normal, is_crossed), &|| true);
         }
         if matches!(facet.side, Side::Both(_)) {
-            offer(Exit::by_face(shape, facet, -normal), &|| true);
+            offer(Exit::by_face(shape, facet, -normal, is_crossed), &|| true);
         }
         for corner in [0, 1].map(|k| facet.shape.corner(k)) {
             for exit in (0..shape.len()).filter_map(|index| Exit::by_corner(shape, index, corner, facet.part)) {
@@ -168,4 +177,20 @@ impl Witness {
 fn is_deep(surface: &dyn Surface, point: DVec2) -> bool {
     let step = DVec2::splat(PAST_GRAINS * surface.grain());
     [step, step.perp(), -step, -step.perp()].iter().all(|&step| surface.solid_at(point + step).is_some())
+}
+
+/// Whether open space comes to a point along a facet, perhaps in a wedge too narrow for [`is_deep`] to see.
+fn is_in_crack(surface: &dyn Surface, point: DVec2) -> bool {
+    let (grain, mut is_open) = (surface.grain(), false);
+    surface.facets(&Search::new(point, DVec2::splat(grain)), &mut |facet| {
+        if let Side::Solid(normal) = facet.side
+            && Gap::between(&Convex::point(point), &facet.shape).distance <= grain
+        {
+            let along = facet.shape.middle() - point;
+            let step = along * min(PROBE_GRAINS * grain / length(along), 1.0);
+            is_open = is_open || surface.solid_at(point + step + normal * (0.5 * PAST_GRAINS * grain)).is_none();
+        }
+        GO_ON
+    });
+    is_open
 }

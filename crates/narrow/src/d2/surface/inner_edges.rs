@@ -62,11 +62,13 @@ pub(crate) fn exposed(
         }
         GO_ON
     });
-    let at = |fraction: f64| if fraction == 1.0 { to } else { from + run * fraction };
-    left.iter()
-        .map(|stretch| stretch.map(at))
-        .filter(|[from, to]| from != to)
-        .for_each(|[from, to]| each(Convex::segment(from, to)));
+    for [start, end] in left {
+        // An end that was not cut stays exact, so a ray still finds the corner that it grazes.
+        let (start, end) = (from + run * start, if end == 1.0 { to } else { from + run * end });
+        if start != end {
+            each(if end == to { Convex::segment_to(start, end) } else { Convex::segment(start, end) });
+        }
+    }
 }
 
 /// The fractions of an edge between which a solid piece lies right outside it. It clips the edge to each side of the piece.
@@ -176,8 +178,12 @@ impl Facet<'_> {
     }
 }
 
-/// Whether a piece is solid, and a unit vector from a point of it leads straight out, by more than `slant` radians.
+/// Whether a piece has an inside, and a unit vector from a point of it leads straight out, by more than `slant` radians.
 fn leads_out(piece: &Convex<'_>, point: DVec2, way: DVec2, slant: f64, grain: f64) -> bool {
+    if piece.radius > 0.0 {
+        let gap = Gap::between(piece, &Convex::point(point));
+        return gap.distance >= -grain && gap.normal.dot(way) > slant;
+    }
     piece.is_solid()
         && piece.edges().any(|[from, to]| {
             let (run, size) = (to - from, (to - from).abs().element_sum());

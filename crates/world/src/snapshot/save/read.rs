@@ -43,17 +43,11 @@ pub(super) fn snapshot<D: Saveable>(mut saved: Saved<D>) -> Result<Snapshot<D>, 
     let shapes = Table::<D>::load(&saved.shapes, &saved.links)?;
     let shape = |&place: &u32| look_up(&shapes, place, "shape");
     let zone_sets = saved.zone_sets.iter().map(|set| zones(set, shape)).collect::<Result<Vec<_>, _>>()?;
-    let mut reflections = alloc::vec![None; shapes.len()];
     for (saved_slot, slot) in saved.slots.iter().zip(0..) {
         if let Some(placed) = &saved_slot.body {
             let zones = placed.given.zones.map(|place| look_up(&zone_sets, place, "zone set")).transpose()?;
             let body = body(&placed.given, shape(&placed.given.shape)?, zones.unwrap_or_default())?;
-            fill(
-                &mut world.bodies,
-                BodyId { slot, generation: saved_slot.generation },
-                body,
-                &mut reflections[placed.given.shape as usize],
-            );
+            world.bodies.fill(BodyId { slot, generation: saved_slot.generation }, body);
             history(&mut world, slot, placed)?;
         }
         status(&mut world, slot, saved_slot)?;
@@ -89,17 +83,6 @@ fn way<D: Saveable>(bodies: &mut Bodies<D>, Way { slot, steps, runs }: &Way<D>) 
         bodies.set_flags(*slot, Flags::RUNS | Flags::PLACED, true);
     }
     Ok(())
-}
-
-/// Bodies that share a shape share its reflection too, or a short file could ask for many copies of a large one.
-fn fill<D: Saveable>(bodies: &mut Bodies<D>, id: BodyId, body: Body<D>, reflection: &mut Option<D::Shape>) {
-    if !body.flags.has(Flags::MIRRORED) {
-        return bodies.fill(id, body);
-    }
-    let reflection = reflection.get_or_insert_with(|| D::mirror_shape(&body.shape)).clone();
-    bodies.fill(id, Body { flags: body.flags.difference(Flags::MIRRORED), ..body });
-    bodies.extra_mut(id.slot).reflection = Some(reflection);
-    bodies.set_mirrored(id.slot, true);
 }
 
 pub(super) fn body<D: Saveable, S, Z>(

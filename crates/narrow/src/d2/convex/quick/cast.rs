@@ -10,7 +10,7 @@ use crate::d2::convex::motion::{Impact, Motion};
 use crate::d2::math::length;
 use crate::d2::pose::Pose;
 use crate::d2::shapes::shape::{Kind, Shape};
-use crate::tolerance::plane::{NOISE, QUICK_SPEEDS};
+use crate::tolerance::plane::{CAST_DOUBT, NOISE, QUICK_SPEEDS, STOP_GUARD};
 use crate::tolerance::{DOUBT, EPSILON, MIN_LENGTH};
 use glam::{DVec2, Vec2};
 
@@ -29,7 +29,7 @@ pub(crate) fn quick_impact(a: &Placed<'_>, b: &Placed<'_>, motion: &Motion, limi
         _ => of_blocks(a, b, motion)?,
     };
     let offset = a.pose.position.as_dvec2() - b.pose.position.as_dvec2();
-    let near = 2.0 * motion.tolerance + 4.0 * EPSILON * offset.abs().element_sum();
+    let near = 2.0 * motion.tolerance + CAST_DOUBT * offset.abs().element_sum();
     let approach = -impact.normal.dot(motion.delta);
     if approach * impact.time > near && approach > 2.0 * motion.slack {
         return if impact.is_by(limit) { Ok(impact) } else { Err(NoImpact::Miss) };
@@ -124,7 +124,8 @@ pub(crate) fn quick_position(a: &Placed<'_>, b: &Placed<'_>, motion: &Motion, im
         _ => 0.0,
     };
     let sizes = f64::from(radius(a.shape) + radius(b.shape)) + as_block(a.shape).map_or(0.0, |it| it.0.element_sum());
-    let guard = EPSILON * (0.5 * normal.abs().dot(centre.abs()) + 2.5 * sizes) + noise + f64::from(f32::MIN_POSITIVE);
+    let guard =
+        0.5 * EPSILON * normal.abs().dot(centre.abs()) + STOP_GUARD * sizes + noise + f64::from(f32::MIN_POSITIVE);
     let position = (centre + normal * guard).as_vec2();
     let doubt = f64::from(DOUBT) * ((centre - target).abs().element_sum() + sizes) + f64::from(MIN_LENGTH);
     if is_rounded(a.shape, b.shape) && height(position) <= doubt { if_clear(position) } else { Some(position) }

@@ -4,7 +4,8 @@ use super::verdict::NoImpact;
 use crate::d2::convex::motion::Motion;
 use crate::d2::shapes::lanes::Lanes;
 use crate::scalar::{max, sqrt};
-use crate::tolerance::{EPSILON, MIN_LENGTH};
+use crate::tolerance::MIN_LENGTH;
+use crate::tolerance::plane::CAST_DOUBT;
 use glam::DVec2;
 
 /// When the line goes in, and the outward normal there.
@@ -36,7 +37,7 @@ impl Line {
     /// Whether the line passes clearly through a shape that is `width` wide on either side, times the speed.
     #[inline(always)]
     fn crosses(&self, width: f64) -> Result<(), NoImpact> {
-        let (inside, doubt) = (width - self.aside.abs(), self.tolerance * self.speed + 4.0 * EPSILON * width);
+        let (inside, doubt) = (width - self.aside.abs(), self.tolerance * self.speed + CAST_DOUBT * width);
         match inside {
             _ if inside > doubt => Ok(()),
             _ if inside < -doubt => Err(NoImpact::Miss),
@@ -88,7 +89,7 @@ impl Line {
     /// The line goes in by the face or the arc that runs from its left to its right.
     #[inline(always)]
     pub fn into_polygon(self, lanes: &Lanes, reach: f64, radius: f64) -> Entry {
-        let doubt = (self.tolerance + 8.0 * EPSILON * (reach + radius)) * self.speed;
+        let doubt = (self.tolerance + 2.0 * CAST_DOUBT * (reach + radius)) * self.speed;
         let left = self.delta.perp().as_vec2();
         let [low, high] = lanes.shadow(left).map(f64::from);
         let inside = radius * self.speed - max(low - self.aside, self.aside - high);
