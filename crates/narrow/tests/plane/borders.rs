@@ -110,3 +110,14 @@ fn the_end_of_a_narrow_crack_is_not_inside() {
         }
     }
 }
+
+#[test]
+fn a_seam_beside_a_rounded_part_is_inside() {
+    let capsule = Shape::capsule([0.0, -2.0], [0.0, 2.0], 1.0).unwrap();
+    for other in [capsule.clone(), Shape::rect(2.0, 4.0).unwrap()] {
+        let pair = Shape::compound(&[(capsule.clone(), [-1.0, 0.0]), (other, [1.0, 0.0])]).unwrap();
+        let way_out = |at: [f32; 2]| contact(&pair, [0.0; 2], &Shape::point(), at).map(|found| found.normal());
+        assert_eq!([[0.0, 1.0], [0.0, -1.0]].map(way_out), [Some([0.0, 1.0]), Some([0.0, -1.0])]);
+        assert_eq!([[0.0, 2.5], [-2.0, 0.0]].map(way_out), [None; 2]);
+    }
+}

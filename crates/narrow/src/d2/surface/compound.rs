@@ -9,7 +9,7 @@ use crate::d2::shapes::convex::{Convex, Piece};
 use crate::d2::shapes::form::{CompoundView, Form, Leaf};
 use crate::d2::shapes::search::{GO_ON, Search};
 use crate::scalar::{max, min};
-use crate::tolerance::plane::{COMPOUND_GRAIN, PARALLEL};
+use crate::tolerance::plane::{COMPOUND_GRAIN, PARALLEL, PAST_GRAINS, PROBE_GRAINS};
 use glam::DVec2;
 use smallvec::SmallVec;
 
@@ -72,7 +72,7 @@ impl Surface for CompoundView<'_> {
 /// into another leaf, and no other frees the shape, is the boundary asked.
 pub(crate) fn contacts(shape: &Convex<'_>, compound: &CompoundView<'_>, margin: f32, each: &mut dyn FnMut(&Touch)) {
     let (grain, mut given) = (compound.grain(), Found::default());
-    let (mut is_in_seam, mut has_covered_gap) = (false, false);
+    let (mut is_in_seam, mut has_covered_gap, mut beside_round) = (false, false, None);
     // The deepest ways out that lead into open space, and into another leaf.
     let (mut open, mut covered) = (None::<Touch>, None::<Touch>);
     let range = max(margin, if shape.is_flat() { grain as f32 } else { 0.0 });
@@ -81,7 +81,10 @@ pub(crate) fn contacts(shape: &Convex<'_>, compound: &CompoundView<'_>, margin: 
         let counts = |piece: &Piece<'_>| is_one_sided || piece.front.is_none();
         let is_covered = any_piece_rises(&compound.without(leaf), gap.point_on_b(), -gap.normal, PARALLEL, &counts);
         // A point or a segment in a seam only touches the leaves on either side, but is inside the whole.
-        is_in_seam |= is_covered && shape.is_flat() && gap.distance.abs() < grain;
+        if is_covered && shape.is_flat() && gap.distance.abs() < grain {
+            is_in_seam = true;
+            beside_round = beside_round.or_else(|| along_round_seam(shape, compound, leaf, touch));
+        }
         has_covered_gap |= is_covered && !gap.is_within(0.0);
         let deepest = if is_covered { &mut covered } else { &mut open };
         *deepest = deepest.filter(|known| known.gap.distance <= gap.distance).or(Some(*touch));
@@ -112,9 +115,31 @@ pub(crate) fn contacts(shape: &Convex<'_>, compound: &CompoundView<'_>, margin: 
         });
     }
     // What overlaps a leaf overlaps the whole, even within a weld.
-    if !has_overlap && covered.gap.is_within(min(margin, 0.0)) {
-        each(&covered);
-    }
+    beside_round.or(Some(covered)).filter(|last| !has_overlap && last.gap.is_within(min(margin, 0.0))).inspect(each);
+}
+
+/// A rounded leaf hides no edge, so the boundary cannot tell that a seam beside one is inside. If there are leaves all
+/// round the touch, this leads out along the seam.
+fn along_round_seam(shape: &Convex<'_>, compound: &CompoundView<'_>, leaf: &Leaf<'_>, touch: &Touch) -> Option<Touch> {
+    let (Form::Convex(round), Gap { point, normal, .. }) = (leaf.form, touch.gap) else { return None };
+    let (point, grain) = (touch.far_end.map_or(point, |(end, _)| (point + end) * 0.5), compound.grain());
+    let is_covered = |step: DVec2| {
+        let mut is_found = false;
+        leaf_touches(&Convex::point(point + step * grain), compound, grain as f32, &mut |_, _| is_found = true);
+        is_found
+    };
+    let (across, along) = (normal * PAST_GRAINS, normal.perp() * PROBE_GRAINS);
+    (round.radius > 0.0
+        && [along + across, along - across, across - along, -along - across].into_iter().all(is_covered))
+    .then(|| {
+        let [left, right] = [normal.perp(), -normal.perp()].map(|normal| Gap {
+            distance: -shape.support(normal) - round.support(-normal),
+            normal,
+            point,
+            face: None,
+        });
+        Touch { gap: if left.distance > right.distance { left } else { right }, far_end: None, part: touch.part }
+    })
 }
 
 /// If a way out of one leaf frees the shape from all: that way, for the first few leaves that the shape then rests on.

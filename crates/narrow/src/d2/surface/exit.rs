@@ -87,7 +87,7 @@ impl Witness {
         surface.solid_at(point).map(|is_soft| Self {
             point,
             is_soft,
-            must_move: shape.is_flat() && is_deep(surface, point) && !is_in_crack(surface, point),
+            must_move: shape.is_flat() && is_deep(surface, point),
         })
     }
 
@@ -177,9 +177,10 @@ impl Witness {
 fn is_deep(surface: &dyn Surface, point: DVec2) -> bool {
     let step = DVec2::splat(PAST_GRAINS * surface.grain());
     [step, step.perp(), -step, -step.perp()].iter().all(|&step| surface.solid_at(point + step).is_some())
+        && !is_in_crack(surface, point)
 }
 
-/// Whether open space comes to a point along a facet, perhaps in a wedge too narrow for [`is_deep`] to see.
+/// Whether open space comes to a point along a facet, perhaps in a wedge too narrow for a few probes to find.
 fn is_in_crack(surface: &dyn Surface, point: DVec2) -> bool {
     let (grain, mut is_open) = (surface.grain(), false);
     surface.facets(&Search::new(point, DVec2::splat(grain)), &mut |facet| {
