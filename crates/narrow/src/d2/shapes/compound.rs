@@ -20,12 +20,12 @@ const MAX_LEAVES: usize = 1 << 16;
 /// Convex shapes, outlines and chains, all in the compound's frame. Nested compounds are flattened when built.
 pub(crate) struct Compound {
     /// Each with the number of the part that it came from.
-    pub leaves: Vec<(Shape, u32)>,
+    pub leaves: Box<[(Shape, u32)]>,
     pub tree: Bvh<Vec2>,
     /// For each radius, the hull of the corners of the leaves that are not [large](Shape::is_large).
     hulls: Vec<(Box<[Vec2]>, f32)>,
     /// The other leaves, whose points are never copied.
-    pub large: Vec<u32>,
+    pub large: Box<[u32]>,
     pub bounds: Aabb,
     /// False if a large leaf is turned, so that its box has room to spare.
     pub are_bounds_tight: bool,
@@ -40,7 +40,7 @@ pub(crate) struct Compound {
 impl Compound {
     /// Stops at the first leaf past the limit, as clones of compounds can name very many.
     pub fn build(leaves: impl Iterator<Item = Result<(Shape, u32), Error>>) -> Result<Shape, Error> {
-        let leaves: Vec<_> = leaves.take(MAX_LEAVES + 1).collect::<Result<_, _>>()?;
+        let leaves: Box<[_]> = leaves.take(MAX_LEAVES + 1).collect::<Result<_, _>>()?;
         check::count(
             "compound",
             if leaves.is_empty() { "parts" } else { "parts or more" },
@@ -65,7 +65,7 @@ impl Compound {
         let boxes: Vec<_> = shapes().map(Shape::own_bounds).collect();
         Ok(Shape(Kind::Compound(Arc::new(Self {
             hulls: by_radius.into_iter().map(hull).collect(),
-            large,
+            large: large.into(),
             bounds: boxes.iter().fold(boxes[0], |all, next| all.union(next)),
             are_bounds_tight: shapes().all(|leaf| leaf.source().1.keeps_axes()),
             reach: shapes().map(Shape::reach).fold(0.0, max),
