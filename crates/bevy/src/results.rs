@@ -225,6 +225,10 @@ finding! {
         point -> D::Vec;
         /// The unit vector out of what was hit.
         normal -> D::Vec;
+        /// The share of the move that was spent before the hit.
+        time -> f32;
+        /// How far the surface has moved at the point since the last step.
+        surface_motion -> D::Vec;
         /// What the character did about it.
         response -> Response;
     }
@@ -242,6 +246,8 @@ impl<D: Space> Moved<D> {
         is_grounded -> bool;
         /// How far the floor under its feet has moved in this tick; zero if it is not grounded.
         floor_motion -> D::Vec;
+        /// How far that floor has turned in this tick, in radians: about z in the plane, and about up in space.
+        floor_turn -> f32;
         /// Whether it ended touching something that is neither floor nor ceiling.
         is_at_wall -> bool;
         /// Whether it ended touching a ceiling.

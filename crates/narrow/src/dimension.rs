@@ -6,6 +6,7 @@ use crate::hit::RawHit;
 use crate::manifold::{Manifold, RawManifold, RawPoint};
 use crate::tolerance::DOUBT;
 use crate::vector::Vector;
+use crate::vicinity::Vicinity;
 use core::fmt::Debug;
 
 pub(crate) mod sealed {
@@ -118,6 +119,8 @@ pub struct Spine<V> {
 /// All that code written for both dimensions asks of one. Poses and vectors are valid: callers check them.
 #[doc(hidden)]
 pub trait Geometry: Dimension {
+    type Vicinity<'a>: Vicinity<'a, Self>;
+
     fn position(pose: &Self::Pose) -> Self::Vector;
     fn with_position(pose: &Self::Pose, position: Self::Vector) -> Self::Pose;
     fn rotate(pose: &Self::Pose, local: Self::Vector) -> Self::Vector;
@@ -144,18 +147,6 @@ pub trait Geometry: Dimension {
     fn as_block(shape: Placed<'_, Self>) -> Option<Block<Self::Vector>>;
     /// The shape that gave this block when it was not turned. Does not allocate.
     fn of_block(block: Block<Self::Vector>) -> Self::Shape;
-    /// Gives where each full tile that touches `region` keeps `mover` out, and its part.
-    ///
-    /// False, perhaps after giving some, unless the shape is an unturned map that has only a few such tiles there.
-    #[inline]
-    fn full_tiles(
-        _map: Placed<'_, Self>,
-        _region: &Aabb<Self::Vector>,
-        _mover: &Block<Self::Vector>,
-        _each: impl FnMut(Aabb<Self::Vector>, u32),
-    ) -> bool {
-        false
-    }
     /// A number below 8 that is equal for shapes that take the same path through `contact`; 0 for a ball.
     fn class(shape: &Self::Shape) -> u8;
     fn is_convex(shape: &Self::Shape) -> bool;

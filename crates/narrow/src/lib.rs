@@ -28,6 +28,7 @@ mod scalar;
 mod tolerance;
 mod touch;
 mod vector;
+mod vicinity;
 
 pub use bounds::Bounds;
 pub use closest::Closest;
@@ -54,4 +55,5 @@ pub mod internal {
     pub use crate::link::{Links, Table};
     pub use crate::manifold::{RawManifold, RawPoint};
     pub use crate::vector::{Vector, sqrt};
+    pub use crate::vicinity::{Plane, Separation, Vicinity};
 }

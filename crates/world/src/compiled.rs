@@ -52,19 +52,19 @@ macro_rules! compile_for {
             #[inline(never)]
             fn make_move(
                 world: &mut World<Self>,
-                Request { id, delta, mover }: Request<'_, Self>,
+                request: Request<'_, Self>,
                 choose: Option<Choose<'_, Self>>,
             ) -> Result<Moved<Self>, Error> {
-                world.make_move(id, delta, mover, choose)
+                world.make_move(request, choose)
             }
 
             #[inline(never)]
             fn preview(
                 world: &World<Self>,
-                Request { id, delta, mover }: Request<'_, Self>,
+                request: Request<'_, Self>,
                 choose: Option<Choose<'_, Self>>,
             ) -> Result<Moved<Self>, Error> {
-                world.preview(id, delta, mover, choose)
+                world.preview(request, choose)
             }
         }
     )+};

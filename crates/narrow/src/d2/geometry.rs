@@ -5,7 +5,6 @@ use super::math::unrotate;
 use super::pose::Pose;
 use super::shapes::form::Form;
 use super::shapes::shape::{Kind, Shape};
-use super::shapes::tiles::view::TileView;
 use super::{Aabb, Manifold, Placed, RawClosest, RawHit, RawManifold, cast, dispatch, sweep, trace};
 use crate::Error;
 use crate::block::Block;
@@ -30,6 +29,8 @@ impl Dimension for D2 {
 }
 
 impl Geometry for D2 {
+    type Vicinity<'a> = super::vicinity::Parts;
+
     #[inline]
     fn position(pose: &Pose) -> Vec2 {
         pose.position
@@ -112,13 +113,6 @@ impl Geometry for D2 {
             (_, true) => Shape(Kind::Rod { half, radius }),
             _ => Shape::block(half),
         }
-    }
-
-    #[inline]
-    fn full_tiles(map: Placed<'_>, region: &Aabb, mover: &Block<Vec2>, each: impl FnMut(Aabb, u32)) -> bool {
-        let Kind::Tiles(tiles) = &map.shape.0 else { return false };
-        map.pose.rotation == Vec2::X
-            && TileView::new(tiles, map.select).full_tiles(map.pose.position, region, mover, each)
     }
 
     #[inline]

@@ -27,6 +27,7 @@ mod cast;
 mod geometry;
 mod sweep;
 mod trace;
+mod vicinity;
 
 pub use crossing::{Crossing, segment_crossing};
 pub use geometry::D2;

@@ -22,6 +22,8 @@ impl Dimension for D3 {
 }
 
 impl Geometry for D3 {
+    type Vicinity<'a> = super::vicinity::Parts<'a>;
+
     #[inline]
     fn position(pose: &Pose) -> Vec3 {
         pose.position

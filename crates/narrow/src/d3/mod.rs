@@ -15,6 +15,8 @@ mod surface;
 
 mod dispatch;
 
+mod vicinity;
+
 mod geometry;
 
 pub use pose::Pose;

@@ -24,7 +24,7 @@ fn what_does_not_block_is_passed_and_reported_in_order() {
             assert_eq!(hit.normal(), [-1.0, 0.0]);
         }
         assert_eq!(moved.hits()[2].user_data(), 7);
-        assert_eq!(stage.world.began_of(hero).map(|contact| contact.b()).collect::<Vec<_>>(), [wall, water, coin]);
+        assert_eq!(stage.world.began_of(hero).map(|contact| contact.b()).collect::<Vec<_>>(), [coin, water, wall]);
         stage.world.step();
         assert_eq!(stage.world.ended().map(|contact| contact.a()).collect::<Vec<_>>(), [water, coin]);
     });
@@ -139,10 +139,41 @@ fn bad_input_is_refused_by_name_and_changes_nothing() {
         (hero, step, mover.snap_to_floor(f32::NAN), ErrorKind::NotFinite, "snap distance is NaN"),
         (hero, step, mover.step_height(-2.0), ErrorKind::InvalidValue, "step height is -2"),
         (hero, step, mover.corner_nudge(f32::INFINITY), ErrorKind::NotFinite, "corner nudge is inf"),
+        (hero, step, mover.ledge_nudge(-1.0), ErrorKind::InvalidValue, "ledge nudge is -1"),
         (hero, step, mover.max_ease(-3.0), ErrorKind::InvalidValue, "max ease is -3"),
     ] {
         let error = world.move_and_slide(id, delta, &mover).unwrap_err();
         assert!(error.kind() == kind && error.to_string().contains(words), "{error}");
         assert_eq!((world.preview_move(id, delta, &mover), world.state_hash()), (Err(error), hash));
     }
+}
+
+#[test]
+fn ignored_layers_and_bodies_neither_block_nor_are_listed() {
+    everywhere(|stage| {
+        let slab = |stage: &Stage, x: f32| stage.block([x, -50.0], [x + 2.0, 50.0]);
+        stage.add(slab(stage, 20.0).layers(Layers::new(2 | 1, u32::MAX)));
+        stage.add(slab(stage, 30.0).layers(Layers::new(4, u32::MAX)).sensor());
+        let [first, second, wall] = [40.0, 50.0, 80.0].map(|x| stage.add(slab(stage, x)));
+        stage.spawn([0.0, 0.0]);
+        let mover = Mover::default().ignoring_layers(2).ignoring_layers(4).ignoring(first).ignoring(second);
+        assert_eq!(stage.go([200.0, 0.0], &mover).hits().iter().map(|hit| hit.body()).collect::<Vec<_>>(), [wall]);
+        stage.assert_feet([74.0, 0.0]);
+    });
+}
+
+#[test]
+fn a_sensor_has_the_time_at_which_a_move_entered_it() {
+    everywhere(|stage| {
+        stage.add_block([-20.0, -9.0], [400.0, 0.0]);
+        let sensors =
+            [[26.0, 28.0], [86.0, 200.0]].map(|[from, to]| stage.add(stage.block([from, 0.0], [to, 50.0]).sensor()));
+        stage.spawn([0.0, 0.0]);
+        let moved = stage.tick([100.0, -1.0]);
+        for (sensor, time) in sensors.into_iter().zip([0.2, 0.8]) {
+            let hit = moved.hits().iter().find(|hit| hit.body() == sensor).unwrap();
+            let contact = stage.world.began_of(sensor).find(|contact| contact.b() == stage.hero()).unwrap();
+            assert_near([hit.time(), contact.time()], [time; 2], 1e-3);
+        }
+    });
 }

@@ -96,3 +96,15 @@ fn a_body_seen_from_above_is_nudged_into_a_doorway() {
         assert!(stage.feet()[1] > 76.0, "{:?}", stage.feet());
     });
 }
+
+#[test]
+fn feet_that_barely_miss_a_ledge_in_the_air_are_lifted_onto_it() {
+    everywhere(|stage| {
+        stage.add_block([0.0, -90.0], [64.0, 0.0]);
+        for (short, nudge, makes_it) in [(2.5, 3.0, true), (3.5, 3.0, false), (2.5, 0.0, false)] {
+            stage.spawn([-6.0, -short]);
+            stage.ticks(12, [2.0, -0.2], &Mover::default().ledge_nudge(nudge * stage.unit));
+            assert_eq!(stage.feet()[1] > -0.01, makes_it, "{short} {nudge} {:?}", stage.feet());
+        }
+    });
+}

@@ -2,12 +2,15 @@
 
 mod choices;
 mod contacts;
+mod ground;
 mod ledges;
 mod one_way;
 mod platforms;
+mod riders;
 mod scenarios;
 mod seams;
 mod sliding;
 mod soak;
 mod space;
 mod stage;
+mod steep;

@@ -120,3 +120,32 @@ fn one_way_tiles_join_solid_ones_smoothly() {
         }
     });
 }
+
+#[test]
+fn a_body_falls_through_one_way_tiles_beside_or_diagonal_to_solid_ones() {
+    everywhere(|stage| {
+        for rows in [["011", "   "], ["011", "0  "], [" 11", "0  "], ["0  ", " 11"], ["011", "011"]] {
+            stage.world.clear();
+            stage.add(stage.tiles([0.0, -32.0], &[TileKind::full(), TileKind::full().one_way(UP)], &rows));
+            stage.spawn([22.0, -16.1]);
+            for _ in 0..8 {
+                let before = stage.feet();
+                stage.tick([if rows[0] == "011" { -2.0 } else { 0.0 }, -0.6]);
+                stage.assert_feet([22.0, before[1] - 0.6]);
+            }
+        }
+    });
+}
+
+#[test]
+fn a_one_sided_chain_in_a_compound_is_one_way_too() {
+    everywhere(|stage| {
+        let chain = Shape::chain(&[[0.0, 0.0], [64.0, 0.0]].map(|point| stage.scaled(point))).unwrap();
+        let ledge = Shape::compound(&[(chain.one_sided().unwrap(), [0.0; 2])]).unwrap();
+        stage.add(raak::Body::fixed(ledge).at(stage.place([0.0; 2])));
+        stage.spawn([30.0, -40.0]);
+        stage.ticks(30, [0.0, 2.0], &Mover::default());
+        assert!(stage.ticks(30, [0.0, -2.0], &Mover::default()).is_grounded());
+        stage.assert_feet([30.0, 0.0]);
+    });
+}

@@ -75,6 +75,11 @@ pub fn assert_near<const N: usize>(found: [f32; N], expected: [f32; N], toleranc
 }
 
 impl Stage {
+    /// Where rounding is finest, in pixels.
+    pub fn at_the_origin(form: Form, ground: Ground) -> Self {
+        Self { world: World::new(), form, ground, unit: 1.0, origin: [0.0; 2], hero: None }
+    }
+
     pub fn scaled(&self, vector: Point) -> Point {
         vector.map(|x| x * self.unit)
     }

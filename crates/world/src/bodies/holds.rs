@@ -15,6 +15,8 @@ pub(crate) struct Hold<D: Space> {
     pub reach: f32,
     /// A touch since the last step, from the holder to the other. It is reported even if they have parted.
     pub touch: Option<RawManifold<D>>,
+    /// The share of the move at which that touch entered something that does not block; otherwise 1.
+    pub time: f32,
 }
 
 /// What a mover stands on.
@@ -23,6 +25,10 @@ pub(crate) struct Footing<D: Space> {
     pub floor: BodyId,
     /// The floor's pose when it last carried the body.
     pub floor_pose: D::Pose,
+    /// That of the body's last move.
+    pub tick: u64,
+    /// Whether the body has let go of this floor, to drop through it.
+    pub is_dropping: bool,
 }
 
 impl<D: Space> Bodies<D> {
@@ -38,9 +44,10 @@ impl<D: Space> Bodies<D> {
         let theirs =
             find(b, a, [zone_b, zone_a]).map(|hold| Hold { touch: hold.touch.map(RawManifold::flipped), ..*hold });
         match (find(a, b, [zone_a, zone_b]), theirs) {
-            (Some(ours), Some(theirs)) => {
-                Some(Hold { reach: ours.reach.max(theirs.reach), touch: ours.touch.or(theirs.touch), ..*ours })
-            }
+            (Some(ours), Some(theirs)) => Some(Hold {
+                reach: ours.reach.max(theirs.reach),
+                ..if ours.touch.is_some() { *ours } else { Hold { touch: theirs.touch, time: theirs.time, ..*ours } }
+            }),
             (ours, theirs) => ours.copied().or(theirs),
         }
     }
@@ -50,10 +57,22 @@ impl<D: Space> Bodies<D> {
         self.change(slot);
         let holds = &mut self.extras.get_or_add(slot).holds;
         match holds.iter_mut().find(|hold| hold.other == new.other && hold.zones == new.zones) {
-            Some(hold) => *hold = Hold { touch: hold.touch.or(new.touch), ..new },
+            Some(hold) if hold.touch.is_some() => hold.reach = new.reach,
+            Some(hold) => *hold = new,
             None => holds.push(new),
         }
         self.set_flags(slot, Flags::HOLDS, true);
+    }
+
+    #[inline]
+    pub fn set_footing(&mut self, slot: u32, footing: Option<Footing<D>>) {
+        if let Some(floor) = footing.map(|footing| footing.floor.slot).filter(|&floor| !self.has(floor, Flags::RIDDEN))
+        {
+            self.set_flags(floor, Flags::RIDDEN, true);
+        }
+        if footing.is_some() || self.extra(slot).is_some() {
+            self.extra_mut(slot).footing = footing;
+        }
     }
 
     /// Parts a body from its floor, and from whoever stands on it.

@@ -187,6 +187,17 @@ impl<D: Space> Bodies<D> {
         D::position(&self.pose(slot)) - D::position(&self.previous(slot))
     }
 
+    /// How far the point of it that is now at `point` has moved since the last step.
+    #[inline]
+    pub fn motion_at(&self, slot: u32, point: D::Vector) -> D::Vector {
+        let (from, to) = (self.previous(slot), self.pose(slot));
+        if !self.has(slot, Flags::MOVED) || is_same_rotation::<D>(&from, &to) {
+            return self.motion(slot);
+        }
+        let arm = point - D::position(&to);
+        self.motion(slot) + (arm - D::rotate(&from, D::unrotate(&to, arm)))
+    }
+
     #[inline(always)]
     pub fn layers(&self, slot: u32) -> Layers {
         self.layers[slot as usize]

@@ -235,7 +235,7 @@ impl<D: Space> List<D> {
     #[inline(always)]
     pub fn set(&mut self, at: usize, marks: Marks, detail: &Detail<D>) {
         let (RawManifold { normal, count, parts, .. }, deepest) = (detail.manifold, detail.manifold.deepest());
-        let is_detailed = count > 1 || parts != [0; 2] || marks.has(Marks::ZONED | Marks::PASSING);
+        let is_detailed = count > 1 || parts != [0; 2] || detail.time < 1.0 || marks.has(Marks::ZONED | Marks::PASSING);
         let sizes = D::Vector::from_fn(|k| if k == 0 { deepest.depth } else { 0.0 });
         self.rows[at] = BlockContact { normal, point: deepest.position, sizes };
         self.set_marks(at, marks | Marks::DETAILED.when(is_detailed));

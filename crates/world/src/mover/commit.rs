@@ -1,7 +1,7 @@
 //! Writes a move into the world: the pose, the path for sweeps, the contacts for the next step, and the floor.
 
-use super::{MoveHit, Plan, Response};
-use crate::bodies::{Flags, Footing, Hold, Move};
+use super::{MoveHit, Moved, Plan, Response};
+use crate::bodies::{Flags, Hold, Move};
 use crate::body::ZoneKey;
 use crate::{BodyId, Space, World};
 use alloc::vec::Vec;
@@ -12,19 +12,11 @@ use raak_narrow::internal::{RawManifold, Vector};
 const MAX_BENDS: usize = 256;
 
 impl<D: Space> World<D> {
-    pub(super) fn commit(&mut self, slot: u32, plan: &Plan<D>) -> Result<(), Error> {
-        let (pose, end) = (self.bodies.form(slot).pose, plan.moved.position);
-        self.bend(slot, &plan.corners, end);
-        self.bodies.write_pose(slot, D::with_position(&pose, end), Move::Walk)?;
-        self.hold_hits(slot, plan);
-
-        let footing = plan.moved.floor.map(|floor| {
-            self.bodies.set_flags(floor.slot(), Flags::RIDDEN, true);
-            Footing { floor: floor.body(), floor_pose: self.bodies.form(floor.slot()).pose }
-        });
-        if footing.is_some() || self.bodies.extra(slot).is_some() {
-            self.bodies.extra_mut(slot).footing = footing;
-        }
+    pub(super) fn commit(&mut self, slot: u32, moved: &Moved<D>, plan: &Plan<D>) -> Result<(), Error> {
+        self.bend(slot, &plan.corners, moved.position);
+        self.bodies.write_pose(slot, D::with_position(&self.bodies.pose(slot), moved.position), Move::Walk)?;
+        self.hold_hits(slot, moved, plan);
+        self.bodies.set_footing(slot, plan.footing);
         Ok(())
     }
 
@@ -46,24 +38,24 @@ impl<D: Space> World<D> {
         corners.iter().chain([&end]).for_each(|&corner| extend(bends, origin, corner));
     }
 
-    fn hold_hits(&mut self, slot: u32, plan: &Plan<D>) {
+    fn hold_hits(&mut self, slot: u32, moved: &Moved<D>, plan: &Plan<D>) {
         let reach_to = |other: BodyId, zone| if plan.touched.contains(&(other.slot, zone)) { plan.reach } else { 0.0 };
         if self.bodies.holds(slot).iter().any(|hold| hold.reach != reach_to(hold.other, hold.zones[1])) {
             self.bodies.change(slot);
             let holds = &mut self.bodies.extra_mut(slot).holds;
             holds.iter_mut().for_each(|hold| hold.reach = reach_to(hold.other, hold.zones[1]));
         }
-        let hits = &plan.moved.hits;
-        let floor = plan.moved.floor.iter().filter(|floor| !hits.iter().any(|hit| hit.target == floor.target));
+        let hits = &moved.hits;
+        let floor = moved.floor.iter().filter(|floor| !hits.iter().any(|hit| hit.target == floor.target));
         for hit in hits.iter().chain(floor) {
             // A graze that negative margins forgive stays forgiven.
             if hit.response == Response::Pass && self.bodies.margin(slot) + self.bodies.margin(hit.slot()) < 0.0 {
                 continue;
             }
             let (other, zone) = (hit.body(), hit.target.key().1);
-            let hold =
-                Hold { other, zones: [ZoneKey::NONE, zone], reach: reach_to(other, zone), touch: Some(manifold(hit)) };
-            self.bodies.hold(slot, hold);
+            let (zones, time) = ([ZoneKey::NONE, zone], if hit.response == Response::Pass { hit.time } else { 1.0 });
+            self.bodies
+                .hold(slot, Hold { other, zones, reach: reach_to(other, zone), touch: Some(manifold(hit)), time });
         }
     }
 }

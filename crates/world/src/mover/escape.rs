@@ -1,53 +1,71 @@
 //! A way out of several things at once. In a floor of boxes, the shortest way out of each box leads into the next.
 
-use super::scene::{Scene, Touches};
+use super::cast::Inside;
+use super::scene::Touches;
+use super::solver::Solver;
 use crate::Space;
-use crate::bodies::Flags;
+use glam::DVec3;
+use raak_narrow::MAX_COORDINATE;
 use raak_narrow::internal::Vector;
+use smallvec::SmallVec;
 
-impl<D: Space> Scene<'_, D> {
-    /// Where the body is after as much of the shortest straight way out as `budget` allows.
-    pub fn escape(&mut self, position: D::Vector, touches: &Touches<D>, budget: &mut f32) -> Option<D::Vector> {
-        let skin = self.figure.skin(position);
-        let touches: &Touches<D> = &touches.iter().filter(|touch| touch.depth > skin).copied().collect();
-        // What moves is a press, and crushes.
-        let stays = |slot| self.bodies.has(slot, Flags::FIXED) && !self.bodies.has(slot, Flags::MOVED);
-        if !touches.iter().all(|touch| stays(touch.slot())) {
-            return None;
+/// A body that is only partly in a solid looks no further than this many times its length.
+const MAX_LENGTHS: f64 = 2.25;
+
+impl<D: Space> Solver<'_, '_, D> {
+    /// The nearest free place straight up, along an axis or out of a face that the body is in. Only a buried body
+    /// goes through what it does not overlap already.
+    pub fn escape(&mut self, overlaps: &Touches, is_buried: bool) -> Option<DVec3> {
+        let (figure, skin) = (&self.scene.figure, self.skin());
+        let limit = if is_buried {
+            MAX_COORDINATE.into()
+        } else {
+            MAX_LENGTHS * (figure.extent[1] - figure.extent[0]).max_element() + 16.0 * skin
+        };
+        let axes = DVec3::AXES[..D::Vector::AXES].iter().rev().flat_map(|&axis| [axis, DVec3::ZERO - axis]);
+        let faces = overlaps.iter().take(4).map(|touch| touch.plane.normal);
+        let mut ways = SmallVec::<[DVec3; 11]>::new();
+        for way in self.scene.slopes.up.try_normalize().into_iter().chain(axes).chain(faces) {
+            ways.extend((!ways.contains(&way)).then_some(way));
         }
-        let is_left_behind = |slot, is_inside| is_inside && touches.iter().any(|touch| touch.slot() == slot);
-        let axes = (0..D::Vector::AXES).rev().flat_map(|k| [D::Vector::unit(k), D::Vector::ZERO - D::Vector::unit(k)]);
-        let mut best = None::<(D::Vector, f32)>;
-        for way in self.slopes.up.direction().into_iter().chain(axes) {
-            if let Some(distance) = self.distance_out(position, way, touches)
-                && best.is_none_or(|(_, least)| distance < least - skin)
-                && self.cast_past(position, way * (distance - skin), &is_left_behind).is_none()
-            {
-                best = Some((way, distance));
+        // All ways are marched together, so that the cost follows the shortest.
+        let (mut near, first_stride) = (0.0, 0.25 * figure.size + 16.0 * skin);
+        while near < limit && !ways.is_empty() {
+            let (far, mut best) = (limit.min(near + first_stride.max(near / 8.0)), None::<(DVec3, f64)>);
+            ways.retain(|&mut way| {
+                if !self.is_free(self.at + way * far) {
+                    return true;
+                }
+                let distance = self.border(way, [near, far]);
+                if best.is_none_or(|(_, shortest)| distance < shortest - 2.0 * skin)
+                    && (is_buried || self.scene.cast(self.at, way * distance, Inside::Passes).is_none())
+                {
+                    best = Some((way, distance));
+                }
+                false
+            });
+            if let Some((way, distance)) = best {
+                return Some(self.at + way * distance);
             }
+            near = far;
         }
-        let (way, distance) = best?;
-        let distance = distance.min(*budget);
-        (*budget, self.way_out) = (*budget - distance, Some(way));
-        Some(position + way * distance)
+        None
     }
 
-    /// How far the body must go to be out of all that it is in; `None` if that is far, or through a wall.
-    fn distance_out(&self, position: D::Vector, way: D::Vector, touches: &Touches<D>) -> Option<f32> {
-        let bounds = self.figure.bounds(position);
-        let (middle, far) = ((bounds.min + bounds.max) * 0.5, way * (2.25 * bounds.size().max_element()));
-        let (mut distance, mut is_buried, mut enters) = (0f32, false, false);
-        for touch in touches {
-            let other = self.collider(touch).placed;
-            let back = D::cast_shape(self.figure.at(position + far), -far, other, 1.0)?;
-            if back.started_inside {
-                return None;
-            }
-            distance = distance.max((back.position - position).dot(way));
-            if let Some(ray) = D::cast_ray(middle, far, other, 1.0) {
-                (is_buried, enters) = (is_buried || ray.time == 0.0, true);
-            }
+    /// Where the body comes free, by bisection.
+    fn border(&mut self, way: DVec3, [mut near, mut far]: [f64; 2]) -> f64 {
+        while far - near > 0.5 * self.skin() + 1e-12 * far {
+            let middle = near.midpoint(far);
+            *(if self.is_free(self.at + way * middle) { &mut far } else { &mut near }) = middle;
         }
-        (is_buried || (!enters && touches.len() > 1)).then_some(distance)
+        far
+    }
+
+    fn is_free(&mut self, at: DVec3) -> bool {
+        let scene = &mut *self.scene;
+        scene.focus(at);
+        let is_in_part = (0..scene.obstacles.len())
+            .any(|index| !scene.is_one_way(index) && scene.overlap(index, at, scene.figure.skin).is_some());
+        !is_in_part && !scene.is_in_outline(at)
     }
 }

@@ -1,86 +1,137 @@
 //! The moving body, and the lengths that its move is judged by.
+//!
+//! A move is worked out in double precision from where the body started, with z = 0 in the plane. So the only rounding
+//! that matters is that of the position at which it ends.
 
-use super::planes::is_along_axis;
 use crate::Space;
+use glam::DVec3;
 use raak_narrow::internal::{Aabb, Placed, Vector};
 
+#[inline(always)]
+pub(super) fn widen<V: Vector>(vector: V) -> DVec3 {
+    DVec3::from_array(core::array::from_fn(|k| if k < V::AXES { vector[k].into() } else { 0.0 }))
+}
+
+#[inline(always)]
+pub(super) fn round<V: Vector>(vector: DVec3) -> V {
+    V::from_fn(|k| vector[k] as f32 + 0.0)
+}
+
+#[inline(always)]
+pub(super) fn is_along_axis(normal: DVec3) -> bool {
+    u8::from(normal.x != 0.0) + u8::from(normal.y != 0.0) + u8::from(normal.z != 0.0) == 1
+}
+
 pub(super) struct Figure<'a, D: Space> {
-    form: Placed<'a, D>,
-    extent: Aabb<D::Vector>,
+    pub form: Placed<'a, D>,
+    /// Where it started, in world space.
+    origin: DVec3,
+    /// The box around it, from its position.
+    pub extent: [DVec3; 2],
     /// Across its narrowest side.
-    pub width: f32,
+    width: f64,
     /// Its width, unless it has next to none.
-    pub size: f32,
-    /// No less than any coordinate of its outline, relative to its position.
-    reach: f32,
+    pub size: f64,
     /// The skin where rounding is no concern.
-    least_skin: f32,
-    /// The share of a coordinate that may be rounding.
-    precision: f32,
+    min_skin: f64,
+    /// A few steps between neighbouring floats: a gap or a depth below this is rounding.
+    pub grain: f64,
+    /// An obstacle counts only where the body would go deeper into it than this. That is how it slips over seams.
+    pub skin: f64,
+    /// How far a body that is too thin for that is padded on every side.
+    pub padding: f64,
 }
 
 impl<'a, D: Space> Figure<'a, D> {
-    pub fn new(form: Placed<'a, D>, skin: Option<f32>, delta: D::Vector) -> Self {
-        let extent = D::extent(form.shape, &form.pose);
-        let sides = D::extent(form.shape, &D::Pose::default()).size();
+    #[inline]
+    pub fn new(form: Placed<'a, D>, skin: Option<f32>) -> Self {
+        let (extent, origin) = (D::extent(form.shape, &form.pose), D::position(&form.pose));
+        let is_unturned = form.pose == D::with_position(&D::Pose::default(), origin);
+        let sides = if is_unturned { extent } else { D::extent(form.shape, &D::Pose::default()) }.size();
         let width = D::spine(form.shape).map_or(-(-sides).max_element(), |spine| 2.0 * spine.radius);
         let size = width.max(sides.max_element() / 16.0);
-        let least_skin = skin.map_or(size / 8192.0, |skin| skin.min(size / 16.0));
-        let reach = extent.max.max(-extent.min).max_element();
-        // A shape of no width has nothing but its clearance to keep it out of seams, so that must outlast the move.
-        let (reach, steps) = if width > 0.0 { (reach, 4.0) } else { (reach + delta.abs().max_element(), 16.0) };
-        Self { form, extent, width, size, reach, least_skin, precision: steps * f32::EPSILON }
+        let min_skin = skin.map_or(size / 8192.0, |skin| skin.min(size / 16.0)).into();
+        let (origin, extent, width, size) =
+            (widen(origin), [extent.min, extent.max].map(widen), width.into(), size.into());
+        let mut figure = Self { form, origin, extent, width, size, min_skin, grain: 0.0, skin: 0.0, padding: 0.0 };
+        figure.gauge(figure.grain_at(DVec3::ZERO));
+        figure
     }
 
-    pub fn start(&self) -> D::Vector {
-        D::position(&self.form.pose)
+    #[inline]
+    pub fn grain_at(&self, at: DVec3) -> f64 {
+        let reach = self.extent[1].max(-self.extent[0]).max_element();
+        4.0 * f64::from(f32::EPSILON) * ((self.origin + at).abs().max_element() + reach) + 1e-18
     }
 
-    pub fn at(&self, position: D::Vector) -> Placed<'a, D> {
-        Placed::whole(self.form.shape, D::with_position(&self.form.pose, position))
+    /// Sets the lengths that follow from the rounding.
+    #[inline]
+    pub fn gauge(&mut self, grain: f64) {
+        (self.grain, self.skin) = (grain, self.min_skin.max(grain));
+        self.padding = if self.width < 12.0 * self.skin { 4.0 * self.skin } else { 0.0 };
     }
 
-    pub fn bounds(&self, position: D::Vector) -> Aabb<D::Vector> {
-        self.extent.moved(position)
-    }
-
-    /// The box around a straight move, with room for rounding.
-    pub fn swept(&self, from: D::Vector, motion: D::Vector) -> Aabb<D::Vector> {
-        let to = from + motion;
-        self.bounds(from).grown(self.skin(from)).union(&self.bounds(to).grown(self.skin(to)))
-    }
-
-    /// A few steps between neighbouring floats: a gap or a depth below this is rounding.
-    pub fn grain(&self, position: D::Vector) -> f32 {
-        self.precision * (position.abs().max_element() + self.reach) + 1e-18
-    }
-
-    pub fn skin(&self, position: D::Vector) -> f32 {
-        self.least_skin.max(self.grain(position))
-    }
-
-    /// The skin towards one shape. A wide floor whose middle is far away is only known as finely as that middle.
-    pub fn skin_towards(&self, other: &Placed<'_, D>, position: D::Vector) -> f32 {
-        self.skin(position).max(self.grain(D::position(&other.pose)))
-    }
-
-    /// Whether it is too thin to be pressed a few skins into something and still come out on the same side.
-    pub fn is_thin(&self, position: D::Vector) -> bool {
-        self.width < 12.0 * self.skin(position)
+    /// The gap within which the body touches a shape. A wide floor whose middle is far away is only known as finely
+    /// as that middle.
+    pub fn reach_towards(&self, other: &D::Pose) -> f32 {
+        (2.0 * self.skin.max(self.grain_at(self.local(D::position(other)))) + self.padding) as f32
     }
 
     /// The gap that it keeps from a surface. Sliding along an axis is exact, so there it needs none.
-    pub fn clearance(&self, position: D::Vector, normal: D::Vector) -> f32 {
-        if is_along_axis(normal) && !self.is_thin(position) { 0.0 } else { 0.5 * self.skin(position) }
+    #[inline]
+    pub fn clearance(&self, normal: DVec3) -> f64 {
+        if is_along_axis(normal) { 0.0 } else { 0.5 * self.skin }
     }
 
-    /// How far below its position its lowest point is.
-    pub fn feet(&self, up: D::Vector) -> f32 {
-        if is_along_axis(up) {
-            return (-self.extent.min.dot(up)).max(-self.extent.max.dot(up));
-        }
-        let (point, far) = (D::ball(0.0), 256.0 * self.reach);
-        let below = Placed::whole(&point, D::with_position(&D::Pose::default(), up * -far));
-        D::contact(self.at(D::Vector::ZERO), below, f32::INFINITY).map_or(0.0, |gap| far + gap.depth())
+    /// Up to this gap the body rests against a surface, and goes no nearer.
+    #[inline]
+    pub fn resting_gap(&self, normal: DVec3) -> f64 {
+        if is_along_axis(normal) { 0.25 * self.grain } else { self.skin }
+    }
+
+    #[inline]
+    pub fn local(&self, position: D::Vector) -> DVec3 {
+        widen(position) - self.origin
+    }
+
+    #[inline]
+    pub fn position(&self, at: DVec3) -> D::Vector {
+        round(self.origin + at)
+    }
+
+    pub fn placed(&self, at: DVec3) -> Placed<'a, D> {
+        Placed::whole(self.form.shape, D::with_position(&self.form.pose, self.position(at)))
+    }
+
+    /// The nearest place that a position in single precision can hold.
+    #[inline]
+    pub fn rounded(&self, at: DVec3) -> DVec3 {
+        self.local(self.position(at))
+    }
+
+    /// The place that a position can hold, and that is no nearer to `from` along any axis.
+    pub fn rounded_away(&self, at: DVec3, from: DVec3) -> DVec3 {
+        let (nearest, exact) = (self.position(at), self.origin + at);
+        self.local(D::Vector::from_fn(|k| {
+            let shortfall = exact[k] - f64::from(nearest[k]);
+            match () {
+                () if shortfall.abs() <= 1e-6 * self.grain => nearest[k],
+                () if shortfall > 0.0 && at[k] > from[k] => nearest[k].next_up(),
+                () if shortfall < 0.0 && at[k] < from[k] => nearest[k].next_down(),
+                () => nearest[k],
+            }
+        }))
+    }
+
+    /// The box that holds the body, and all that it touches, at any place within a box.
+    #[inline]
+    pub fn covering(&self, [min, max]: [DVec3; 2]) -> [DVec3; 2] {
+        let room = 3.0 * self.skin + self.padding;
+        [min + self.extent[0] - room, max + self.extent[1] + room]
+    }
+
+    #[inline]
+    pub fn in_world(&self, [min, max]: [DVec3; 2]) -> Aabb<D::Vector> {
+        Aabb { min: self.position(min), max: self.position(max) }
     }
 }

@@ -1,6 +1,6 @@
+use super::scene::Target;
 use crate::query::names_its_target;
 use crate::{Candidate, Space};
-use core::cmp::Ordering;
 use raak_broad::Layers;
 use raak_narrow::internal::Vector;
 
@@ -26,24 +26,15 @@ pub struct MoveHit<D: Space> {
     pub(super) part: u32,
     pub(super) point: D::Vector,
     pub(super) normal: D::Vector,
-    /// Negative for a gap; 0 for the hit of a cast.
-    pub(super) depth: f32,
+    pub(super) time: f32,
+    pub(super) surface_motion: D::Vector,
     pub(super) response: Response,
-    pub(super) is_one_way: bool,
-    /// Whether it moved into the body.
-    pub(super) is_shove: bool,
     pub(super) is_floor: bool,
 }
 
 names_its_target!(MoveHit);
 
 impl<D: Space> MoveHit<D> {
-    #[inline]
-    pub(super) fn new(target: Candidate, part: u32, point: D::Vector, normal: D::Vector, is_floor: bool) -> Self {
-        let response = Response::Slide;
-        Self { target, part, point, normal, depth: 0.0, response, is_one_way: false, is_shove: false, is_floor }
-    }
-
     /// The layers of the body or zone.
     pub fn layers(&self) -> Layers {
         self.target.layers()
@@ -64,6 +55,16 @@ impl<D: Space> MoveHit<D> {
         self.normal.into()
     }
 
+    /// The share of the move that was spent before the hit; 0 for what pushed the body or was touched at the start.
+    pub fn time(&self) -> f32 {
+        self.time
+    }
+
+    /// How far the surface has moved at [`point`](Self::point) since the last step, turning included.
+    pub fn surface_motion(&self) -> D::Array {
+        self.surface_motion.into()
+    }
+
     /// What the body did about it. A closure that is asked to choose sees [`Response::Slide`].
     pub fn response(&self) -> Response {
         self.response
@@ -73,18 +74,9 @@ impl<D: Space> MoveHit<D> {
         self.target.key().0
     }
 
-    /// Settles a tie. A face along an axis comes before the corner of its neighbour, and then the lower id does.
-    pub(super) fn order(&self, other: &Self) -> Ordering {
-        let straightness = |hit: &Self| hit.normal.abs().max_element();
-        let numbers =
-            |hit: &Self| [hit.normal, hit.point].into_iter().flat_map(|v| (0..D::Vector::AXES).map(move |k| v[k]));
-        (straightness(other).total_cmp(&straightness(self)))
-            .then_with(|| (self.target.key(), self.part).cmp(&(other.target.key(), other.part)))
-            .then_with(|| numbers(self).map(f32::to_bits).cmp(numbers(other).map(f32::to_bits)))
-    }
-
-    /// The deepest first.
-    pub(super) fn order_by_depth(&self, other: &Self) -> Ordering {
-        other.depth.total_cmp(&self.depth).then_with(|| self.order(other))
+    /// Whether it is on about this face of a body.
+    #[inline]
+    pub(super) fn is_on(&self, target: Target, normal: D::Vector) -> bool {
+        self.target.key() == target && (self.normal - normal).abs().max_element() < 1e-4
     }
 }

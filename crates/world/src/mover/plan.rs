@@ -1,171 +1,164 @@
 //! The stages of a move, in order.
 
-use super::ease::Fit;
-use super::planes::{is_along_axis, without};
-use super::scene::{Scene, Touches};
-use super::slide::{Ending, Slide};
-use super::slopes::Slopes;
-use super::trail::Trail;
-use super::{MoveHit, Moved};
+use super::MoveHit;
+use super::depenetrate::Fit;
+use super::figure::{round, widen};
+use super::planes::without;
+use super::platforms::Ride;
+use super::scene::{Target, Touch};
+use super::slide::Ending;
+use super::solver::Solver;
 use crate::Space;
-use crate::bodies::Footing;
-use crate::body::ZoneKey;
+use crate::bodies::{Flags, Footing, is_same_rotation};
+use glam::DVec3;
 use raak_narrow::internal::Vector;
 use smallvec::SmallVec;
 
-/// A move that has been worked out but not made.
+/// What a move leaves in the world, besides its result.
+#[derive(Default)]
 pub(super) struct Plan<D: Space> {
-    pub moved: Moved<D>,
     /// Where each straight leg begins.
     pub corners: SmallVec<[D::Vector; 16]>,
-    /// The bodies and zones that the body ends up touching, and the gap within which that counts.
-    pub touched: SmallVec<[(u32, ZoneKey); 12]>,
+    /// What the body ends up touching, and the gap within which that counts.
+    pub touched: SmallVec<[Target; 12]>,
     pub reach: f32,
+    pub footing: Option<Footing<D>>,
 }
 
-/// A move in the making.
-struct Stages<'s, 'a, D: Space> {
-    scene: &'s mut Scene<'a, D>,
-    trail: Trail<D>,
-    touches: Touches<D>,
-    /// How much further the body may be eased.
-    budget: f32,
-}
+impl<D: Space> Solver<'_, '_, D> {
+    pub fn run(&mut self, plan: &mut Plan<D>) {
+        let (world, slopes, delta) = (self.scene.world, self.scene.slopes, self.scene.delta);
+        let footing = world.bodies.extra(self.scene.slot).and_then(|extra| extra.footing).filter(|_| slopes.has_up());
+        let stood = footing.filter(|footing| !footing.is_dropping);
+        let ride = stood.and_then(|footing| self.ride_due(&footing));
+        self.has_walked = stood.is_some();
+        self.scene.dropped = footing.filter(|it| it.is_dropping).and_then(|it| world.bodies.find(it.floor));
 
-impl<D: Space> Plan<D> {
+        // On a slope it rises or sinks by about as much as it goes along.
+        let (carry, room) = (ride.map_or(DVec3::ZERO, |ride| ride.carry), slopes.horizontal(delta).abs().max_element());
+        self.scene.cover([DVec3::ZERO, carry + delta], room.min(self.scene.figure.size));
+        if let Some(ride) = ride {
+            self.scene.carrier = stood.map(|footing| footing.floor.slot);
+            self.ride(ride);
+        }
+        self.be_pushed();
+        let (floor, ending) = self.walk();
+        self.finish(floor, ending, plan);
+        self.note_footing(floor, footing, carry, plan);
+    }
+
     #[inline]
-    pub fn blank(slopes: Slopes<D::Vector>) -> Self {
-        let moved = Moved {
-            position: D::Vector::ZERO,
-            hits: SmallVec::new(),
-            floor: None,
-            floor_motion: D::Vector::ZERO,
-            wall: None,
-            is_under_ceiling: false,
-            is_crushed: false,
-            is_cut_short: false,
-            slopes,
-        };
-        Self { moved, corners: SmallVec::new(), touched: SmallVec::new(), reach: 0.0 }
-    }
-
-    #[inline(never)]
-    pub fn new(scene: &mut Scene<'_, D>, footing: Option<Footing<D>>) -> Self {
-        let (start, size, mover, delta) = (scene.figure.start(), scene.figure.size, scene.mover, scene.delta);
-        let carry = footing.map_or(D::Vector::ZERO, |it| scene.floor_motion(it.floor.slot, &it.floor_pose, start));
-        let footing = footing.filter(|footing| carry == D::Vector::ZERO || scene.stands_on(footing));
-        let carry = if footing.is_some() { carry } else { D::Vector::ZERO };
-        let room = delta.length() + carry.length() + mover.step_height + 16.0 * scene.figure.skin(start);
-        scene.neighbours.gather(scene.figure.bounds(start).grown(room));
-
-        let budget = mover.max_ease.unwrap_or(if size > 0.0 { 0.5 * size } else { delta.length() });
-        let mut stages = Stages { scene, trail: Trail::new(start), touches: Touches::new(), budget };
-        if let Some(footing) = footing.filter(|_| carry != D::Vector::ZERO) {
-            stages.scene.carrier = Some(footing.floor.slot);
-            Slide::ride(stages.scene, &mut stages.trail, carry, footing.floor.slot).run();
+    fn walk(&mut self) -> (Option<Touch>, Ending) {
+        let (slopes, first_fit) = (self.scene.slopes, self.depenetrate());
+        self.feel();
+        let (delta, start, legs) = (self.scene.delta, self.at, self.trail.len());
+        let may_sink = first_fit == Fit::Clear && slopes.has_up() && slopes.rise(delta) <= 0.0;
+        if self.floor().is_some() {
+            self.has_walked = true;
+        } else if self.has_walked && may_sink {
+            // Right on a seam it may feel neither side.
+            self.keep_to_ground(start, false);
         }
-        let (fit, ending) = stages.walk();
-        stages.finish(fit, ending, carry)
-    }
-}
-
-impl<D: Space> Stages<'_, '_, D> {
-    fn ease(&mut self) -> Fit {
-        let (mut position, trail) = (self.trail.position, &mut self.trail);
-        let fit = self.scene.ease(&mut position, &mut self.budget, &mut self.touches, &mut |hit, to| {
-            trail.note(*hit);
-            trail.go(to);
-        });
-        self.trail.go(position);
-        self.scene.keep_true(&mut self.touches, position);
-        fit
-    }
-
-    fn is_grounded(&self) -> bool {
-        self.scene.floor_among(&self.touches).is_some()
-    }
-
-    fn walk(&mut self) -> (Fit, Ending) {
-        let first_fit = self.ease();
-        let (from, legs, was_grounded) = (self.trail.position, self.trail.corners.len(), self.is_grounded());
-        let (was_carried, was_touching) = (self.scene.carrier.take().is_some(), !self.touches.is_empty());
+        self.scene.carrier = None;
         // Gravity must not undo what has been done for a buried body.
-        let way_out = self.scene.way_out.filter(|&way| first_fit != Fit::Clear && way.dot(self.scene.delta) < 0.0);
-        let delta = way_out.map_or(self.scene.delta, |way| without(self.scene.delta, way));
-        let ending = Slide::walk(self.scene, &mut self.trail, delta, was_grounded).run();
-        let mut fit = if self.trail.position == from { first_fit } else { self.ease() };
+        let is_against = first_fit != Fit::Clear && self.way_out.dot(delta) < 0.0;
+        let ending = self.slide(if is_against { without(delta, self.way_out) } else { delta });
 
-        let has_walked = was_grounded || was_carried || self.trail.hits.iter().any(|hit| hit.is_floor);
-        if has_walked && ending == Ending::Spent && !self.is_grounded() && self.regain_floor(from, delta) {
-            fit = self.ease();
+        let mut floor = may_sink.then(|| self.keep_to_ground(start, ending == Ending::Spent)).flatten();
+        let (walked, mut fit) = (self.scene.figure.rounded(self.at), first_fit);
+        if self.at != start {
+            fit = self.depenetrate();
         }
-        // Rounding can wedge a body into a crack with no way out nearby. It is better not to have gone there.
-        if (first_fit == Fit::Clear && fit != Fit::Clear) || (was_touching && self.is_shuffling(from, delta)) {
-            self.trail.retreat(legs);
-            fit = self.ease();
+        // The last skin of a way into a crack can lead to a place with no way out nearby, or from which the body is put
+        // back about as far as it came, for ever. It is better not to have gone there.
+        let (made, rounding) = (self.at - start, (2.0 * self.skin()).min(0.125 * delta.abs().max_element()));
+        let is_put_back = self.at != walked && (made.dot(walked - start) < 0.0 || made.abs().max_element() <= rounding);
+        let is_wedged = first_fit == Fit::Clear && (fit != Fit::Clear || is_put_back);
+        if is_wedged {
+            self.trail.truncate(legs);
+            (self.at, fit) = (start, Fit::Clear);
         }
-        (if first_fit == Fit::Crushed && fit != Fit::Clear { first_fit } else { fit }, ending)
+        self.feel();
+        if is_wedged {
+            let rise = |touch: &&Touch| slopes.rise(touch.plane.normal);
+            let highest = self.touches.iter().max_by(|a, b| rise(a).total_cmp(&rise(b)));
+            floor = self.floor().or(highest.filter(|_| slopes.rise(delta) < 0.0).copied());
+        }
+        if fit == Fit::Crushed || (first_fit == Fit::Crushed && fit != Fit::Clear) {
+            self.fit = Fit::Crushed;
+        }
+        (floor.or_else(|| self.floor()), ending)
     }
 
-    /// Puts a walker that has left the ground back on it, and returns whether that moved it.
-    fn regain_floor(&mut self, from: D::Vector, delta: D::Vector) -> bool {
-        let (slopes, position) = (self.scene.slopes, self.trail.position);
-        let distance =
-            self.scene.mover.snap_distance(&slopes, delta, position - from, self.scene.figure.skin(position));
-        if distance > 0.0 && self.scene.snap(&mut self.trail, distance) {
-            return true;
+    #[inline]
+    fn finish(&mut self, floor: Option<Touch>, ending: Ending, plan: &mut Plan<D>) {
+        let (scene, slopes) = (&*self.scene, self.scene.slopes);
+        let (mut wall, mut is_under_ceiling) = (None::<&Touch>, false);
+        for touch in self.touches.iter().filter(|touch| touch.plane.gap(self.at) <= 2.0 * scene.figure.skin) {
+            plan.touched.push(touch.target);
+            plan.reach = plan.reach.max(scene.figure.reach_towards(&scene.world.bodies.pose(touch.target.0)));
+            if slopes.is_ceiling(touch.plane.normal) {
+                is_under_ceiling = true;
+            } else if !self.bears(touch) && wall.is_none_or(|wall| touch.plane.gap(self.at) < wall.plane.gap(self.at)) {
+                wall = Some(touch);
+            }
         }
-        // In a corner, a floor that ends can lead it up a slope that is too steep, only to slide back and start again.
-        let is_steep = |it: &MoveHit<D>| !it.is_floor && slopes.rise(it.normal) > 0.01;
-        let has_climbed = slopes.rise(delta) < 0.0
-            && self.trail.corners.last().is_some_and(|&corner| slopes.rise(position - corner) > 0.0)
-            && self.touches.iter().any(is_steep)
-            && self.trail.hits.iter().filter(|hit| !hit.is_floor).count() > 1;
-        if has_climbed {
-            self.trail.retreat(self.trail.corners.len() - 1);
+        plan.corners.extend(self.trail.corners().map(|corner| scene.figure.position(corner)));
+        let moved = &mut *self.moved;
+        moved.position = scene.figure.position(self.at);
+        moved.floor = floor.map(|floor| MoveHit { is_floor: true, ..scene.describe(&floor, self.time) });
+        (moved.wall, moved.is_under_ceiling) = (wall.map(|wall| round(wall.plane.normal)), is_under_ceiling);
+        (moved.is_crushed, moved.is_cut_short) = (self.fit == Fit::Crushed, ending == Ending::CutShort);
+        if scene.may_pass {
+            self.trail.note_passes(scene, self.at, &mut moved.hits);
         }
-        has_climbed
     }
 
-    /// Whether the body is in a corner and has only shifted within its skin, as it could go on doing for ever.
-    fn is_shuffling(&self, from: D::Vector, delta: D::Vector) -> bool {
-        let (way, hits) = ((self.trail.position - from).abs().max_element(), &self.trail.hits);
-        let is_cornered = hits.len() > 1 && hits.iter().any(|hit| !is_along_axis(hit.normal));
-        is_cornered && way > 0.0 && way <= (2.0 * self.scene.figure.skin(from)).min(0.125 * delta.abs().max_element())
-    }
-
-    fn finish(mut self, fit: Fit, ending: Ending, carry: D::Vector) -> Plan<D> {
-        let (scene, position) = (&*self.scene, self.trail.position);
-        for at in 0..self.trail.hits.len() {
-            let mut hit = self.trail.hits[at];
-            scene.straighten(&mut hit, self.touches.iter().chain(&self.trail.hits).copied(), position);
-            self.trail.hits[at].normal = hit.normal;
-        }
-        self.trail.note_passes(scene);
-        let (floor, slopes) = (scene.floor_among(&self.touches), scene.slopes);
-        // After a step the floor's last pose is its present one, but the body has only now been carried.
-        let floor_motion = floor.map_or(D::Vector::ZERO, |floor| {
-            let since_step = scene.floor_motion(floor.slot(), &scene.bodies.previous(floor.slot()), position);
-            if since_step == D::Vector::ZERO { carry } else { since_step }
-        });
-        // A corner can be stopped by the foot of a slope that is not the nearest thing to it.
-        let others = self.touches.iter().chain(self.trail.last_hits()).filter(|it| !it.is_floor).map(|it| it.normal);
-        let is_under_ceiling = others.clone().any(|normal| slopes.is_ceiling(normal));
-        let wall = { others }.find(|&normal| !slopes.is_ceiling(normal));
-        let moved = Moved {
-            position,
-            hits: self.trail.hits,
-            floor,
-            floor_motion,
-            is_under_ceiling,
-            wall,
-            is_crushed: fit == Fit::Crushed,
-            is_cut_short: ending == Ending::CutShort,
-            slopes,
+    /// `before` is the footing that the body had, and `carry` how far that took it.
+    #[inline]
+    fn note_footing(&mut self, floor: Option<Touch>, before: Option<Footing<D>>, carry: DVec3, plan: &mut Plan<D>) {
+        let (world, slopes) = (self.scene.world, self.scene.slopes);
+        let Some(slot) = floor.map(|floor| floor.target.0) else {
+            plan.footing = before.and_then(|before| self.keep_dropping(&before, carry));
+            return;
         };
-        let skin_towards = |touch| scene.figure.skin_towards(&scene.bodies.form(MoveHit::slot(touch)), position);
-        let reach = 2.0 * self.touches.iter().map(skin_towards).fold(0.0, f32::max);
-        let touched = self.touches.iter().map(|touch| touch.target.key()).collect();
-        Plan { moved, corners: self.trail.corners, touched, reach }
+        let (bodies, pose) = (&world.bodies, world.bodies.pose(slot));
+        let ahead = Ride::ahead_of(world, slot, &slopes).map_or(DVec3::ZERO, |ride| ride.carry);
+        let floor_pose = D::with_position(&pose, round(widen(D::position(&pose)) + ahead));
+        plan.footing = Some(Footing { floor: bodies.id(slot), floor_pose, tick: world.tick, is_dropping: false });
+
+        // After a step the floor's last pose is its present one, but the body has only now been carried.
+        let (mut from, mut motion) =
+            (before.filter(|it| it.floor.slot == slot).map_or(pose, |it| it.floor_pose), carry);
+        if bodies.has(slot, Flags::MOVED) {
+            let feet = self.at + slopes.up * (self.feet() - slopes.rise(self.at));
+            (from, motion) =
+                (bodies.previous(slot), widen(bodies.motion_at(slot, self.scene.figure.position(feet))) + ahead);
+        }
+        self.moved.floor_motion = round(motion);
+        if !is_same_rotation::<D>(&from, &pose) {
+            let axis = if D::Vector::AXES == 2 { DVec3::Z } else { slopes.up };
+            let arm = if D::Vector::AXES == 2 { DVec3::X } else { axis.any_orthonormal_vector() };
+            let turned = widen(D::rotate(&pose, D::unrotate(&from, round(arm))));
+            self.moved.floor_turn = libm::atan2(arm.cross(turned).dot(axis), arm.dot(turned)) as f32;
+        }
+    }
+
+    /// A body that drops through a sinking lift would land on it again, until a step has seen its feet below its top
+    /// and it falls the faster of the two.
+    fn keep_dropping(&self, footing: &Footing<D>, carry: DVec3) -> Option<Footing<D>> {
+        let (scene, slopes, bodies) = (&*self.scene, self.scene.slopes, &self.scene.world.bodies);
+        let lift = bodies.find(footing.floor).filter(|_| slopes.rise(scene.delta) <= 0.0)?;
+        // The stored pose is the one that the lift would have, had it kept level with the body.
+        let (pose, own) = (bodies.pose(lift), self.at - carry);
+        let start = if footing.is_dropping { &footing.floor_pose } else { &pose };
+        let floor_pose = D::with_position(start, round(widen(D::position(start)) + own));
+        let was_below =
+            slopes.rise(widen(D::position(&bodies.previous(lift)) - D::position(start))) > 4.0 * self.skin();
+        let goes_on = match footing.is_dropping {
+            true => !was_below || slopes.rise(own) > slopes.rise(widen(bodies.motion(lift))),
+            false => scene.mover.drops_through && slopes.rise(carry) < 0.0,
+        };
+        goes_on.then_some(Footing { floor_pose, is_dropping: true, ..*footing })
     }
 }

@@ -1,204 +1,340 @@
-//! What blocks the body, and the two questions that a move is made of: what does it touch, and what does it hit first.
+//! What may block the body: the convex parts near it, gathered once for as long as it stays among them.
 
-use super::figure::Figure;
-use super::neighbours::Neighbours;
-use super::planes::{NOISE, is_along_axis};
+use super::figure::{Figure, round, widen};
+use super::platforms::Ride;
 use super::slopes::Slopes;
 use super::{MoveHit, Mover, Response};
-use crate::bodies::{Bodies, Collider};
+use crate::bodies::Collider;
 use crate::body::ZoneKey;
 use crate::{Candidate, Space, World};
-use raak_narrow::internal::{RawHit, RawManifold, Vector};
+use glam::DVec3;
+use raak_narrow::internal::{Plane, Separation, Vicinity};
 use smallvec::SmallVec;
 
 pub(crate) type Choose<'a, D> = &'a mut dyn FnMut(MoveHit<D>) -> Response;
-/// A body's slot and zone, and a part of it.
-type PartKey = ((u32, ZoneKey), u32);
-/// The deepest first.
-pub(super) type Touches<D> = SmallVec<[MoveHit<D>; 12]>;
+/// A body's slot, and a zone of it.
+pub(super) type Target = (u32, ZoneKey);
+pub(super) type Touches = SmallVec<[Touch; 12]>;
+
+/// A long move is gathered in stretches that hold no more parts than this, unless they are as short as the body.
+const CROWD: usize = 96;
+
+/// Where the body meets a part.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Touch {
+    pub plane: Plane,
+    pub point: DVec3,
+    pub target: Target,
+    pub part: u32,
+    /// Its place among the obstacles, and the gathering for which that holds.
+    pub obstacle: (usize, u32),
+    pub response: Response,
+    pub is_face: bool,
+    pub is_one_way: bool,
+    /// Whether a cast has shown that it is in the way.
+    pub is_struck: bool,
+}
+
+/// A collider that blocks.
+#[derive(Clone, Copy)]
+pub(super) struct Source<'a, D: Space> {
+    pub collider: Collider<'a, D>,
+    /// It counts as where this will put it.
+    pub ride: Option<Ride>,
+    /// Whether its obstacles are only the border of its solid.
+    pub is_outline: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Obstacle {
+    /// The best that is known to keep the body out. Most questions are answered by it alone.
+    pub plane: Plane,
+    pub source: usize,
+    pub part: u32,
+    pub is_ignored: bool,
+    /// The only side from which it blocks, if it is one-way.
+    pub side: Option<DVec3>,
+}
+
+/// What does not block for the time being.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Ignoring {
+    Nothing,
+    /// A platform, and all that it carries.
+    Platform(u32),
+    Body(u32),
+}
 
 pub(super) struct Scene<'a, D: Space> {
-    pub bodies: &'a Bodies<D>,
+    pub world: &'a World<D>,
+    pub slot: u32,
     /// The move that was asked for.
-    pub delta: D::Vector,
+    pub delta: DVec3,
     pub mover: &'a Mover<D>,
-    pub slopes: Slopes<D::Vector>,
+    pub slopes: Slopes,
     pub figure: Figure<'a, D>,
-    pub neighbours: Neighbours<'a, D>,
+    pub parts: D::Vicinity<'a>,
+    pub sources: SmallVec<[Source<'a, D>; 16]>,
+    pub obstacles: SmallVec<[Obstacle; CROWD]>,
+    /// The places of the body for which the obstacles are complete.
+    region: [DVec3; 2],
+    pub gathering: u32,
+    ignoring: Ignoring,
     /// The floor that has just carried the body.
     pub carrier: Option<u32>,
-    /// The way that the body is leaving several things that it is buried in.
-    pub way_out: Option<D::Vector>,
+    /// A one-way floor that the body has begun to drop through.
+    pub dropped: Option<u32>,
+    /// Whether the body has come near something that it passes.
+    pub may_pass: bool,
     choose: Option<Choose<'a, D>>,
-    /// What the game chose for each body, zone and part, so that it is asked once.
-    choices: SmallVec<[(PartKey, Response); 16]>,
-}
-
-#[inline]
-pub(super) fn blocks<D: Space>(mover: &Mover<D>, collider: &Collider<'_, D>) -> bool {
-    collider.is_solid() && (mover.blocked_by == u32::MAX || collider.layers.member_of() & mover.blocked_by != 0)
-}
-
-/// The first thing in the way of a straight move.
-#[derive(Clone, Copy)]
-pub(super) struct Obstacle<D: Space> {
-    pub hit: MoveHit<D>,
-    pub time: f32,
-    /// Where the body touches it.
-    pub position: D::Vector,
+    /// What the game chose for each part, so that it is asked once.
+    choices: SmallVec<[(Target, u32, Response); 16]>,
 }
 
 impl<'a, D: Space> Scene<'a, D> {
+    #[inline(always)]
     pub fn new(
         world: &'a World<D>,
         slot: u32,
-        delta: D::Vector,
-        mover: &'a Mover<D>,
-        slopes: Slopes<D::Vector>,
-        figure: Figure<'a, D>,
+        delta: DVec3,
+        (mover, slopes): (&'a Mover<D>, Slopes),
         choose: Option<Choose<'a, D>>,
     ) -> Self {
-        let (bodies, neighbours) = (&world.bodies, Neighbours::new(world, slot));
-        let choices = SmallVec::new();
-        Self { bodies, delta, mover, slopes, figure, neighbours, carrier: None, way_out: None, choose, choices }
-    }
-
-    pub fn collider(&self, hit: &MoveHit<D>) -> Collider<'a, D> {
-        let (slot, zone) = hit.target.key();
-        self.bodies.collider(slot, zone)
-    }
-
-    pub fn blocks(&self, collider: &Collider<'_, D>) -> bool {
-        blocks(self.mover, collider)
-    }
-
-    fn choice(&self, key: (u32, ZoneKey), part: u32) -> Option<Response> {
-        self.choices.iter().find(|(known, _)| *known == (key, part)).map(|&(_, response)| response)
-    }
-
-    pub fn is_passed(&self, collider: &Collider<'_, D>, part: u32) -> bool {
-        self.choice((collider.slot, collider.zone), part) == Some(Response::Pass)
-    }
-
-    pub fn has_passed_any(&self) -> bool {
-        self.choices.iter().any(|&(_, response)| response == Response::Pass)
-    }
-
-    fn ask(&mut self, hit: &mut MoveHit<D>) {
-        let known = self.choice(hit.target.key(), hit.part);
-        if let Some(choose) = &mut self.choose {
-            hit.response = known.unwrap_or_else(|| choose(*hit));
-            self.choices.extend(known.is_none().then_some(((hit.target.key(), hit.part), hit.response)));
+        let form = world.bodies.form(slot);
+        Self {
+            world,
+            slot,
+            delta,
+            mover,
+            slopes,
+            figure: Figure::new(form, mover.skin),
+            parts: Default::default(),
+            sources: SmallVec::new(),
+            obstacles: SmallVec::new(),
+            region: [DVec3::INFINITY, DVec3::NEG_INFINITY],
+            gathering: 0,
+            ignoring: Ignoring::Nothing,
+            carrier: None,
+            dropped: None,
+            may_pass: false,
+            choose,
+            choices: SmallVec::new(),
         }
     }
 
-    pub fn hit_on(&self, collider: &Collider<'_, D>, hit: &RawHit<D::Vector>) -> MoveHit<D> {
-        let target = Candidate::new(self.bodies, collider);
-        MoveHit::new(target, hit.parts[1], hit.point, hit.normal, self.slopes.is_floor(hit.normal))
+    /// Whether the body collides with it, and is not told to ignore it.
+    #[inline]
+    pub fn meets(&self, collider: &Collider<'_, D>) -> bool {
+        let bodies = &self.world.bodies;
+        !collider.is_carried
+            && collider.slot != self.slot
+            && bodies.layers(self.slot).meets(collider.layers)
+            && !bodies.are_exempt(self.slot, collider.slot)
+            && !self.mover.ignores(bodies.id(collider.slot), collider.layers)
     }
 
-    pub fn touch_of(&self, collider: &Collider<'_, D>, manifold: &RawManifold<D>) -> MoveHit<D> {
-        let (normal, depth) = (D::Vector::ZERO - manifold.normal, manifold.depth() + 0.0);
-        let (target, point) =
-            (Candidate::new(self.bodies, collider), manifold.deepest().position + normal * (0.5 * depth));
-        MoveHit { depth, ..MoveHit::new(target, manifold.parts[1], point, normal, self.slopes.is_floor(normal)) }
-    }
-
-    /// Everything that blocks within twice the skin, with one touch for each face of each body.
-    pub fn touches(&mut self, position: D::Vector, touches: &mut Touches<D>) {
-        loop {
-            self.find_touches(position, touches);
-            touches.sort_unstable_by(MoveHit::order_by_depth);
-            touches.iter_mut().for_each(|touch| self.ask(touch));
-            if touches.iter().all(|touch| touch.response != Response::Pass) {
-                return;
-            }
+    /// Makes the obstacles complete for a place.
+    #[inline]
+    pub fn focus(&mut self, at: DVec3) {
+        if !self.covers(at) || self.figure.grain_at(at) > 2.0 * self.figure.grain {
+            self.gather_around([at; 2], 0.25 * self.figure.size, usize::MAX);
         }
     }
 
-    fn find_touches(&self, position: D::Vector, touches: &mut Touches<D>) {
-        let (body, area) = (self.figure.at(position), self.figure.bounds(position));
-        touches.clear();
-        self.neighbours.within(area.grown(3.0 * self.figure.skin(position)), &mut |collider| {
-            if !self.blocks(collider) {
-                return;
-            }
-            let reach = 2.0 * self.figure.skin_towards(&collider.placed, position);
-            D::manifolds(body, collider.placed, reach, &mut |manifold| {
-                let touch = self.touch_of(collider, &manifold);
-                let Some(touch) = self.unless_let_in(collider, touch, position) else { return };
-                match touches.iter_mut().find(|known| known.target == touch.target && known.normal == touch.normal) {
-                    Some(known) if touch.order_by_depth(known).is_lt() => *known = touch,
-                    Some(_) => {}
-                    None => touches.push(touch),
-                }
-            });
-        });
+    /// Makes them complete for a straight way, with `room` around it. Returns false if that takes in a crowd.
+    #[inline]
+    pub fn cover(&mut self, [from, to]: [DVec3; 2], room: f64) -> bool {
+        let is_short = || (to - from).abs().max_element() + room <= 2.0 * self.figure.size + 64.0 * self.figure.skin;
+        (self.covers(from) && self.covers(to))
+            || self.gather_around([from, to], room, if is_short() { usize::MAX } else { CROWD })
     }
 
-    /// The first thing that blocks. Something that the body is already in blocks a move that goes deeper.
-    pub fn cast(&mut self, from: D::Vector, motion: D::Vector) -> Option<Obstacle<D>> {
-        self.cast_past(from, motion, &|_, _| false)
+    #[inline]
+    fn covers(&self, at: DVec3) -> bool {
+        at.cmpge(self.region[0]).all() && at.cmple(self.region[1]).all()
     }
 
-    /// `is_ignored` is given a slot, and whether the body starts inside it.
-    pub fn cast_past(
-        &mut self,
-        from: D::Vector,
-        motion: D::Vector,
-        is_ignored: &dyn Fn(u32, bool) -> bool,
-    ) -> Option<Obstacle<D>> {
-        loop {
-            let mut first = self.find_first(from, motion, is_ignored)?;
-            self.ask(&mut first.hit);
-            if first.hit.response != Response::Pass {
-                return Some(first);
-            }
+    fn gather_around(&mut self, [from, to]: [DVec3; 2], room: f64, limit: usize) -> bool {
+        self.figure.gauge(self.figure.grain_at(from));
+        let room = room + 8.0 * self.figure.skin;
+        let region = [from.min(to) - room, from.max(to) + room];
+        let covered = self.figure.covering(region);
+        (self.region, self.gathering) = ([DVec3::INFINITY, DVec3::NEG_INFINITY], self.gathering + 1);
+        self.parts.clear();
+        self.obstacles.clear();
+        if !self.find_sources(covered, limit) {
+            return false;
         }
-    }
-
-    fn find_first(
-        &self,
-        from: D::Vector,
-        motion: D::Vector,
-        is_ignored: &dyn Fn(u32, bool) -> bool,
-    ) -> Option<Obstacle<D>> {
-        let (body, mut first) = (self.figure.at(from), None::<Obstacle<D>>);
-        // A slide along a slanted face may point into it by the rounding of its normal.
-        let slack = (NOISE * motion.abs().max_element()).min(self.figure.width / 64.0);
-        let start = self.figure.bounds(from).grown(self.figure.skin(from));
-        let limit = |first: &Option<Obstacle<D>>| first.map_or(1.0, |first| first.time);
-        self.neighbours.along(start, motion, self.figure.swept(from, motion), &mut |collider| {
-            if self.blocks(collider) {
-                D::cast_parts(body, motion, collider.placed, &mut |raw| {
-                    let is_pressed = -motion.dot(raw.normal) > if is_along_axis(raw.normal) { 0.0 } else { slack };
-                    if raw.time <= limit(&first)
-                        && is_pressed
-                        && !is_ignored(collider.slot, raw.started_inside)
-                        && let Some(hit) = self.unless_let_through(collider, &raw, motion)
-                        && first.is_none_or(|first| raw.time < first.time || hit.order(&first.hit).is_lt())
-                    {
-                        first = Some(Obstacle { hit, time: raw.time, position: raw.position });
-                    }
-                    limit(&first)
+        for index in 0..self.sources.len() {
+            let of_body = self.side_of_body(&self.sources[index].collider);
+            let (Self { parts, obstacles, sources, .. }, plane) = (&mut *self, Plane::default());
+            let Source { collider, ride, is_outline } = &mut sources[index];
+            *is_outline =
+                parts.gather(collider.placed, ride.map_or(DVec3::ZERO, |ride| ride.carry), covered, |part, side| {
+                    obstacles.push(Obstacle { plane, source: index, part, is_ignored: false, side: side.or(of_body) });
+                    obstacles.len() <= limit
                 });
+            if obstacles.len() > limit {
+                return false;
             }
-            limit(&first)
-        });
-        first
+        }
+        for (index, obstacle) in self.obstacles.iter_mut().enumerate() {
+            obstacle.plane = self.parts.rough_plane(index, from);
+            obstacle.plane.offset += self.figure.padding;
+        }
+        if self.ignoring != Ignoring::Nothing || !self.choices.is_empty() {
+            self.ignore(self.ignoring);
+        }
+        self.region = region;
+        true
     }
 
-    /// Where the body stops short of an obstacle, and the share of `motion` that takes it there.
-    ///
-    /// A body that is near enough already stays where it is, to the bit.
-    pub fn stop(&self, from: D::Vector, motion: D::Vector, obstacle: &Obstacle<D>) -> (D::Vector, f32) {
-        let approach = -motion.dot(obstacle.hit.normal);
-        let clearance = self.figure.clearance(obstacle.position, obstacle.hit.normal);
-        if obstacle.time * approach <= (2.0 * clearance).max(self.figure.grain(from)) {
-            return (from, 0.0);
+    /// Lists the colliders in the order of their keys, so that nothing depends on the grid.
+    fn find_sources(&mut self, covered: [DVec3; 2], limit: usize) -> bool {
+        let (world, bodies, area) = (self.world, &self.world.bodies, self.figure.in_world(covered));
+        let mut slots = SmallVec::<[u32; 32]>::new();
+        let is_within_limit = |slots: &mut SmallVec<[u32; 32]>| {
+            slots.sort_unstable();
+            slots.dedup();
+            slots.len() <= limit
+        };
+        world.for_each_slot_near(area, Some(self.mover.layers_for(bodies.layers(self.slot))), |slot| {
+            if slot != self.slot
+                && bodies.all_layers(slot).meets(bodies.layers(self.slot))
+                && bodies.bounds(slot).touches(&area)
+            {
+                slots.push(slot);
+            }
+            slots.len() / 2 <= limit || is_within_limit(&mut slots)
+        });
+        self.sources.clear();
+        if !is_within_limit(&mut slots) {
+            return false;
         }
-        let back = clearance / approach;
-        let along = |k: usize| if motion[k] == 0.0 { from[k] } else { obstacle.position[k] - motion[k] * back };
-        (D::Vector::from_fn(along), obstacle.time - back)
+        for &slot in &slots {
+            bodies.for_each_collider(slot, |collider| match self.meets(collider) {
+                true if self.mover.is_blocked_by(collider) => {
+                    let ride = Ride::ahead_of(world, slot, &self.slopes);
+                    self.sources.push(Source { collider: *collider, ride, is_outline: false });
+                }
+                meets => self.may_pass |= meets,
+            });
+        }
+        true
+    }
+
+    pub fn ignore(&mut self, ignoring: Ignoring) {
+        self.ignoring = ignoring;
+        for index in 0..self.obstacles.len() {
+            let Obstacle { source, part, .. } = self.obstacles[index];
+            let Source { collider, .. } = &self.sources[source];
+            self.obstacles[index].is_ignored = self.is_passed((collider.slot, collider.zone), part)
+                || match ignoring {
+                    Ignoring::Nothing => false,
+                    Ignoring::Platform(slot) => Ride::is_on(self.world, collider.slot, slot),
+                    Ignoring::Body(slot) => collider.slot == slot,
+                };
+        }
+    }
+
+    fn choice(&self, target: Target, part: u32) -> Option<Response> {
+        self.choices.iter().find(|known| (known.0, known.1) == (target, part)).map(|known| known.2)
+    }
+
+    pub fn is_passed(&self, target: Target, part: u32) -> bool {
+        self.choice(target, part) == Some(Response::Pass)
+    }
+
+    /// Whether a collider is not one-way, and the game has let the body into none of its parts.
+    pub fn is_wholly_solid(&self, collider: &Collider<'_, D>) -> bool {
+        self.side_of_body(collider).is_none() && !self.has_passed_part_of((collider.slot, collider.zone))
+    }
+
+    pub fn has_passed_part_of(&self, target: Target) -> bool {
+        self.choices.iter().any(|known| known.0 == target && known.2 == Response::Pass)
+    }
+
+    /// The obstacle's plane with this normal.
+    #[inline]
+    pub fn plane(&self, obstacle: usize, normal: DVec3) -> Plane {
+        let plane = self.parts.plane(obstacle, normal);
+        Plane { offset: plane.offset + self.figure.padding, ..plane }
+    }
+
+    /// The exact test. Its plane becomes the obstacle's.
+    #[inline]
+    pub fn separation(&mut self, obstacle: usize, at: DVec3) -> Separation {
+        let mut found = self.parts.separation(obstacle, at);
+        found.plane.offset += self.figure.padding;
+        self.obstacles[obstacle].plane = found.plane;
+        found
+    }
+
+    #[inline]
+    pub fn collider_of(&self, obstacle: usize) -> &Collider<'a, D> {
+        &self.sources[self.obstacles[obstacle].source].collider
+    }
+
+    /// The touch, unless the obstacle is open on that side or the game lets the body pass.
+    #[inline]
+    pub fn touch(&mut self, obstacle: usize, Separation { plane, point, is_face }: Separation) -> Option<Touch> {
+        let (collider, Obstacle { part, side, .. }) = (self.collider_of(obstacle), self.obstacles[obstacle]);
+        let target = (collider.slot, collider.zone);
+        side.is_none_or(|side| self.bars(collider.slot, side, plane.normal)).then_some(())?;
+        let (obstacle, response, is_one_way) = ((obstacle, self.gathering), Response::Slide, side.is_some());
+        self.ask(Touch { plane, point, target, part, obstacle, response, is_face, is_one_way, is_struck: false })
+    }
+
+    /// `None` if the game lets the body pass.
+    #[inline]
+    pub fn ask(&mut self, mut touch: Touch) -> Option<Touch> {
+        if self.choose.is_some() {
+            touch.response = self.choice(touch.target, touch.part).unwrap_or_else(|| {
+                let hit = self.describe(&touch, 0.0);
+                let response = self.choose.as_mut().map_or(Response::Slide, |choose| choose(hit));
+                self.choices.push((touch.target, touch.part, response));
+                if response == Response::Pass {
+                    self.may_pass = true;
+                    self.ignore(self.ignoring);
+                }
+                response
+            });
+        }
+        (touch.response != Response::Pass).then_some(touch)
+    }
+
+    /// The unit vector to the only side from which a one-way body blocks.
+    #[inline]
+    pub fn side_of_body(&self, collider: &Collider<'_, D>) -> Option<DVec3> {
+        let side = self.world.bodies.as_facing(collider.slot, self.world.bodies.extra(collider.slot)?.one_way?);
+        widen(D::rotate(&collider.placed.pose, side)).try_normalize()
+    }
+
+    /// Whether a one-way part blocks with this normal.
+    pub fn bars(&self, slot: u32, side: DVec3, normal: DVec3) -> bool {
+        let is_floor = self.slopes.is_floor(side);
+        let is_dropped =
+            (self.mover.drops_through || self.dropped == Some(slot)) && (is_floor || !self.slopes.has_up());
+        // The end of a platform must not be a wall to a round body that walks past it.
+        !is_dropped && side.dot(normal) > if is_floor { 0.4 } else { 0.01 }
+    }
+
+    /// The touch as the game sees it.
+    #[inline]
+    pub fn describe(&self, touch: &Touch, time: f64) -> MoveHit<D> {
+        let (bodies, (slot, zone), point) = (&self.world.bodies, touch.target, self.figure.position(touch.point));
+        MoveHit {
+            target: Candidate::new(
+                bodies,
+                &if zone == ZoneKey::NONE { bodies.own_collider(slot) } else { bodies.collider(slot, zone) },
+            ),
+            part: touch.part,
+            point,
+            normal: round(touch.plane.normal),
+            time: time as f32,
+            surface_motion: bodies.motion_at(slot, point),
+            response: touch.response,
+            is_floor: self.slopes.is_floor(touch.plane.normal),
+        }
     }
 }

@@ -1,91 +1,88 @@
-//! The way that the body has taken so far, and what it met on it.
+//! The way that the body has taken, and what it passed through on it.
 
-use super::moved::Hits;
-use super::planes::is_same_way;
+use super::figure::round;
 use super::scene::Scene;
 use super::{MoveHit, Response};
-use crate::Space;
+use crate::{Candidate, Filter, Space};
+use glam::DVec3;
+use raak_narrow::internal::Vector;
 use smallvec::SmallVec;
 
-pub(super) struct Trail<D: Space> {
-    /// Where the body is.
-    pub position: D::Vector,
-    /// Where each straight leg began.
-    pub corners: SmallVec<[D::Vector; 16]>,
-    pub hits: Hits<D>,
-    /// When each hit was: the number of legs before it, and a share of the next.
-    times: SmallVec<[f32; 8]>,
+#[derive(Default)]
+pub(super) struct Trail {
+    /// Where each straight leg starts, and the share of the move that is spent at its start and its end.
+    legs: SmallVec<[(DVec3, [f64; 2]); 12]>,
 }
 
-impl<D: Space> Trail<D> {
-    pub fn new(position: D::Vector) -> Self {
-        Self { position, corners: SmallVec::new(), hits: SmallVec::new(), times: SmallVec::new() }
+impl Trail {
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.legs.len()
     }
 
-    pub fn go(&mut self, to: D::Vector) {
-        if to != self.position {
-            self.corners.push(core::mem::replace(&mut self.position, to));
-        }
+    #[inline]
+    pub fn add(&mut self, start: DVec3, times: [f64; 2]) {
+        self.legs.push((start, times));
     }
 
-    /// Takes back all but the first legs. What was hit on the others stays hit.
-    pub fn retreat(&mut self, legs: usize) {
-        self.position = self.corners.get(legs).copied().unwrap_or(self.position);
-        self.corners.truncate(legs);
+    pub fn truncate(&mut self, len: usize) {
+        self.legs.truncate(len);
     }
 
-    pub fn note(&mut self, hit: MoveHit<D>) {
-        if !self.hits.iter().any(|known| known.target == hit.target && is_same_way(known.normal, hit.normal)) {
-            self.hits.push(hit);
-            self.times.push(self.corners.len() as f32);
-        }
+    pub fn last_start(&self) -> Option<DVec3> {
+        self.legs.last().map(|leg| leg.0)
     }
 
-    /// What blocked the body where it now is.
-    pub fn last_hits(&self) -> impl Iterator<Item = &MoveHit<D>> + Clone {
-        let is_last =
-            |&(hit, &time): &(&MoveHit<D>, &f32)| hit.response != Response::Pass && time >= self.corners.len() as f32;
-        self.hits.iter().zip(&self.times).filter(is_last).map(|(hit, _)| hit)
+    pub fn corners(&self) -> impl Iterator<Item = DVec3> {
+        self.legs.iter().map(|leg| leg.0)
     }
 
     /// Adds the first touch of each thing that the body went through, in its place among the hits.
-    pub fn note_passes(&mut self, scene: &Scene<'_, D>) {
-        let has_chosen = scene.has_passed_any();
-        for leg in 0..self.corners.len().max(1) {
-            let [from, to] = [leg, leg + 1].map(|at| self.corners.get(at).copied().unwrap_or(self.position));
-            let (figure, motion) = (&scene.figure, to - from);
-            let start = figure.bounds(from).grown(figure.skin(from));
-            scene.neighbours.along(start, motion, figure.swept(from, motion), &mut |collider| {
-                let blocks = scene.blocks(collider);
-                if !blocks || has_chosen {
-                    D::cast_parts(figure.at(from), motion, collider.placed, &mut |raw| {
-                        if !blocks || scene.is_passed(collider, raw.parts[1]) {
-                            let hit = MoveHit { response: Response::Pass, ..scene.hit_on(collider, &raw) };
-                            self.note_pass(hit, leg as f32 + raw.time);
+    pub fn note_passes<D: Space>(&self, scene: &Scene<'_, D>, end: DVec3, hits: &mut super::moved::Hits<D>) {
+        let (figure, bodies, mut passes) = (&scene.figure, &scene.world.bodies, SmallVec::<[MoveHit<D>; 8]>::new());
+        let filter = Filter::default().layers(bodies.layers(scene.slot).collides_with()).solids_only().with_sensors();
+        for leg in 0..self.len().max(1) {
+            let (from, [start, finish]) = self.legs.get(leg).copied().unwrap_or((end, [0.0; 2]));
+            let motion: D::Vector = round(self.legs.get(leg + 1).map_or(end, |next| next.0) - from);
+            let known = passes.len();
+            scene.world.for_each_along(figure.in_world(figure.covering([from; 2])), motion, &filter, |collider, _| {
+                let (target, blocks) = ((collider.slot, collider.zone), scene.mover.is_blocked_by(collider));
+                let is_new = !passes[..known].iter().any(|pass| pass.target.key() == target);
+                if is_new && scene.meets(collider) && (!blocks || scene.has_passed_part_of(target)) {
+                    D::cast_parts(figure.placed(from), motion, collider.placed, &mut |raw| {
+                        if !blocks || scene.is_passed(target, raw.parts[1]) {
+                            passes.push(MoveHit {
+                                target: Candidate::new(bodies, collider),
+                                part: raw.parts[1],
+                                point: raw.point,
+                                normal: raw.normal,
+                                time: (start + (finish - start) * f64::from(raw.time)) as f32,
+                                surface_motion: bodies.motion_at(collider.slot, raw.point),
+                                response: Response::Pass,
+                                is_floor: false,
+                            });
                         }
                         1.0
                     });
                 }
-                1.0
             });
+            passes[known..].sort_unstable_by(|a, b| a.target.key().cmp(&b.target.key()).then(order(a, b)));
+            passes.dedup_by_key(|pass| pass.target.key());
+        }
+        passes.sort_unstable_by(order);
+        for pass in passes {
+            hits.insert(hits.partition_point(|hit| hit.time <= pass.time), pass);
         }
     }
+}
 
-    fn note_pass(&mut self, hit: MoveHit<D>, time: f32) {
-        let comes_before = |known: &MoveHit<D>, then: f32| {
-            then < time || (then == time && (known.response != Response::Pass || known.order(&hit).is_le()))
-        };
-        if let Some(at) =
-            self.hits.iter().position(|known| known.target == hit.target && known.response == Response::Pass)
-        {
-            if comes_before(&self.hits[at], self.times[at]) {
-                return;
-            }
-            self.hits.remove(at);
-            self.times.remove(at);
-        }
-        let at = self.hits.iter().zip(&self.times).take_while(|&(known, &then)| comes_before(known, then)).count();
-        self.hits.insert(at, hit);
-        self.times.insert(at, time);
-    }
+/// By time. Ties are settled without regard to the order in which the hits were found.
+fn order<D: Space>(a: &MoveHit<D>, b: &MoveHit<D>) -> core::cmp::Ordering {
+    let bits = |hit: &MoveHit<D>| {
+        [hit.normal, hit.point].into_iter().flat_map(|v| (0..D::Vector::AXES).map(move |k| v[k].to_bits()))
+    };
+    a.time
+        .total_cmp(&b.time)
+        .then((a.target.key(), a.part).cmp(&(b.target.key(), b.part)))
+        .then_with(|| bits(a).cmp(bits(b)))
 }

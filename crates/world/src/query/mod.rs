@@ -24,11 +24,11 @@ use raak_broad::{Grid, Layers};
 use raak_narrow::internal::Aabb;
 
 impl<D: Space> World<D> {
-    /// `None` if no body that was written since the last step can pass the filter.
+    /// `None` if no body that was written since the last step can be on these layers, if any are named.
     #[inline(always)]
-    fn overlay_for(&self, filter: &Filter) -> Option<&Overlay<D>> {
-        filter
-            .admits_layers(Layers::new(self.bodies.listed_layers(), 0))
+    fn overlay_for(&self, layers: Option<u32>) -> Option<&Overlay<D>> {
+        layers
+            .is_none_or(|layers| layers & self.bodies.listed_layers() != 0)
             .then(|| self.bodies.overlay(self.grid.tuning()))?
     }
 
@@ -41,32 +41,48 @@ impl<D: Space> World<D> {
         }
     }
 
-    /// Gives each body that may touch the region and pass the filter, some perhaps twice, while `each` asks for more.
+    /// Gives each body that may touch the region and be on the layers, some perhaps twice, while `each` asks for more.
     #[inline]
-    fn for_each_slot_near(&self, region: Aabb<D::Vector>, filter: &Filter, mut each: impl FnMut(u32) -> bool) {
-        let (corners, layers, mut goes_on) =
-            (corners::<D>(region), |layers: Layers| filter.admits_layers(layers), true);
+    pub(crate) fn for_each_slot_near(
+        &self,
+        region: Aabb<D::Vector>,
+        wanted: Option<u32>,
+        mut each: impl FnMut(u32) -> bool,
+    ) {
+        let (corners, mut goes_on) = (corners::<D>(region), true);
+        let layers = |layers: Layers| wanted.is_none_or(|wanted| layers.member_of() & wanted != 0);
         let mut offer = |slots: &[u32], is_in_overlay: bool| {
             goes_on = goes_on && slots.iter().all(|&slot| !self.is_current(slot, is_in_overlay) || each(slot));
             goes_on
         };
         self.grid.for_each_in(corners, &layers, &mut |slots| offer(slots, false));
-        if let Some(overlay) = self.overlay_for(filter) {
-            overlay.grid().for_each_in(corners, &layers, &mut |slots| offer(slots, true));
-            let near = overlay.latest().iter().filter(|proxy| proxy.touches(&corners[0], &corners[1]));
-            near.for_each(|proxy| _ = offer(&[proxy.id], true));
+        if let Some(overlay) = self.overlay_for(wanted) {
+            overlay.boxes.for_each_in(corners, &layers, |slots| offer(slots, true));
         }
     }
 
     /// Gives each collider that passes the filter and may touch the region, some perhaps twice.
-    pub(crate) fn for_each_near<'a>(
-        &'a self,
-        region: Aabb<D::Vector>,
-        filter: &Filter,
-        mut each: impl FnMut(&Collider<'a, D>),
-    ) {
-        self.for_each_slot_near(region, filter, |slot| {
+    fn for_each_near<'a>(&'a self, region: Aabb<D::Vector>, filter: &Filter, mut each: impl FnMut(&Collider<'a, D>)) {
+        self.for_each_slot_near(region, filter.named_layers(), |slot| {
             self.for_each_admitted(slot, filter, &mut each);
+            true
+        });
+    }
+
+    /// Gives each body that may be on the layers and has leapt through a region since the last step, some perhaps twice.
+    #[inline]
+    pub(crate) fn for_each_wake(
+        &self,
+        region: impl FnOnce() -> Aabb<D::Vector>,
+        wanted: u32,
+        mut each: impl FnMut(u32),
+    ) {
+        let wakes = self.overlay_for(Some(wanted)).and_then(|overlay| overlay.wakes(&self.bodies, self.grid.tuning()));
+        let Some((wakes, region, bodies)) = wakes.map(|wakes| (wakes, region(), &self.bodies)) else { return };
+        wakes.for_each_in(corners::<D>(region), &|layers| layers.member_of() & wanted != 0, |slots| {
+            let is_current =
+                |slot: u32| self.is_current(slot, true) && bodies.has_leapt(slot) && bodies.wake(slot).touches(&region);
+            slots.iter().copied().filter(|&slot| is_current(slot)).for_each(&mut each);
             true
         });
     }
@@ -92,13 +108,13 @@ impl<D: Space> World<D> {
             }
             self.visit(ranked, limit, is_in_overlay, filter, &mut each)
         };
-        let overlay = self.overlay_for(filter);
+        let overlay = self.overlay_for(filter.named_layers());
         let limit = self.grids(overlay).fold(1.0, |limit, (grid, is_overlay)| {
             grid.cast(&sweep, limit, &layers, &mut |ranked, limit| visit(ranked, limit, is_overlay))
         });
         if let Some(overlay) = overlay {
             let [min, max] = corners::<D>(start.union(&start.moved(delta)).grown(course::slack(&start, delta)));
-            let near = overlay.latest().iter().filter(|proxy| proxy.touches(&min, &max));
+            let near = overlay.boxes.latest.iter().filter(|proxy| proxy.touches(&min, &max));
             visit(&mut Ranked::of(near.map(|proxy| proxy.id)), limit, true);
         }
     }
@@ -107,7 +123,7 @@ impl<D: Space> World<D> {
     /// a limit before it meets all their old boxes.
     #[inline(always)]
     fn grids<'a>(&'a self, overlay: Option<&'a Overlay<D>>) -> impl Iterator<Item = (&'a Grid<D::Array>, bool)> {
-        let (own, overlay) = (Some((&self.grid, false)), overlay.map(|overlay| (overlay.grid(), true)));
+        let (own, overlay) = (Some((&self.grid, false)), overlay.map(|overlay| (&overlay.boxes.grid, true)));
         if 16 * self.bodies.listed().len() > self.len() { [overlay, own] } else { [own, overlay] }.into_iter().flatten()
     }
 
@@ -146,7 +162,7 @@ impl<D: Space> World<D> {
     }
 
     /// Whether a body's own shape could have a contact with the collider, were they to touch.
-    pub(crate) fn could_meet(&self, slot: u32, other: Candidate) -> bool {
+    fn could_meet(&self, slot: u32, other: Candidate) -> bool {
         other.body().slot != slot
             && self.bodies.layers(slot).meets(other.layers())
             && !self.bodies.are_exempt(slot, other.body().slot)

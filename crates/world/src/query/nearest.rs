@@ -76,12 +76,12 @@ impl<D: Space> World<D> {
                 }
             })
         };
-        let (layers, overlay) = (filter.named_layers(), self.overlay_for(filter));
+        let (layers, overlay) = (filter.named_layers(), self.overlay_for(filter.named_layers()));
         let limit = self.grids(overlay).fold(f32::INFINITY, |limit, (grid, is_overlay)| {
             grid.nearest(point, limit, layers, &mut |ranked, limit| visit(ranked, limit, is_overlay))
         });
         if let Some(overlay) = overlay {
-            let mut latest = Ranked::of(overlay.latest().iter().map(|proxy| proxy.id));
+            let mut latest = Ranked::of(overlay.boxes.latest.iter().map(|proxy| proxy.id));
             latest.tighten(|slot| min_distance(self.bodies.head(slot), point.into()));
             visit(&mut latest, limit, true);
         }

@@ -117,7 +117,7 @@ impl<D: Space> World<D> {
         let (mut slots, block) = (SmallVec::<[u32; 64]>::new(), PlacedBlock::of(placed));
         if D::check_pose(&placed.pose).is_ok() {
             let region = loose_extent::<D>(placed.shape, &placed.pose).moved(D::position(&placed.pose));
-            self.for_each_slot_near(region, filter, |slot| {
+            self.for_each_slot_near(region, filter.named_layers(), |slot| {
                 self.bodies.prefetch(slot);
                 slots.push(slot);
                 true
@@ -157,7 +157,7 @@ impl<D: Space> World<D> {
         let (placed, mut is_found) = (Placed { pose: pose.resolve(&form.pose), ..form }, false);
         if D::check_pose(&placed.pose).is_ok() {
             let region = loose_extent::<D>(form.shape, &placed.pose).moved(D::position(&placed.pose));
-            self.for_each_slot_near(region, &filter, |slot| {
+            self.for_each_slot_near(region, filter.named_layers(), |slot| {
                 self.for_each_admitted(slot, &filter, |collider| {
                     let other = self.candidate(collider);
                     is_found = is_found

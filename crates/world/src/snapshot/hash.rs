@@ -51,11 +51,15 @@ impl<D: Space> World<D> {
         digest = list(digest, extra.exempt.iter(), |digest, &other| digest.word(other.into()));
         digest = list(digest, extra.struck.iter(), id);
         digest = list(digest, extra.holds.iter(), |digest, hold| {
-            let digest = id(digest, &hold.other).word(pack(hold.zones.map(|zone| zone.0))).number(hold.reach);
+            let digest =
+                id(digest, &hold.other).word(pack(hold.zones.map(|zone| zone.0))).number(hold.reach).number(hold.time);
             list(digest, hold.touch.iter(), hash_manifold)
         });
         list(digest, extra.footing.iter(), |digest, footing| {
-            hash_pose::<D>(id(digest, &footing.floor), &footing.floor_pose)
+            hash_pose::<D>(
+                id(digest, &footing.floor).word(footing.tick).word(footing.is_dropping.into()),
+                &footing.floor_pose,
+            )
         })
     }
 }

@@ -51,7 +51,7 @@ pub(super) fn note_hits<D: Space>(bodies: &Bodies<D>, frame: &Frame<D>, hits: &m
             list.prefetch(soon as usize);
         }
         let ([a, b], marks, point, normal) = (list.slots(at), list.marks(at), list.point(at), list.normal(at));
-        let detail = marks.has(Marks::PASSING | Marks::ZONED).then(|| list.stored_detail(at)).flatten();
+        let detail = marks.has(Marks::PASSING | Marks::HELD | Marks::ZONED).then(|| list.stored_detail(at)).flatten();
         let (time, [zone_a, zone_b]) = detail.map_or((1.0, [ZoneKey::NONE; 2]), |detail| (detail.time, detail.zones));
         let sides = [(a, b, [zone_a, zone_b], normal, Marks::A_DEAF), (b, a, [zone_b, zone_a], -normal, Marks::B_DEAF)];
         for (own, other, zones, normal, deaf) in sides {
@@ -128,7 +128,7 @@ pub(super) fn release_holds<D: Space>(bodies: &mut Bodies<D>, frame: &Frame<D>) 
     while let Some(slot) = bodies.next_holder(from) {
         let holds = &mut bodies.extra_mut(slot).holds;
         holds.retain_mut(|hold| {
-            hold.touch = None;
+            (hold.touch, hold.time) = (None, 1.0);
             let marks = frame.find(Key::new([slot, hold.other.slot], hold.zones));
             frame.saw(hold.other) && marks.is_some_and(|marks| marks.has(Marks::HELD | Marks::PASSING))
         });

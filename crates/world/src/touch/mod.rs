@@ -89,8 +89,8 @@ impl<'a, 'b, D: Space> Meeting<'a, 'b, D> {
             },
         };
         match manifold {
-            Some(manifold) => Some(Touch::new(Marks::HELD, manifold, 1.0)),
-            None => hold.touch.map(|manifold| Touch::new(Marks::PASSING, manifold, 1.0)),
+            Some(manifold) => Some(Touch::new(Marks::HELD, manifold, hold.time)),
+            None => hold.touch.map(|manifold| Touch::new(Marks::PASSING, manifold, hold.time)),
         }
     }
 

@@ -26,6 +26,7 @@ fn as_first_version(world: &World) -> Value {
     let mut saved: Value = serde_json::from_str(&serde_json::to_string(&world.snapshot()).unwrap()).unwrap();
     saved["format"]["version"] = json!(1);
     saved.as_object_mut().unwrap().remove("ways");
+    saved.as_object_mut().unwrap().remove("characters");
     assert_eq!(saved.as_object_mut().unwrap().remove("links"), Some(json!([])));
     for list in ["contacts", "strikes"] {
         for contact in saved[list].as_array_mut().unwrap() {
@@ -42,10 +43,13 @@ fn the_second_version_still_loads_whole() {
         let mut world = restored(&snapshot);
         assert_eq!(serde_json::to_string(&world.snapshot()).unwrap(), text.trim_end());
         assert_eq!(postcard::to_allocvec(&world.snapshot()).unwrap(), bytes);
-        let [wall, deaf, runner, pooled, parked] = from_fn(|k| world.records().nth(k).unwrap().id());
+        let [wall, deaf, runner, pooled, parked, lift, coin, hero] = from_fn(|k| world.records().nth(k).unwrap().id());
         assert_eq!([wall, deaf].map(|id| world.began_of(id).len()), [2, 0]);
         world.set_position(parked, xy(20.0, -3.0)).unwrap();
-        assert_step(&mut world, &[[wall, runner], [wall, pooled]], &[[wall, pooled]]);
+        assert_step(&mut world, &[[wall, runner], [wall, pooled], [lift, hero], [coin, hero]], &[[wall, pooled]]);
+        assert_eq!(world.contact_between(coin, hero).map(|contact| contact.time()), Some(0.25));
+        world.translate(lift, xy(0.0, -1.0)).unwrap();
+        assert!(!world.move_and_slide(hero, xy(0.0, -2.0), &Mover::default()).unwrap().is_grounded());
     }
 }
 

@@ -1,7 +1,7 @@
 //! The saved form. Every later release must open each version, so no name, type or order of fields may change. It holds
 //! what the game gave and what it can observe, and nothing of the grid.
 //!
-//! Version 2 adds `ways` and `links` to the end, and the last two notes.
+//! Version 2 adds `ways`, `links` and `characters` to the end, and the last two notes.
 
 use super::Saveable;
 use crate::BodyId;
@@ -76,6 +76,9 @@ pub(super) struct Saved<D: Saveable> {
     /// From version 2: the shapes that are made from others, ascending by place in the table.
     #[serde(default)]
     pub links: Vec<(u32, D::Link)>,
+    /// From version 2, ascending by slot.
+    #[serde(default)]
+    pub characters: Vec<Character>,
 }
 
 impl<D: Saveable> Saved<D> {
@@ -94,6 +97,7 @@ impl<D: Saveable> Saved<D> {
             "strikes",
             "ways",
             "links",
+            "characters",
         ];
         deserializer.deserialize_struct("Snapshot", FIELDS, AnyVersion(PhantomData))
     }
@@ -129,9 +133,21 @@ impl<'de, D: Saveable> Visitor<'de> for AnyVersion<D> {
             strikes: next(&mut fields)?,
             ways: if format.version >= 2 { next(&mut fields)? } else { Vec::new() },
             links: if format.version >= 2 { next(&mut fields)? } else { Vec::new() },
+            characters: if format.version >= 2 { next(&mut fields)? } else { Vec::new() },
             format,
         })
     }
+}
+
+/// What the mover keeps of a body, beyond the holds and the footing of version 1.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Character {
+    pub slot: u32,
+    /// Of the move that gave it its footing.
+    pub tick: u64,
+    pub is_dropping: bool,
+    /// One for each hold.
+    pub times: Vec<f32>,
 }
 
 /// How a body has been moved since the last step.

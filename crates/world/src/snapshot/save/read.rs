@@ -53,6 +53,7 @@ pub(super) fn snapshot<D: Saveable>(mut saved: Saved<D>) -> Result<Snapshot<D>, 
         status(&mut world, slot, saved_slot)?;
     }
     saved.ways.iter().try_for_each(|saved| way(&mut world.bodies, saved))?;
+    saved.characters.iter().try_for_each(|saved| character(&mut world, saved))?;
     references(&mut world.bodies, &saved)?;
     events(&mut world, &saved)?;
     Ok(world.snapshot())
@@ -112,6 +113,16 @@ pub(super) fn zones<D: Saveable, S>(
     Zones::new(set.iter().map(zone).collect::<Result<Vec<_>, Error>>()?)
 }
 
+fn character<D: Saveable>(world: &mut World<D>, saved: &format::Character) -> Result<(), Error> {
+    let &format::Character { slot, tick, is_dropping, ref times } = saved;
+    let is_possible =
+        world.bodies.extra(slot).is_some_and(|extra| extra.holds.len() == times.len()) && tick <= world.tick;
+    ensure!(is_possible, "slot {slot} cannot have been moved as it says");
+    let extra = world.bodies.extra_mut(slot);
+    extra.footing = extra.footing.map(|footing| Footing { tick, is_dropping, ..footing });
+    extra.holds.iter_mut().zip(times).try_for_each(|(hold, &saved)| time(saved).map(|time| hold.time = time))
+}
+
 /// What a body has done and met.
 fn history<D: Saveable>(world: &mut World<D>, slot: u32, placed: &Placed<D>) -> Result<(), Error> {
     let bodies = &mut world.bodies;
@@ -133,13 +144,13 @@ fn history<D: Saveable>(world: &mut World<D>, slot: u32, placed: &Placed<D>) -> 
     for hold in &placed.holds {
         check_number("a mover's reach", hold.reach)?;
         let touch = hold.touch.as_ref().map(manifold).transpose()?;
-        let hold = Hold { other: hold.other, zones: zone_keys(hold.zones), reach: hold.reach, touch };
+        let hold = Hold { other: hold.other, zones: zone_keys(hold.zones), reach: hold.reach, touch, time: 1.0 };
         bodies.extra_mut(slot).holds.push(hold);
         bodies.set_flags(slot, Flags::HOLDS, true);
     }
     if let Some((floor, floor_pose)) = placed.footing {
         D::check_pose(&floor_pose)?;
-        bodies.extra_mut(slot).footing = Some(Footing { floor, floor_pose });
+        bodies.extra_mut(slot).footing = Some(Footing { floor, floor_pose, tick: world.tick, is_dropping: false });
     }
     if let Some(hit) = &placed.last_hit {
         ensure!((1..=world.tick).contains(&hit.tick), "body {slot} has a last hit from tick {}", hit.tick);

@@ -60,6 +60,7 @@ pub(super) fn snapshot<D: Saveable>(snapshot: &Snapshot<D>) -> Saved<D> {
         strikes,
         ways: bodies.slots().filter_map(|slot| way(bodies, slot)).collect(),
         links: tables.shapes.links,
+        characters: bodies.slots().filter_map(|slot| character(bodies, slot)).collect(),
     }
 }
 
@@ -67,6 +68,12 @@ fn way<D: Saveable>(bodies: &Bodies<D>, slot: u32) -> Option<Way<D>> {
     let steps: Vec<_> = STEPS.iter().filter(|(_, flag)| bodies.has(slot, *flag)).map(|(step, _)| *step).collect();
     let runs = bodies.runs(slot).iter().map(|run| run.map(Into::into)).collect();
     (!steps.is_empty()).then_some(Way { slot, steps, runs })
+}
+
+fn character<D: Saveable>(bodies: &Bodies<D>, slot: u32) -> Option<format::Character> {
+    let extra = bodies.extra(slot).filter(|extra| extra.footing.is_some() || !extra.holds.is_empty())?;
+    let (tick, is_dropping) = extra.footing.map_or((0, false), |footing| (footing.tick, footing.is_dropping));
+    Some(format::Character { slot, tick, is_dropping, times: extra.holds.iter().map(|hold| hold.time).collect() })
 }
 
 fn placed<D: Saveable>(world: &World<D>, slot: u32, tables: &mut Tables<D>) -> Placed<D> {

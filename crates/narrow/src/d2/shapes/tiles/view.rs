@@ -3,8 +3,6 @@
 use super::cells::{Cell, Chunk, SIDE};
 use super::map::Tiles;
 use super::variant::Variant;
-use crate::block::Block;
-use crate::d2::Aabb;
 use crate::d2::affine::Affine;
 use crate::d2::shapes::convex::{Convex, Piece};
 use crate::d2::shapes::search::Search;
@@ -146,36 +144,6 @@ impl<'a> TileView<'a> {
     pub fn front_of(&self, part: u32) -> Option<Vec2> {
         let columns = self.tiles.grid.cells.counts[0];
         Some(self.tiles.one_way(self.get(UVec2::new(part % columns, part / columns).as_ivec2())?)?.as_vec2())
-    }
-
-    /// See `Geometry::full_tiles`. The map is at `position`.
-    #[inline]
-    pub fn full_tiles(
-        &self,
-        position: Vec2,
-        region: &Aabb,
-        mover: &Block<Vec2>,
-        mut each: impl FnMut(Aabb, u32),
-    ) -> bool {
-        const MAX_CELLS: i32 = 8;
-        let (search, step) = (Search::of_box(region), self.step());
-        let [low, high] = self.range(&Search { centre: search.centre - position.as_dvec2(), ..search });
-        if (high - low).max_element() >= MAX_CELLS || self.tiles.overhang != DVec2::ZERO {
-            return false;
-        }
-        let corner = self.tiles.origin.as_dvec2() + position.as_dvec2();
-        for y in low.y..high.y + 1 {
-            for x in low.x..high.x + 1 {
-                let at = IVec2::new(x, y);
-                let Some(variant) = self.get(at) else { continue };
-                if !variant.is_block {
-                    return false;
-                }
-                let [from, to] = [at, at + 1].map(|line| corner + line.as_dvec2() * step);
-                each(mover.kept_out_of(|k| [min(from[k], to[k]), max(from[k], to[k])]), self.part(at));
-            }
-        }
-        true
     }
 
     /// Gives the tiles of a range, chunk by chunk.

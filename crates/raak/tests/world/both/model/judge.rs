@@ -14,6 +14,8 @@ struct Case<'a> {
     pieces: Two<'a>,
     outcomes: Vec<Outcome<'a>>,
     has_contact: bool,
+    /// The time of a contact that no sweep begins: 1, unless a mover has gone in.
+    end: f32,
 }
 
 /// Where each first-solid body stopped: the time, and the solid body.
@@ -27,7 +29,8 @@ impl Model {
             let (key, outcomes) = ([pieces[0].party, pieces[1].party], self.outcomes(pieces));
             if !matches!(outcomes[..], [Outcome { passage: None, ending: Ending::Apart, .. }]) {
                 let has_contact = self.contacts.contains_key(&key);
-                cases.entry(key).or_default().push(Case { pieces, outcomes, has_contact });
+                let end = self.hold_between(key).and_then(|hold| hold.entry).unwrap_or(1.0);
+                cases.entry(key).or_default().push(Case { pieces, outcomes, has_contact, end });
             }
         }
         let cutoffs = Cutoffs::of(claims, &cases);
@@ -132,10 +135,10 @@ impl Case<'_> {
         }
         !cutoffs.drop_a_touch(self.pieces, row.time)
             && match &outcome.passage {
-                None => !self.has_contact && row.time == 1.0 && fits_the_ending(),
+                None => !self.has_contact && row.time == self.end && fits_the_ending(),
                 Some(passage) if outcome.keeps_ending => {
                     let hits = || if let Passage::By(_, course) = passage { course.may_hit() } else { true };
-                    row.time == 1.0 && fits_the_ending() && hits()
+                    row.time == self.end && fits_the_ending() && hits()
                 }
                 Some(Passage::Exact(time, geometry)) => (*time, geometry) == (row.time, &row.geometry),
                 Some(Passage::By(time, course)) => row.time <= time + 1e-6 && course.bears_out(row.time, &row.geometry),
@@ -149,10 +152,10 @@ impl Case<'_> {
 
     fn latest_beginning(&self, outcome: &Outcome<'_>) -> Option<f32> {
         match &outcome.passage {
-            Some(_) if outcome.keeps_ending => Some(1.0),
+            Some(_) if outcome.keeps_ending => Some(self.end),
             Some(Passage::Exact(time, _)) => Some(*time),
             Some(Passage::By(time, _)) => Some((time + 1e-6).min(1.0)),
-            None => (!self.has_contact && !matches!(outcome.ending, Ending::Apart)).then_some(1.0),
+            None => (!self.has_contact && !matches!(outcome.ending, Ending::Apart)).then_some(self.end),
         }
     }
 

@@ -20,6 +20,8 @@ pub struct Hold {
     pub reach: [f32; 2],
     /// The first hit since the last step.
     pub touch: Option<Geometry>,
+    /// When that entered something that does not block.
+    pub entry: Option<f32>,
 }
 
 impl Move {
@@ -75,6 +77,7 @@ impl Model {
         let theirs = find(b, a).map(|hold| Hold { touch: hold.touch.map(|touch| touch.flipped()), ..hold });
         find(a, b).into_iter().chain(theirs).reduce(|ours, theirs| Hold {
             reach: from_fn(|k| ours.reach[k].max(theirs.reach[k])),
+            entry: if ours.touch.is_some() { ours.entry } else { theirs.entry },
             touch: ours.touch.or(theirs.touch),
         })
     }
@@ -102,7 +105,10 @@ impl Model {
             let is_forgiven = hit.response() == Response::Pass && body.margin + self.bodies[&hit.body()].margin < 0.0;
             if !is_forgiven {
                 let hold = holds.entry((id, (hit.body(), hit.zone()))).or_default();
-                hold.touch.get_or_insert_with(|| Geometry::of_hit(hit.normal(), hit.point()));
+                if hold.touch.is_none() {
+                    hold.touch = Some(Geometry::of_hit(hit.normal(), hit.point()));
+                    hold.entry = (hit.response() == Response::Pass).then_some(hit.time());
+                }
             }
         }
         holds.iter_mut().filter(|(key, _)| key.0 == id).for_each(|(key, hold)| hold.reach = reach_to(key.1));

@@ -16,7 +16,7 @@ impl Model {
         self.take_contacts(contacts);
         self.take_strikes();
         self.holds.retain(|&(mover, other), hold| {
-            hold.touch = None;
+            (hold.touch, hold.entry) = (None, None);
             self.contacts.contains_key(&sorted([(mover, None), other]))
         });
         self.drawn = self.sweeps();
