@@ -53,7 +53,8 @@ macro_rules! queries {
             !a.is_ball_far_from(&b) && (a.pose.is_valid() & b.pose.is_valid()) && <$dimension>::overlaps(a, b)
         }
 
-        /// How the shapes overlap, if they do. For shapes of several parts it is the deepest manifold.
+        /// How the shapes overlap, if they do. For shapes of several parts it is the deepest manifold, or in space
+        /// the shortest way out of all parts if there is one nearby.
         #[inline(always)]
         pub fn contact(a: &Shape, pose_a: impl Into<Pose>, b: &Shape, pose_b: impl Into<Pose>) -> Option<Manifold> {
             let (a, b) = (Placed::whole(a, pose_a.into()), Placed::whole(b, pose_b.into()));
