@@ -88,7 +88,7 @@ macro_rules! queries {
         /// Where a ray from `origin` to `origin + delta` first meets the shape. A graze is a hit.
         ///
         /// A ray that starts inside hits at time 0 and says so. From the boundary, only a ray that goes in hits.
-        #[inline]
+        #[inline(always)]
         pub fn cast_ray(
             origin: impl Into<$array>,
             delta: impl Into<$array>,

@@ -67,9 +67,12 @@ impl Parts {
         mut each: impl FnMut(Item, f32) -> f32,
     ) {
         match &self.source {
-            Source::Mesh(mesh) => self
-                .tree
-                .best_first(limit, costs, |item, cost| each(Item::Triangles(&mesh.packets[item as usize]), cost)),
+            Source::Mesh(mesh) => self.tree.best_first(
+                limit,
+                costs,
+                #[inline(always)]
+                |item, cost| each(Item::Triangles(&mesh.packets[item as usize]), cost),
+            ),
             _ => self.search_slowly(limit, costs, &mut each),
         }
     }
