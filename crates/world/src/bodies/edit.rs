@@ -56,6 +56,7 @@ impl<D: Space> Bodies<D> {
         self.heads[slot as usize].flags |= Flags::REPLACED;
         self.margins.set(slot, 0.0);
         self.muted.set(slot, 0);
+        self.marks.set(slot, 0);
         self.extras.remove(slot);
         if id.generation < u32::MAX {
             self.vacancies.push(id);

@@ -9,6 +9,7 @@ mod flags;
 mod head;
 mod holds;
 mod journal;
+mod marks;
 mod overlay;
 mod path;
 mod previous;
@@ -80,6 +81,8 @@ pub(crate) struct Bodies<D: Space> {
     most_forgiven: f32,
     /// The layers from which a body wants no events.
     muted: Column<u32>,
+    /// Which level a body came with, or 0.
+    marks: Column<u32>,
     extras: Extras<D>,
     vacancies: vacancies::Vacancies,
     /// The number of slots ever given out. The columns may be longer, or end before some vacant ones.
@@ -93,7 +96,7 @@ pub(crate) struct Bodies<D: Space> {
 }
 
 crate::reusing_clone!(Bodies<D: Space> {
-    heads, shapes, news, previous, layers, user_data, margins, most_forgiven, muted, extras, vacancies, used, census, occupied, sweepers,
+    heads, shapes, news, previous, layers, user_data, margins, most_forgiven, muted, marks, extras, vacancies, used, census, occupied, sweepers,
     holders, journal
 });
 

@@ -48,6 +48,7 @@ pub(super) fn snapshot<D: Saveable>(mut saved: Saved<D>) -> Result<Snapshot<D>, 
             let zones = placed.given.zones.map(|place| look_up(&zone_sets, place, "zone set")).transpose()?;
             let body = body(&placed.given, shape(&placed.given.shape)?, zones.unwrap_or_default())?;
             world.bodies.fill(BodyId { slot, generation: saved_slot.generation }, body);
+            world.bodies.forget_mark(slot);
             history(&mut world, slot, placed)?;
         }
         status(&mut world, slot, saved_slot)?;
