@@ -15,6 +15,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     loader.load_bytes(&mut world, "first.tmx", MAP.as_bytes(), |_| None::<&[u8]>)?;
     let player = world.insert(Body::new(Shape::circle(0.25)?).at([1.0, 0.0]))?;
     assert!(world.move_and_slide(player, [0.0, -5.0], &Mover::default())?.is_grounded());
+    let json = r#"{"tilewidth":8,"tileheight":8,"layers":[{"type":"objectgroup","objects":[{"x":-0.5,"width":1e1}]}]}"#;
+    let level = loader.load_bytes(&mut world, "second.tmj", json.as_bytes(), |_| None::<&[u8]>)?;
+    assert!(level.objects().map(|object| object.position()).eq([[4.5 / 16.0, 0.0]]));
 
     let ball = d3::Shape::sphere(1.0)?;
     assert_eq!(d3::distance(&ball, [0.0; 3], &ball, [0.0, 0.0, 5.0]), 3.0);

@@ -16,9 +16,9 @@ pub struct Error {
 pub enum ErrorKind {
     /// A file is missing or cannot be read.
     Unreadable,
-    /// A file is damaged or contradicts itself, or a setting of the loader makes no sense.
+    /// A file is damaged or contradicts itself, or the settings of the loader make no sense for it.
     Invalid,
-    /// A file uses something that is not supported, such as an isometric grid.
+    /// A file uses something that is not supported, such as an unknown compression.
     Unsupported,
     /// A size, count or depth is past a documented limit.
     LimitExceeded,
@@ -93,4 +93,12 @@ impl Display for Quoted<'_> {
             None => write!(f, "\"{}\"", self.0),
         }
     }
+}
+
+/// The first few names, in quotes.
+pub(crate) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    let mut names = names.into_iter();
+    let mut shown: Vec<_> = names.by_ref().take(20).map(|name| Quoted(name).to_string()).collect();
+    shown.extend(names.next().map(|_| "...".into()));
+    shown.join(", ")
 }

@@ -1,13 +1,19 @@
-use crate::{Layer, Properties, Role};
+use crate::role::{Kind, Label, Word};
+use crate::{Layer, Properties, Reason, Role};
 use raak::{BodyId, Pose, Shape};
 use std::sync::Arc;
 
 /// Something in a layer that may collide: an object or entity, or one kind of tile, with all its cells.
+///
+/// Where a Tiled tile has several collision shapes, each that has a name, a class or properties is an item of its own.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Item {
     pub(crate) tag: Tag,
     pub(crate) layer: Arc<Layer>,
     pub(crate) role: Role,
+    pub(crate) reason: Reason,
+    /// Whether it is one shape of a tile object, which is listed before it.
+    pub(crate) is_part: bool,
     pub(crate) body: Option<BodyId>,
     pub(crate) cells: usize,
     pub(crate) pose: Pose,
@@ -23,19 +29,69 @@ pub(crate) struct Tag {
     pub id: String,
     pub name: Arc<str>,
     pub class: Arc<str>,
+    pub more_classes: Arc<[Arc<str>]>,
+    /// The weightiest in its name and classes.
+    pub word: Option<Word>,
     pub tile: Option<u32>,
     pub properties: Properties,
 }
 
+impl Tag {
+    pub fn new(name: Label, class: Label, properties: Properties) -> Self {
+        let word = Word::weightier(name.word, class.word);
+        Self { name: name.text, class: class.text, word, properties, ..Self::default() }
+    }
+
+    /// Adds LDtk's tags as classes.
+    pub fn tagged(mut self, tags: &[Label]) -> Self {
+        self.word = tags.iter().fold(self.word, |word, tag| Word::weightier(word, tag.word));
+        let mut tags = tags.iter().map(|tag| tag.text.clone());
+        if self.class.is_empty() {
+            self.class = tags.next().unwrap_or_default();
+        }
+        Self { more_classes: tags.collect(), ..self }
+    }
+
+    /// This, with what it leaves out taken from `base`.
+    pub fn over(&self, base: &Self) -> Self {
+        let or = |own: &Arc<str>, other: &Arc<str>| if own.is_empty() { other.clone() } else { own.clone() };
+        let (word, more_classes) = match self.class.is_empty() || base.class.is_empty() {
+            true => (Word::weightier(self.word, base.word), base.more_classes.clone()),
+            false => (self.word.or(base.word), [&base.class].into_iter().chain(&*base.more_classes).cloned().collect()),
+        };
+        let (name, class) = (or(&self.name, &base.name), or(&self.class, &base.class));
+        let properties = self.properties.over(&base.properties);
+        Self { id: base.id.clone(), name, class, more_classes, word, tile: base.tile, properties }
+    }
+
+    /// This, as one of several shapes of `whole`. The platform on top of a ladder is a platform, but nothing on a
+    /// decoration collides.
+    pub fn within(&self, whole: &Self) -> Self {
+        let word = whole.word.filter(|word| word.kind() == Kind::None).or(self.word).or(whole.word);
+        Self { word, ..self.over(whole) }
+    }
+}
+
 impl Item {
-    /// An object's name, or the identifier of an entity or an IntGrid value; otherwise empty.
+    /// The name of an object or of a tile's collision shape, or the identifier of an entity or an IntGrid value; otherwise empty.
     pub fn name(&self) -> &str {
         &self.tag.name
     }
 
-    /// Its class (or type) in Tiled, an entity's identifier, or an IntGrid value's group; otherwise empty.
+    /// Its class (or type) in Tiled, an entity's identifier, an IntGrid value's group, or an LDtk tile's first enum
+    /// tag; otherwise empty.
     pub fn class(&self) -> &str {
         &self.tag.class
+    }
+
+    /// Its [`class`](Self::class), and then those that it stands before: a tile's behind that of its shape or object,
+    /// or the tags of an LDtk tile or entity.
+    pub fn classes(&self) -> impl Iterator<Item = &str> {
+        [&self.tag.class]
+            .into_iter()
+            .chain(&*self.tag.more_classes)
+            .map(|class| &**class)
+            .filter(|class| !class.is_empty())
     }
 
     /// An object's id in decimal, or an entity's iid; empty for tiles.
@@ -43,7 +99,8 @@ impl Item {
         &self.tag.id
     }
 
-    /// Its IntGrid value, or the global id, without flips, of the Tiled tile that it is or shows.
+    /// Its IntGrid value, its id in an LDtk tileset, or the global id,
+    /// without flips, of the Tiled tile that it is or shows.
     pub fn tile(&self) -> Option<u32> {
         self.tag.tile
     }
@@ -53,8 +110,8 @@ impl Item {
         self.cells
     }
 
-    /// Its properties, over those of its template, its tile, that tile's first collision shape and its tileset. An
-    /// entity's tags are the list `__tags`.
+    /// Its properties, over those of its template, its tile, that tile's collision shape and its tileset. In LDtk,
+    /// tags are the list `__tags`, and a tile's custom data is the text `__data`.
     pub fn properties(&self) -> &Properties {
         &self.tag.properties
     }
@@ -69,13 +126,19 @@ impl Item {
         self.role
     }
 
+    /// Why it has that role.
+    pub fn reason(&self) -> Reason {
+        self.reason
+    }
+
     /// Its body, which tiles share; `None` if its role is [`Role::NONE`], or if it has nothing to collide with.
+    /// If it is spread over several, this is the first, and [`Level::item_at`](crate::Level::item_at) knows them all.
     pub fn body(&self) -> Option<BodyId> {
         self.body
     }
 
     /// Where its body was put, in world space: the middle of an object, but the origin of a polygon or a polyline,
-    /// and for tiles the outer corner of the layer's top left cell.
+    /// and for tiles the outer corner of the layer's top left cell, or of the box around a grid that is not orthogonal.
     pub fn position(&self) -> [f32; 2] {
         self.pose.position()
     }

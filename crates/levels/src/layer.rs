@@ -1,4 +1,5 @@
 use crate::Properties;
+use crate::role::Word;
 use std::sync::Arc;
 
 /// A Tiled map, or one level of an LDtk project.
@@ -12,7 +13,7 @@ pub struct Area {
 }
 
 impl Area {
-    /// LDtk's identifier for it; empty for a Tiled map.
+    /// LDtk's identifier for it, or a map's path as its Tiled world gives it; empty for a Tiled map on its own.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -37,7 +38,7 @@ impl Area {
         self.corners[1]
     }
 
-    /// The map's properties, or the level's fields.
+    /// The map's properties over its world's, or the level's fields.
     pub fn properties(&self) -> &Properties {
         &self.properties
     }
@@ -48,6 +49,8 @@ impl Area {
 pub struct Layer {
     pub(crate) name: String,
     pub(crate) class: String,
+    /// What its name and class say, or else those of its nearest group that say something.
+    pub(crate) word: Option<Word>,
     pub(crate) is_visible: bool,
     pub(crate) properties: Properties,
     pub(crate) group: Option<Arc<Layer>>,

@@ -1,5 +1,5 @@
-use crate::{Area, Item, Layer};
-use raak::{BodyId, World};
+use crate::{Area, Item, Layer, Note};
+use raak::{Body, BodyId, Bounds, Pose, Record, World};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -10,14 +10,45 @@ pub struct Level {
     pub(crate) layers: Vec<Arc<Layer>>,
     pub(crate) items: Vec<Item>,
     pub(crate) bodies: Vec<BodyId>,
-    /// Items by body and, for tiles, by the value that the tile map has for them.
-    pub(crate) by_body: BTreeMap<(BodyId, Option<u64>), usize>,
+    pub(crate) notes: Vec<Note>,
+    /// What the world keeps with each of the bodies. A restore gives ids out again, so they prove nothing.
+    pub(crate) mark: u32,
+    by_body: BTreeMap<BodyId, Owned>,
+}
+
+#[derive(Clone, Debug)]
+struct Owned {
+    /// For each kind of a tile map or part of a compound, or one for the whole.
+    items: Box<[usize]>,
+    /// Of its shape, which neither a move nor an edit of its tiles changes.
+    bounds: Bounds,
 }
 
 impl Level {
-    /// Removes the level's bodies from the world that it was loaded into, apart from any that are already gone.
+    /// Removes the level's bodies from the world that it was loaded into, apart from any that are already gone. A body
+    /// that got one of their ids after a `restore` stays.
     pub fn unload(&self, world: &mut World) {
-        self.bodies.iter().rev().for_each(|&body| drop(world.remove(body)));
+        for &body in self.bodies.iter().rev() {
+            if self.own(world, body).is_some() {
+                world.remove(body);
+            }
+        }
+    }
+
+    pub(crate) fn insert(&mut self, world: &mut World, body: Body, items: Vec<usize>) -> Result<(), raak::Error> {
+        let bounds = body.get_shape().bounds(Pose::IDENTITY);
+        let id = world.insert_marked(body, self.mark)?;
+        items.iter().for_each(|&item| _ = self.items[item].body.get_or_insert(id));
+        self.bodies.push(id);
+        self.by_body.insert(id, Owned { items: items.into(), bounds });
+        Ok(())
+    }
+
+    /// A saved snapshot has no marks, so a body that came from one is known by its size.
+    fn own<'w>(&self, world: &'w World, body: BodyId) -> Option<(&Owned, Record<'w>)> {
+        let (owned, record) = (self.by_body.get(&body)?, world.record(body)?);
+        let is_alike = || record.shape().bounds(Pose::IDENTITY) == owned.bounds;
+        record.has_mark(self.mark).unwrap_or_else(is_alike).then_some((owned, record))
     }
 
     /// The first object or entity of this name.
@@ -32,7 +63,7 @@ impl Level {
 
     /// Every object and entity, with or without a body, in the file's order.
     pub fn objects(&self) -> impl Iterator<Item = &Item> {
-        self.items.iter().filter(|item| item.cells == 0)
+        self.items.iter().filter(|item| item.cells == 0 && !item.is_part)
     }
 
     /// Every kind of tile in each layer, with or without a body.
@@ -40,14 +71,27 @@ impl Level {
         self.items.iter().filter(|item| item.cells > 0)
     }
 
+    /// The [`objects`](Self::objects) and [`tiles`](Self::tiles) together, layer by layer. A tile object is followed by
+    /// those of its collision shapes that are items of their own.
+    pub fn items(&self) -> impl Iterator<Item = &Item> {
+        self.items.iter()
+    }
+
     /// The object or the kind of tile that a contact's or a hit's body and part name; `None` if the body is not this
     /// level's, or the cell has been emptied.
     pub fn item_at(&self, world: &World, body: BodyId, part: u32) -> Option<&Item> {
-        let tile = || {
-            let map = world.record(body)?.shape();
-            self.by_body.get(&(body, Some(map.tile_value(map.cell_of_part(part)?)?)))
+        let (Owned { items, .. }, record) = self.own(world, body)?;
+        let index = match record.shape() {
+            map if map.cell_counts().is_some() => map.tile(map.cell_of_part(part)?)?.kind()?,
+            _ if items.len() == 1 => 0,
+            _ => part,
         };
-        self.by_body.get(&(body, None)).or_else(tile).map(|&index| &self.items[index])
+        items.get(index as usize).map(|&item| &self.items[item])
+    }
+
+    /// What was mended or skipped, such as a polygon that crosses itself. After 1,000, the last note counts the rest.
+    pub fn notes(&self) -> &[Note] {
+        &self.notes
     }
 
     /// The bodies that were inserted, all of them fixed.
@@ -60,7 +104,7 @@ impl Level {
         self.layers.iter().map(|layer| &**layer)
     }
 
-    /// The one Tiled map, or each LDtk level that was loaded.
+    /// Each Tiled map or LDtk level that was loaded.
     pub fn areas(&self) -> impl Iterator<Item = &Area> {
         self.areas.iter().map(|area| &**area)
     }

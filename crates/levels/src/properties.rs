@@ -1,3 +1,4 @@
+use crate::role::Flags;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
@@ -12,6 +13,8 @@ pub struct Properties(Option<Arc<Table>>);
 struct Table {
     own: Arc<BTreeMap<String, Value>>,
     inherited: Properties,
+    /// Of both.
+    flags: Flags,
 }
 
 /// The value of a property.
@@ -32,6 +35,8 @@ pub enum Value {
     List(Vec<Value>),
     /// The members of a Tiled class, or of an LDtk tile reference.
     Class(Properties),
+    /// An empty slot of an LDtk array, which keeps the others at their indices.
+    Null,
 }
 
 impl Properties {
@@ -65,14 +70,24 @@ impl Properties {
     }
 
     pub(crate) fn new(own: BTreeMap<String, Value>) -> Self {
-        Self((!own.is_empty()).then(|| Arc::new(Table { own: own.into(), inherited: Self::default() })))
+        let flags = Flags::among(&own);
+        Self((!own.is_empty()).then(|| Arc::new(Table { own: own.into(), inherited: Self::default(), flags })))
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
+    pub(crate) fn flags(&self) -> Flags {
+        self.0.as_ref().map(|table| table.flags).unwrap_or_default()
     }
 
     /// These, and whichever of `base` they do not override.
     pub(crate) fn over(&self, base: &Self) -> Self {
         match (&self.0, &base.0) {
             (Some(table), Some(_)) => {
-                Self(Some(Arc::new(Table { own: table.own.clone(), inherited: table.inherited.over(base) })))
+                let (inherited, flags) = (table.inherited.over(base), table.flags.over(base.flags()));
+                Self(Some(Arc::new(Table { own: table.own.clone(), inherited, flags })))
             }
             (own, inherited) => Self(own.as_ref().or(inherited.as_ref()).cloned()),
         }

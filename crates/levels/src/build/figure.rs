@@ -1,33 +1,77 @@
 //! Shapes as the editors describe them: in pixels, with +y down and angles clockwise.
 
-use super::Stamp;
-use raak::{Error, Pose, Shape};
-use std::sync::Arc;
+use super::{Path, Stamp};
+use crate::error::{Result, refused};
+use crate::note::Log;
+use raak::{Pose, Shape};
+use std::f32::consts::FRAC_PI_2;
+use std::rc::Rc;
 
 /// How far an ellipse's polygon may be from it, as a share of its longer side.
 const ELLIPSE_TOLERANCE: f32 = 1e-3;
 /// What a curve counts for against the limit on points, since it may become a polygon.
 const CURVE_WEIGHT: u64 = 64;
+/// The edges of a quarter of a skewed curve, which keep it within that tolerance.
+const QUARTER_STEPS: u8 = 15;
 
 #[derive(Clone)]
 pub(crate) enum Form {
-    /// A point or text, which marks a place and never collides.
-    Marker,
+    Point,
+    /// Marks a place, and never collides.
+    Text,
     Rect,
     Ellipse,
     Capsule,
-    Polygon(Arc<[[f64; 2]]>),
-    Polyline(Arc<[[f64; 2]]>),
+    Path(Rc<Path>),
     Tile(Stamp),
 }
 
+/// How an isometric or oblique map draws what was laid out square: the images of +x and +y.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Skew(pub [[f64; 2]; 2]);
+
+impl Skew {
+    pub const NONE: Self = Self([[1.0, 0.0], [0.0, 1.0]]);
+
+    pub fn apply(self, [x, y]: [f64; 2]) -> [f64; 2] {
+        [0, 1].map(|k| x * self.0[0][k] + y * self.0[1][k])
+    }
+}
+
+/// A shape, and about how many points it has.
+#[derive(Clone)]
+pub(crate) struct Built {
+    pub shape: Shape,
+    pub weight: u64,
+}
+
+impl Built {
+    /// Part `k` of the whole is piece `k`, if there are several.
+    pub fn join(mut pieces: Vec<Self>) -> Result<Option<Self>> {
+        if pieces.len() <= 1 {
+            return Ok(pieces.pop());
+        }
+        let weight = pieces.iter().map(|piece| piece.weight).sum();
+        let parts: Vec<_> = pieces.into_iter().map(|piece| (piece.shape, Pose::IDENTITY)).collect();
+        Ok(Some(Self { shape: Shape::compound(&parts).map_err(refused)?, weight }))
+    }
+
+    pub fn map(self, change: impl FnOnce(&Shape) -> std::result::Result<Shape, raak::Error>) -> Result<Self> {
+        Ok(Self { shape: change(&self.shape).map_err(refused)?, ..self })
+    }
+}
+
+#[derive(Clone)]
 pub(crate) struct Figure {
     pub form: Form,
     /// What it is placed by and turns about.
     pub anchor: [f64; 2],
     /// Where in its box the anchor is, from 0 to 1.
     pub pivot: [f64; 2],
+    /// A negative side reaches the other way from the anchor.
     pub size: [f64; 2],
+    /// Comes before the turn.
+    pub skew: Skew,
     pub degrees: f64,
 }
 
@@ -39,65 +83,71 @@ impl Figure {
     /// The origin of its [`shape`](Self::shape).
     pub fn centre(&self) -> [f64; 2] {
         match self.form {
-            Form::Polygon(_) | Form::Polyline(_) => self.anchor,
-            _ => self.place([0, 1].map(|k| (0.5 - self.pivot[k]) * self.size[k])),
+            Form::Path(_) => self.anchor,
+            _ => self.placing()([0, 1].map(|k| (0.5 - self.pivot[k]) * self.size[k])),
         }
     }
 
     /// A polygon's or a polyline's points, in place.
     pub fn points(&self) -> impl Iterator<Item = [f64; 2]> {
-        let points = if let Form::Polygon(points) | Form::Polyline(points) = &self.form { &**points } else { &[] };
-        points.iter().map(|&point| self.place(point))
+        let points = if let Form::Path(path) = &self.form { &*path.points } else { &[] };
+        points.iter().copied().map(self.placing())
     }
 
-    fn place(&self, [x, y]: [f64; 2]) -> [f64; 2] {
+    fn placing(&self) -> impl Fn([f64; 2]) -> [f64; 2] {
         let [cos, sin] = Pose::new([0.0; 2], self.radians()).cos_sin().map(f64::from);
-        [self.anchor[0] + cos * x - sin * y, self.anchor[1] + sin * x + cos * y]
+        move |point| {
+            let [x, y] = self.skew.apply(point);
+            [self.anchor[0] + cos * x - sin * y, self.anchor[1] + sin * x + cos * y]
+        }
     }
 
-    /// About how many points its shape has.
+    /// About how many points its shape has, before it is built.
     pub fn weight(&self) -> u64 {
         match &self.form {
-            Form::Marker | Form::Rect => 4,
+            Form::Point | Form::Text | Form::Rect => 4,
             Form::Ellipse | Form::Capsule => CURVE_WEIGHT,
-            Form::Polygon(points) | Form::Polyline(points) => 4.max(points.len() as u64),
+            Form::Path(path) => 4.max(path.points.len() as u64),
             Form::Tile(stamp) => stamp.weight(),
         }
     }
 
-    /// Its shape around its centre, not turned.
-    pub fn shape(&self) -> Result<Shape, Error> {
-        let [width, height] = narrow(self.size);
-        match &self.form {
-            Form::Marker => Ok(Shape::point()),
+    /// Its shape around its centre, not turned; `None` if it covers nothing. The caller has spent its weight.
+    pub fn shape(&self, log: &Log) -> Result<Option<Built>> {
+        let [width, height] = narrow(self.size.map(f64::abs));
+        let (half, radius) = ([0.5 * width, 0.5 * height], 0.5 * width.min(height));
+        let shape = match &self.form {
+            Form::Tile(stamp) => return stamp.shape(self.size, log),
+            Form::Path(path) => {
+                let built = path.shape(self.skew, log)?;
+                log.budget
+                    .points
+                    .spend(built.as_ref().map_or(0, |built| built.weight.saturating_sub(self.weight())))?;
+                return Ok(built);
+            }
+            Form::Point | Form::Text => Ok(Shape::point()),
+            Form::Rect if self.skew != Skew::NONE => self.skewed(half, [0.0; 2]),
+            Form::Ellipse if self.skew != Skew::NONE => self.skewed(half, half),
+            Form::Capsule if self.skew != Skew::NONE => self.skewed(half, [radius; 2]),
             Form::Rect => Shape::rect(width, height),
             Form::Ellipse => Shape::ellipse(width, height, ELLIPSE_TOLERANCE * width.max(height)),
             Form::Capsule => {
-                let radius = 0.5 * width.min(height);
-                let [x, y] = [0.5 * width - radius, 0.5 * height - radius];
+                let [x, y] = half.map(|half| half - radius);
                 Shape::capsule([-x, -y], [x, y], radius)
             }
-            Form::Polygon(points) => polygon(&points.iter().copied().map(narrow).collect::<Vec<_>>()),
-            Form::Polyline(points) => polyline(&points.iter().copied().map(narrow).collect::<Vec<_>>()),
-            Form::Tile(stamp) => stamp.shape(self.size),
-        }
+        };
+        Ok(Some(Built { shape: shape.map_err(refused)?, weight: self.weight() }))
     }
 
-    /// Why a polygon is not valid, in coordinates that can be found in the editor.
-    pub fn fault_in_place(&self) -> Option<Error> {
-        matches!(self.form, Form::Polygon(_)).then(|| polygon(&self.points().map(narrow).collect::<Vec<_>>()).err())?
-    }
-}
-
-fn polygon(points: &[[f32; 2]]) -> Result<Shape, Error> {
-    Shape::polygon(points).or_else(|_| Shape::outline(points))
-}
-
-/// A line that was begun and never drawn is a point.
-fn polyline(points: &[[f32; 2]]) -> Result<Shape, Error> {
-    match points {
-        [first, rest @ ..] if rest.iter().all(|point| point == first) => Shape::point().offset(*first),
-        _ => Shape::chain(points),
+    /// A box whose corners are quarters of an ellipse.
+    fn skewed(&self, half: [f32; 2], radii: [f32; 2]) -> std::result::Result<Shape, raak::Error> {
+        let steps = if radii == [0.0; 2] { 0 } else { QUARTER_STEPS };
+        let corners = (0..=steps).flat_map(|step| {
+            let way = Pose::new([0.0; 2], FRAC_PI_2 * (f32::from(step) / f32::from(QUARTER_STEPS))).cos_sin();
+            let [x, y] = [0, 1].map(|k| f64::from(half[k] - radii[k] * (1.0 - way[k])));
+            [[x, y], [-x, y], [-x, -y], [x, -y]]
+        });
+        Shape::hull(&corners.map(|corner| narrow(self.skew.apply(corner))).collect::<Vec<_>>())
     }
 }
 

@@ -1,19 +1,29 @@
 //! Turns what a reader finds, in the editor's pixels, into bodies. The world is touched only once all of them exist.
 
+mod batches;
 mod figure;
+mod floors;
 mod grid;
+mod layout;
+mod object;
 mod picture;
+mod polygon;
 
-pub(crate) use figure::{Figure, Form};
-pub(crate) use grid::{Chunk, Grid, Look};
+pub(crate) use figure::{Figure, Form, Skew};
+pub(crate) use grid::{Cells, Chunk, Grid, Look};
+pub(crate) use layout::{Layout, Orientation};
+pub(crate) use object::Part;
 pub(crate) use picture::{Picture, Stamp};
+pub(crate) use polygon::Path;
 
-use crate::error::{Result, invalid, past_limit, refused};
+use crate::error::{Result, invalid, listed, past_limit, refused};
 use crate::item::Tag;
-use crate::limits::Allowance;
-use crate::role::Kind;
-use crate::{Area, Item, Layer, Level, Role};
+use crate::loader::Roles;
+use crate::note::Log;
+use crate::role::{Kind, Nature};
+use crate::{Area, Item, Layer, Level, Reason, Role};
 use raak::{Body, MAX_BODIES, MAX_COORDINATE, Pose, Shape, World};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// From the editor's pixels, where +y is down, to the world.
@@ -47,21 +57,36 @@ impl Placement {
     fn factors(&self) -> [f32; 2] {
         [self.scale, self.scale * self.down()]
     }
+
+    fn body(&self, role: Role, shape: Shape) -> Body {
+        let body = Body::fixed(shape).layers(role.layers.unwrap_or_default()).user_data(role.user_data);
+        match role.kind {
+            Kind::Sensor => body.sensor(),
+            Kind::OneWay => body.one_way([0.0, -self.down()]),
+            _ => body,
+        }
+    }
+}
+
+/// A body that is yet to be inserted.
+struct Pending {
+    body: Body,
+    /// For each kind of a tile map or part of a compound, or one for the whole.
+    items: Vec<usize>,
 }
 
 pub(crate) struct Builder<'a> {
     pub placement: Placement,
-    cells: Allowance,
-    points: Allowance,
-    span: Allowance,
-    roles: &'a dyn Fn(&Item) -> Role,
+    pub log: &'a Log,
+    roles: Option<&'a Roles<'a>>,
     level: Level,
-    /// Each with the items that it stands for.
-    bodies: Vec<(Body, Vec<usize>)>,
+    bodies: Vec<Pending>,
+    /// Bodies, each with an object that it belongs to though it names only that object's shapes.
+    also_of: Vec<(usize, usize)>,
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(placement: Placement, roles: &'a dyn Fn(&Item) -> Role) -> Result<Self> {
+    pub fn new(placement: Placement, roles: Option<&'a Roles<'a>>, log: &'a Log) -> Result<Self> {
         let Placement { scale, offset, .. } = placement;
         if !(scale > 0.0 && scale <= MAX_COORDINATE) {
             return Err(invalid(format_args!("the loader's scale is {scale:?}; use a number above 0, up to 1e9")));
@@ -69,56 +94,29 @@ impl<'a> Builder<'a> {
         if !offset.iter().all(|value| value.abs() <= MAX_COORDINATE) {
             return Err(invalid(format_args!("the loader's offset is {offset:?}; use coordinates within ±1e9")));
         }
-        let (cells, points, span) = (Allowance::cells(), Allowance::points(), Allowance::span());
-        Ok(Self { placement, cells, points, span, roles, level: Level::default(), bodies: Vec::new() })
+        Ok(Self { placement, log, roles, level: Level::default(), bodies: Vec::new(), also_of: Vec::new() })
     }
 
-    pub fn add_area(&mut self, area: Area) -> Arc<Area> {
+    pub fn add_area(&mut self, area: Area) -> Result<Arc<Area>> {
+        self.log.budget.areas.spend(1)?;
         let area = Arc::new(area);
         self.level.areas.push(area.clone());
-        area
+        Ok(area)
     }
 
     pub fn add_layer(&mut self, layer: &Arc<Layer>) {
         self.level.layers.push(layer.clone());
     }
 
-    /// `is_solid` is the format's default.
-    pub fn add_object(&mut self, layer: &Arc<Layer>, tag: Tag, figure: &Figure, is_solid: bool) -> Result<()> {
-        self.points.spend(figure.weight())?;
-        let (placement, is_marker) = (self.placement, matches!(figure.form, Form::Marker));
-        let shape = figure.shape().and_then(|shape| shape.scaled(placement.factors()));
-        let mut item = Item {
-            pose: Pose::new(placement.point(figure.centre())?, figure.radians() * placement.down()),
-            anchor: placement.point(figure.anchor)?,
-            size: figure.size.map(|side| side as f32 * placement.scale),
-            shape: shape.as_ref().ok().cloned(),
-            points: figure.points().map(|point| placement.point(point)).collect::<Result<_>>()?,
-            ..Self::item(layer, tag, is_solid)?
-        };
-        if is_marker {
-            item.role = Role::NONE;
-        }
-        item.role = (self.roles)(&item);
-        if item.role.kind != Kind::None && !is_marker {
-            let shape = shape.map_err(|error| refused(figure.fault_in_place().unwrap_or(error)))?;
-            let mut body = body_for(item.role, shape).pose(item.pose);
-            if item.role.kind == Kind::OneWay {
-                body = body.one_way([0.0, -placement.down()]);
-            }
-            self.bodies.push((body, vec![self.level.items.len()]));
-        }
-        self.level.items.push(item);
-        Ok(())
-    }
-
     /// An item with its default role, and no place yet.
-    fn item(layer: &Arc<Layer>, tag: Tag, is_solid: bool) -> Result<Item> {
-        let asked = Role::asked_by(&tag.properties)?.or(Role::asked_by(&layer.properties)?);
+    fn item(layer: &Arc<Layer>, tag: Tag, nature: Nature) -> Result<Item> {
+        let (role, reason) = Role::by_default(&tag, layer, nature)?;
         Ok(Item {
             tag,
             layer: layer.clone(),
-            role: asked.unwrap_or(if is_solid { Role::SOLID } else { Role::NONE }),
+            role,
+            reason,
+            is_part: false,
             body: None,
             cells: 0,
             pose: Pose::IDENTITY,
@@ -129,26 +127,36 @@ impl<'a> Builder<'a> {
         })
     }
 
-    pub fn finish(self, world: &mut World) -> Result<Level> {
-        let Self { mut level, bodies, .. } = self;
+    fn choose_role(&mut self, index: usize) {
+        let item = &mut self.level.items[index];
+        if let Some(role) = self.roles.map(|choose| choose(item)).filter(|&role| role != item.role) {
+            (item.role, item.reason) = (role, Reason::GAME);
+        }
+    }
+
+    /// `mark` tells the level's bodies from others that get their ids after a restore.
+    pub fn finish(self, world: &mut World, mark: u32) -> Result<Level> {
+        let Self { mut level, bodies, also_of, roles, .. } = self;
+        if bodies.is_empty() && roles.is_none() {
+            let mut seen = BTreeSet::new();
+            let layers = listed(level.layers().map(Layer::name).filter(|name| seen.insert(*name)));
+            let layers = if layers.is_empty() { "it has no layers".into() } else { format!("its layers are {layers}") };
+            return Err(invalid(format_args!(
+                "nothing in it collides; {layers}. Put a word such as Collision in a layer's name, give it the \
+                 property raak = solid, or choose with `Loader::roles`"
+            )));
+        }
         if world.len() + bodies.len() > MAX_BODIES {
             let count = bodies.len();
             return Err(past_limit(format_args!("its {count} bodies would take the world past {MAX_BODIES}")));
         }
-        for (body, items) in bodies {
-            let id = world.insert(body).map_err(refused).inspect_err(|_| level.unload(world))?;
-            level.bodies.push(id);
-            for index in items {
-                let item = &mut level.items[index];
-                item.body = Some(id);
-                level.by_body.insert((id, item.tile().filter(|_| item.cells > 0).map(u64::from)), index);
-            }
+        level.mark = mark;
+        for Pending { body, items } in bodies {
+            level.insert(world, body, items).map_err(refused).inspect_err(|_| level.unload(world))?;
+        }
+        for (body, item) in also_of {
+            level.items[item].body.get_or_insert(level.bodies[body]);
         }
         Ok(level)
     }
-}
-
-fn body_for(role: Role, shape: Shape) -> Body {
-    let body = Body::fixed(shape).layers(role.layers.unwrap_or_default()).user_data(role.user_data);
-    if role.kind == Kind::Sensor { body.sensor() } else { body }
 }

@@ -1,11 +1,15 @@
 //! One tree for XML and JSON files, laid out as the JSON is, so that one reader serves both.
 
 mod json;
+mod kind;
 mod text;
 mod xml;
 
-use crate::error::{Error, Quoted, Result, invalid, unsupported};
-use crate::limits::Allowance;
+pub(crate) use json::{NO_TILE, TILE_WORDS};
+pub(crate) use kind::FileKind;
+
+use crate::error::{Error, Quoted, Result, invalid};
+use compact_str::CompactString;
 use std::fmt;
 
 /// The field that names an object's child element that is no known shape. No XML attribute can be spelled so.
@@ -18,27 +22,17 @@ pub(crate) enum Node {
     Bool(bool),
     Number(f64),
     /// In XML, numbers and flags are text too.
-    Text(String),
+    Text(CompactString),
     List(Vec<Node>),
     /// A layer's list of cells, at four bytes each.
     Cells(Vec<u32>),
-    Map(Vec<(Box<str>, Node)>),
+    Map(Members),
 }
 
-impl Node {
-    pub fn parse(bytes: &[u8], values: &mut Allowance) -> Result<Self> {
-        let text = text::decode(bytes)?;
-        match text.trim_start().chars().next() {
-            Some('<') => xml::parse(&text, values),
-            Some('{') => json::parse(&text, values),
-            None => Err(invalid("is empty")),
-            _ if text.starts_with("version https://git-lfs") => {
-                Err(invalid("is a Git LFS pointer; run `git lfs pull` to get the file"))
-            }
-            _ => Err(unsupported("is neither XML nor JSON; use a .tmx, .tmj or .ldtk file")),
-        }
-    }
+/// Short text is stored in place, which halves the size of a tree.
+pub(crate) type Members = Vec<(CompactString, Node)>;
 
+impl Node {
     /// A field of a map; `None` if it is absent or null.
     pub fn get(&self, key: &str) -> Option<&Self> {
         let Self::Map(fields) = self else { return None };
@@ -68,6 +62,15 @@ impl Node {
 
     pub fn list(&self, key: &str) -> Result<&[Self]> {
         self.or_default(key)
+    }
+
+    /// A list of cells, which must be there.
+    pub fn cells(&self, name: &str) -> Result<&[u32]> {
+        match self {
+            Self::Cells(cells) => Ok(cells),
+            Self::List(faults) if !faults.is_empty() => Err(faults[0].unlike("a cell", u32::EXPECTED)),
+            _ => Err(self.unlike(name, "a list of cells")),
+        }
     }
 
     /// A text field for naming this node in an error.

@@ -1,33 +1,49 @@
 //! Tiled's XML to the tree that its JSON would give.
 
 use super::text::line_at;
-use super::{Field, Node, UNKNOWN_SHAPE};
+use super::{Field, Members, Node, UNKNOWN_SHAPE};
 use crate::error::{Error, Quoted, Result, invalid, past_limit};
-use crate::limits::{Allowance, MAX_ATTRIBUTES, check_nesting};
+use crate::limits::{Budget, MAX_ATTRIBUTES, check_nesting};
 use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesRef, BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 use std::fmt::Display;
 
-pub(super) fn parse(text: &str, values: &mut Allowance) -> Result<Node> {
+/// The name of the first element, with nothing else of the file looked at.
+pub(super) fn root_name(text: &str) -> Option<String> {
+    let mut reader = Reader::from_str(text);
+    loop {
+        match reader.read_event().ok()? {
+            Event::Start(start) | Event::Empty(start) => return Some(start.local_name().as_ref().into()),
+            Event::Eof => return None,
+            _ => {}
+        }
+    }
+}
+
+pub(super) fn parse(text: &str, budget: &Budget) -> Result<Node> {
     let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
-    read(&mut reader, values).map_err(|error| {
+    read(&mut reader, budget).map_err(|error| {
         let offset = if reader.error_position() > 0 { reader.error_position() } else { reader.buffer_position() };
-        error.within(format_args!("line {}", line_at(text.as_bytes(), offset as usize)))
+        error.within(format_args!("line {}", line_at(text, offset as usize)))
     })
 }
 
-fn read(reader: &mut Reader<&[u8]>, values: &mut Allowance) -> Result<Node> {
+fn read(reader: &mut Reader<&[u8]>, budget: &Budget) -> Result<Node> {
     let (mut open, mut root) = (Vec::<Element>::new(), None);
     loop {
         match (reader.read_event().map_err(bad_xml)?, open.last_mut()) {
             (Event::Start(_), None) if root.is_some() => return Err(bad_xml("a second root element")),
             (Event::Start(start), parent) => {
                 let element = Element::new(&start)?;
-                // Cells have their own limit.
-                let is_cell = parent.is_some_and(|parent| parent.holds_cells()) && element.name == "tile";
-                values.spend(if is_cell { 0 } else { 1 + element.fields.len() as u64 })?;
+                match (parent.map_or("", |parent| &parent.name), &*element.name) {
+                    ("data" | "chunk", "tile") => budget.written_cells.spend(1)?,
+                    (parent, name) => {
+                        budget.values.spend(1 + element.fields.len() as u64)?;
+                        budget.layers.spend(u64::from(is_layer(parent, name)))?;
+                    }
+                }
                 check_nesting(open.len())?;
                 open.push(element);
             }
@@ -47,6 +63,10 @@ fn read(reader: &mut Reader<&[u8]>, values: &mut Allowance) -> Result<Node> {
     }
 }
 
+fn is_layer(parent: &str, name: &str) -> bool {
+    matches!((parent, name), ("map" | "group", "layer" | "objectgroup" | "imagelayer" | "group"))
+}
+
 fn bad_xml(cause: impl Display) -> Error {
     invalid(format_args!("bad XML: {cause}"))
 }
@@ -63,7 +83,7 @@ fn push_reference(text: &mut String, reference: &BytesRef<'_>) -> Result<()> {
 
 struct Element {
     name: String,
-    fields: Vec<(Box<str>, Node)>,
+    fields: Members,
     text: String,
 }
 
@@ -81,16 +101,12 @@ impl Element {
         Ok(Self { name: start.local_name().as_ref().into(), fields, text: String::new() })
     }
 
-    fn holds_cells(&self) -> bool {
-        matches!(&*self.name, "data" | "chunk")
-    }
-
     /// Files a finished child where the JSON format has it. What has no bearing on collisions is dropped.
     fn adopt(&mut self, mut child: Self) {
         let name = std::mem::take(&mut child.name);
         match (&*self.name, &*name) {
             ("map" | "group", "layer") => self.push("layers", child.typed("tilelayer")),
-            ("map" | "group", "objectgroup" | "imagelayer" | "group") => self.push("layers", child.typed(&name)),
+            (parent, name) if is_layer(parent, name) => self.push("layers", child.typed(name)),
             ("map", "tileset") => self.push("tilesets", child.into_node()),
             ("tileset", "tile") => self.push("tiles", child.into_node()),
             ("objectgroup", "object") => self.push("objects", child.into_node()),
@@ -113,7 +129,11 @@ impl Element {
                 self.push("chunks", child.into_node());
             }
             ("data" | "chunk", "tile") => self.push_cell(child.take("gid")),
-            (_, "properties") => *self.field("properties") = child.take("properties"),
+            (_, "properties") => {
+                if let Node::List(properties) = child.take("properties") {
+                    properties.into_iter().for_each(|property| self.push("properties", property));
+                }
+            }
             ("properties", "property") | ("property" | "item", "item") => {
                 child.keep_text_as("value");
                 self.push(if name == "item" { "items" } else { "properties" }, child.into_node());
@@ -123,7 +143,7 @@ impl Element {
                 child.keep_text_as("points");
                 *self.field(&name) = child.take("points");
             }
-            ("object", _) => *self.field(UNKNOWN_SHAPE) = Node::Text(name),
+            ("object", _) => *self.field(UNKNOWN_SHAPE) = Node::Text(name.into()),
             _ => {}
         }
     }
@@ -160,7 +180,7 @@ impl Element {
     fn keep_text_as(&mut self, key: &str) {
         let text = std::mem::take(&mut self.text);
         if let unset @ Node::Null = self.field(key) {
-            *unset = Node::Text(text);
+            *unset = Node::Text(text.into());
         }
     }
 
@@ -174,7 +194,9 @@ impl Element {
         self.typed(&name)
     }
 
-    fn into_node(self) -> Node {
+    fn into_node(mut self) -> Node {
+        self.fields.retain(|(_, node)| !matches!(node, Node::Null));
+        self.fields.shrink_to_fit();
         Node::Map(self.fields)
     }
 }

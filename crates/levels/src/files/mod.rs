@@ -1,81 +1,106 @@
 //! Finds and reads the files that a level is made of.
 
-use crate::document::Node;
-use crate::error::{Error, ErrorKind, Quoted, Result, invalid, past_limit};
+mod disk;
+mod memory;
+
+pub(crate) use disk::Disk;
+pub(crate) use memory::Memory;
+
+use crate::document::{FileKind, Node};
+use crate::error::{Quoted, Result, invalid, past_limit};
 use crate::limits::{Allowance, MAX_OPEN_FILES, MAX_PATH};
-use std::fs;
-use std::io::Read;
-use std::path::Path;
+use crate::note::Log;
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hasher};
 
-/// Turns a path into a parsed file.
-pub(crate) type Fetch<'a> = dyn FnMut(&Path, &mut Parser) -> Result<Node> + 'a;
+/// Where files come from. Paths have forward slashes, and the first that is read is the level itself.
+pub(crate) trait Source {
+    /// Spends the file's size before it takes the memory.
+    fn read(&mut self, path: &str, bytes: &Allowance) -> Result<Cow<'_, [u8]>>;
 
-pub(crate) struct Parser {
-    bytes: Allowance,
-    values: Allowance,
-}
+    /// The path as an error shows it.
+    fn shown(&self, path: &str) -> String;
 
-impl Parser {
-    pub fn parse(&mut self, bytes: &[u8]) -> Result<Node> {
-        self.bytes.spend(bytes.len() as u64)?;
-        Node::parse(bytes, &mut self.values)
-    }
+    /// The one file that a path names in another letter case, if it names none as it is.
+    fn respell(&mut self, path: &str) -> Result<Option<String>>;
 
-    pub fn parse_file(&mut self, path: &Path) -> Result<Node> {
-        let unreadable = |error| Error::new(ErrorKind::Unreadable, format_args!("cannot be read: {error}"));
-        let metadata = fs::metadata(path).map_err(unreadable)?;
-        // Opening a pipe or a device may block for ever.
-        if !metadata.is_file() {
-            return Err(Error::new(ErrorKind::Unreadable, "is not a regular file"));
-        }
-        if metadata.len() > self.bytes.left() {
-            self.bytes.spend(metadata.len())?;
-        }
-        let (file, mut bytes) = (fs::File::open(path).map_err(unreadable)?, Vec::new());
-        file.take(self.bytes.left() + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-        self.parse(&bytes)
-    }
+    /// The names of the files beside the level, in order.
+    fn neighbours(&mut self) -> Result<Vec<String>>;
 }
 
 pub(crate) struct Files<'a> {
-    fetch: &'a mut Fetch<'a>,
-    parser: Parser,
-    /// What paths are relative to.
-    folder: &'a Path,
+    pub log: &'a Log,
+    /// Of every file that was read.
+    pub digest: DefaultHasher,
+    source: &'a mut dyn Source,
     /// The files being read, each named by the one before it.
     open: Vec<String>,
+    /// Each path that was named, and the file that it stands for.
+    found: BTreeMap<String, String>,
 }
 
 impl<'a> Files<'a> {
-    pub fn new(folder: &'a Path, fetch: &'a mut Fetch<'a>) -> Self {
-        let parser = Parser { bytes: Allowance::file_bytes(), values: Allowance::values() };
-        Self { fetch, parser, folder, open: Vec::new() }
+    pub fn new(source: &'a mut dyn Source, log: &'a Log) -> Self {
+        Self { log, digest: DefaultHasher::new(), source, open: Vec::new(), found: BTreeMap::new() }
     }
 
     /// The path of a file that the innermost open one names.
-    pub fn locate(&self, reference: &str) -> Result<String> {
-        if reference.len() > MAX_PATH {
+    pub fn locate(&mut self, reference: &str) -> Result<String> {
+        let named = join(self.open.last().map_or("", String::as_str), reference);
+        if reference.len().max(named.len()) > MAX_PATH {
             return Err(past_limit(format_args!("the path {} is over {MAX_PATH} bytes long", Quoted(reference))));
         }
-        Ok(join(self.open.last().map_or("", String::as_str), reference))
+        if let Some(known) = self.found.get(&named) {
+            return Ok(known.clone());
+        }
+        self.log.budget.files.spend(1)?;
+        let respelled = self.source.respell(&named).map_err(|error| error.in_file(&self.source.shown(&named)))?;
+        if respelled.is_some() {
+            self.log.note(format_args!("{} was found in another letter case", Quoted(reference)));
+        }
+        let path = respelled.unwrap_or_else(|| named.clone());
+        self.found.insert(named, path.clone());
+        Ok(path)
     }
 
-    /// Parses a file for `read`, which may open others, and puts its name on any error.
-    pub fn read<T>(&mut self, path: &str, read: impl FnOnce(&mut Self, &Node) -> Result<T>) -> Result<T> {
-        let full = self.folder.join(path);
-        let outcome = if self.open.iter().any(|open| open == path) {
-            Err(invalid("refers back to itself; remove the reference"))
-        } else if self.open.len() == MAX_OPEN_FILES {
-            Err(past_limit(format_args!("files refer to one another over {MAX_OPEN_FILES} deep")))
-        } else {
-            (self.fetch)(&full, &mut self.parser).and_then(|root| {
-                self.open.push(path.into());
-                let outcome = read(self, &root);
-                self.open.pop();
-                outcome
-            })
-        };
-        outcome.map_err(|error| error.in_file(&full.to_string_lossy()))
+    pub fn neighbours(&mut self) -> Result<Vec<String>> {
+        self.source.neighbours()
+    }
+
+    /// Parses a file for `read`, which may open others, and puts its name on any error or note.
+    pub fn read<T>(
+        &mut self,
+        path: &str,
+        kind: FileKind,
+        read: impl FnOnce(&mut Self, &Node) -> Result<T>,
+    ) -> Result<T> {
+        self.read_if(path, kind, read)?.ok_or_else(|| kind.refusal().in_file(&self.source.shown(path)))
+    }
+
+    /// The same, but `None` for a file of another kind.
+    pub fn read_if<T>(
+        &mut self,
+        path: &str,
+        kind: FileKind,
+        read: impl FnOnce(&mut Self, &Node) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let log = self.log;
+        log.in_file(&self.source.shown(path), || {
+            if self.open.iter().any(|open| open == path) {
+                return Err(invalid("refers back to itself; remove the reference"));
+            } else if self.open.len() == MAX_OPEN_FILES {
+                return Err(past_limit(format_args!("files refer to one another over {MAX_OPEN_FILES} deep")));
+            }
+            let bytes = self.source.read(path, &log.budget.bytes)?;
+            let Some(root) = kind.parse(path, &bytes, &log.budget)? else { return Ok(None) };
+            self.digest.write(&bytes);
+            drop(bytes);
+            self.open.push(path.into());
+            let outcome = read(self, &root);
+            self.open.pop();
+            outcome.map(Some)
+        })
     }
 }
 

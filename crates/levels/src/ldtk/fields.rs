@@ -31,9 +31,10 @@ impl Fields {
             Node::Null | Node::Cells(_) => return Ok(None),
             Node::Bool(flag) => Value::Bool(*flag),
             Node::Number(number) => Value::Number(*number),
-            Node::Text(text) => Value::Text(text.clone()),
+            Node::Text(text) => Value::Text(text.to_string()),
             Node::List(items) => {
-                Value::List(items.iter().filter_map(|item| self.value(item).transpose()).collect::<Result<_>>()?)
+                let slot = |item| Ok(self.value(item)?.unwrap_or(Value::Null));
+                Value::List(items.iter().map(slot).collect::<Result<_>>()?)
             }
             Node::Map(_) if node.get("entityIid").is_some() => {
                 Value::Object(node.required::<&str>("entityIid")?.into())

@@ -1,3 +1,10 @@
+mod default;
+mod words;
+
+pub(crate) use default::Nature;
+pub use default::Reason;
+pub(crate) use words::{Flags, Label, Word};
+
 use crate::error::{Quoted, Result, invalid};
 use crate::{Properties, Value};
 use raak::Layers;
@@ -5,7 +12,7 @@ use raak::Layers;
 /// How an [`Item`](crate::Item) collides.
 ///
 /// The solid and one-way tiles of a layer become one seamless body for each choice of layers and user data. Each kind
-/// of sensor tile is a body of its own, unless it shares its user data or its Tiled class with another.
+/// of sensor tile is a body of its own, unless it shares its user data or its class with another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Role {
     pub(crate) kind: Kind,
@@ -13,7 +20,7 @@ pub struct Role {
     pub(crate) user_data: u64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Kind {
     None,
     Solid,

@@ -9,6 +9,9 @@ use ruzstd::decoding::StreamingDecoder;
 use std::borrow::Cow;
 use std::io::{self, Read};
 
+/// Bytes unpacked at a time, so that a layer is never held twice.
+const BLOCK: u64 = 1 << 16;
+
 #[derive(Clone, Copy)]
 pub(super) enum Packing {
     Csv,
@@ -36,11 +39,9 @@ impl Packing {
     /// The cells of a layer or a chunk. It never unpacks more than the `count` that there should be.
     pub fn unpack(self, part: &Node, count: usize) -> Result<Cow<'_, [u32]>> {
         match (part.get("data"), self) {
-            (Some(Node::Cells(cells)), _) => Ok(cells.into()),
-            (Some(Node::Text(text)), Self::Csv) => csv(text).map(Cow::Owned),
+            (Some(Node::Text(text)), Self::Csv) => csv(text, count).map(Cow::Owned),
             (Some(Node::Text(text)), _) => self.binary(text, count).map(Cow::Owned),
-            (Some(Node::List(faults)), _) if !faults.is_empty() => Err(faults[0].unlike("a cell", u32::EXPECTED)),
-            (Some(other), _) => Err(other.unlike("data", "a list of cells, or text")),
+            (Some(other), _) => other.cells("data").map(Cow::Borrowed),
             (None, _) => Err(invalid("its data is missing")),
         }
     }
@@ -49,14 +50,19 @@ impl Packing {
         let digits: Vec<_> = text.trim().trim_end_matches('=').bytes().filter(|c| !c.is_ascii_whitespace()).collect();
         let packed = STANDARD_NO_PAD.decode(digits);
         let packed = packed.map_err(|error| invalid(format_args!("its data is not base64: {error}")))?;
-        let mut bytes = Vec::new();
-        let unpacked = self.decoder(&packed).and_then(|from| from.take(4 * count as u64 + 1).read_to_end(&mut bytes));
-        unpacked.map_err(|error| invalid(format_args!("its compressed data is damaged: {error}")))?;
-        if bytes.len() != 4 * count {
-            let found = if bytes.len() > 4 * count { "more than" } else { "less than" };
+        let damaged = |error| invalid(format_args!("its compressed data is damaged: {error}"));
+        let mut from = self.decoder(&packed).map_err(damaged)?.take(4 * count as u64 + 1);
+        let (mut cells, mut block, mut length) = (Vec::new(), Vec::new(), 0);
+        while from.by_ref().take(BLOCK).read_to_end(&mut block).map_err(damaged)? > 0 {
+            cells.extend(block.as_chunks().0.iter().map(|&cell| u32::from_le_bytes(cell)));
+            length += block.len();
+            block.clear();
+        }
+        if length != 4 * count {
+            let found = if length > 4 * count { "more than" } else { "less than" };
             return Err(invalid(format_args!("its data unpacks to {found} the {count} cells that its size calls for")));
         }
-        Ok(bytes.as_chunks().0.iter().map(|&cell| u32::from_le_bytes(cell)).collect())
+        Ok(cells)
     }
 
     fn decoder<'a>(self, packed: &'a [u8]) -> io::Result<Box<dyn Read + 'a>> {
@@ -69,10 +75,15 @@ impl Packing {
     }
 }
 
-fn csv(text: &str) -> Result<Vec<u32>> {
+fn csv(text: &str, count: usize) -> Result<Vec<u32>> {
+    let words = text.trim().split_terminator(',');
+    let given = words.clone().count();
+    if given > count {
+        return Err(invalid(format_args!("it has {given} cells where it should have {count}")));
+    }
     let cell = |(index, word): (usize, &str)| {
         let fault = |_| invalid(format_args!("cell {index} is {}; it must be {}", Quoted(word.trim()), u32::EXPECTED));
         word.trim().parse().map_err(fault)
     };
-    text.trim().split_terminator(',').enumerate().map(cell).collect()
+    words.enumerate().map(cell).collect()
 }

@@ -3,11 +3,14 @@
 use super::gid::Tilesets;
 use super::object::Object;
 use super::tileset::Tileset;
-use crate::document::Node;
-use crate::error::{Result, invalid};
+use crate::document::{FileKind, Node};
+use crate::error::{Quoted, Result};
 use crate::files::Files;
 use std::collections::BTreeMap;
 use std::rc::Rc;
+
+/// A tileset can be a few bytes in the file, and is much more here.
+const TILESET_VALUES: u64 = 16;
 
 #[derive(Default)]
 pub(super) struct Library {
@@ -23,23 +26,29 @@ impl Library {
     }
 
     fn tileset(&mut self, node: &Node, files: &mut Files<'_>) -> Result<Rc<Tileset>> {
-        let Some(source) = node.optional("source")? else {
-            let tileset = Tileset::read(node, self, files).map(Rc::new);
-            return tileset.map_err(|error| error.within(format_args!("tileset {}", node.label("name"))));
-        };
+        let (log, source) = (files.log, node.or_default::<&str>("source")?);
+        if source.is_empty() {
+            log.budget.values.spend(TILESET_VALUES)?;
+            return log
+                .at(|| format!("tileset {}", node.label("name")), || Tileset::read(node, self, files).map(Rc::new));
+        } else if source.starts_with(":/") || source.starts_with("qrc:") {
+            log.budget.values.spend(TILESET_VALUES)?;
+            log.note(format_args!("tileset {} is built into Tiled, and its tiles have no shapes", Quoted(source)));
+            return Ok(Rc::new(Tileset::blank(source)));
+        }
         let path = files.locate(source)?;
         if let Some(known) = self.tilesets.get(&path) {
             return Ok(known.clone());
         }
-        let tileset = files.read(&path, |files, root| self.tileset(expect(root, "tileset")?, files))?;
+        let tileset = files.read(&path, FileKind::Tileset, |files, root| self.tileset(root, files))?;
         self.tilesets.insert(path, tileset.clone());
         Ok(tileset)
     }
 
     /// An object, with what it leaves to its template filled in.
     pub fn object(&mut self, node: &Node, tilesets: &Tilesets, files: &mut Files<'_>) -> Result<Object> {
-        let base = node.optional("template")?.map(|source| self.template(source, files)).transpose()?;
-        Object::read(node, base.unwrap_or_default(), tilesets)
+        let base = node.optional::<&str>("template")?.filter(|source| !source.is_empty());
+        Object::read(node, base.map(|source| self.template(source, files)).transpose()?, tilesets, files.log)
     }
 
     fn template(&mut self, source: &str, files: &mut Files<'_>) -> Result<Object> {
@@ -47,19 +56,12 @@ impl Library {
         if let Some(known) = self.templates.get(&path) {
             return Ok(known.clone());
         }
-        let object = files.read(&path, |files, root| {
-            let listed = expect(root, "template")?.get("tileset").map(std::slice::from_ref);
+        let object = files.read(&path, FileKind::Template, |files, root| {
+            let listed = root.get("tileset").map(std::slice::from_ref);
             let tilesets = self.tilesets(listed.unwrap_or_default(), files)?;
             self.object(root.required("object")?, &tilesets, files)
         })?;
         self.templates.insert(path, object.clone());
         Ok(object)
-    }
-}
-
-fn expect<'a>(root: &'a Node, kind: &str) -> Result<&'a Node> {
-    match root.or_default::<&str>("type")? {
-        found if found.is_empty() || found == kind => Ok(root),
-        _ => Err(invalid(format_args!("is a {} where a {kind} is needed", root.label("type")))),
     }
 }

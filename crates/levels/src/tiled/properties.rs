@@ -1,6 +1,6 @@
 //! Custom properties.
 
-use crate::document::Node;
+use crate::document::{Members, Node};
 use crate::error::Result;
 use crate::{Properties, Value};
 
@@ -37,14 +37,14 @@ fn plain(node: &Node) -> Result<Value> {
     Ok(match node {
         Node::Bool(flag) => Value::Bool(*flag),
         Node::Number(number) => Value::Number(*number),
-        Node::Text(text) => Value::Text(text.clone()),
+        Node::Text(text) => Value::Text(text.to_string()),
         Node::List(items) => Value::List(items.iter().map(item).collect::<Result<_>>()?),
         Node::Map(members) => Value::Class(class(members)?),
         Node::Null | Node::Cells(_) => Value::Text(String::new()),
     })
 }
 
-fn class(members: &[(Box<str>, Node)]) -> Result<Properties> {
+pub(super) fn class(members: &Members) -> Result<Properties> {
     let members = members.iter().map(|(name, node)| Ok((name.to_string(), plain(node)?)));
     Ok(Properties::new(members.collect::<Result<_>>()?))
 }

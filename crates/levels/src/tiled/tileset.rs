@@ -1,67 +1,124 @@
-//! Tilesets, and the collision shapes of their tiles.
+//! Tilesets.
 
-use super::gid::Tilesets;
 use super::library::Library;
-use super::{class_of, object, properties};
-use crate::build::{Figure, Form, Picture};
-use crate::document::Node;
-use crate::error::{Quoted, Result, unsupported};
+use super::properties;
+use super::tile::{Common, TileInfo};
+use crate::Properties;
+use crate::build::{Layout, Orientation};
+use crate::document::{Field, Members, Node};
+use crate::error::{Quoted, Result, invalid, unsupported};
 use crate::files::Files;
-use crate::{Properties, Role};
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::rc::Rc;
+
+/// A tile that the file describes is a few bytes there, and much more here.
+const TILE_VALUES: u64 = 8;
 
 pub(super) struct Tileset {
     pub name: String,
     /// The tiles that the file says something about.
-    pub described: BTreeMap<u32, TileInfo>,
-    /// Any other tile below `count`.
-    pub plain: TileInfo,
+    pub described: BTreeMap<u32, Rc<TileInfo>>,
+    /// Any other tile.
+    pub plain: Rc<TileInfo>,
+    /// How many tiles its sheet had when it was saved.
     pub count: u32,
+    /// Of a tile; 0 if it is not given.
+    pub size: [f64; 2],
+    /// Whether it is a collection of several images.
+    pub has_mixed_sizes: bool,
     pub offset: [f64; 2],
-    /// Where a tile object's anchor is in its box.
-    pub pivot: [f64; 2],
+    /// Where a tile object's anchor is in its box, unless that is left to the map.
+    pub pivot: Option<[f64; 2]>,
     pub fills_grid: bool,
     pub keeps_aspect: bool,
 }
 
-#[derive(Clone)]
-pub(super) struct TileInfo {
-    pub class: Arc<str>,
-    pub properties: Properties,
-    pub picture: Arc<Picture>,
-}
-
 impl Tileset {
+    /// Tiles that have no shapes, and fill their cells.
+    pub fn blank(name: &str) -> Self {
+        Self {
+            name: name.into(),
+            described: BTreeMap::new(),
+            plain: Rc::new(TileInfo::plain(Properties::default())),
+            count: u32::MAX,
+            size: [0.0; 2],
+            has_mixed_sizes: false,
+            offset: [0.0; 2],
+            pivot: None,
+            fills_grid: true,
+            keeps_aspect: false,
+        }
+    }
+
     pub fn read(node: &Node, library: &mut Library, files: &mut Files<'_>) -> Result<Self> {
-        if node.get("tileproperties").is_some() || matches!(node.get("tiles"), Some(Node::Map(_))) {
-            return Err(unsupported("it is in the JSON format from before Tiled 1.2; save it with a newer Tiled"));
+        let (log, size) =
+            (files.log, [node.or_default::<u32>("tilewidth")?, node.or_default("tileheight")?].map(f64::from));
+        let common = Common { size, properties: properties::of(node)?, grid: grid(node, size)? };
+        let (mut described, mut images, nothing) = (BTreeMap::new(), 0, Node::Map(Members::new()));
+        for (id, (tile, listed)) in tiles(node, files)? {
+            let tile = tile.unwrap_or(&nothing);
+            let read = || {
+                let info = TileInfo::read(tile, &listed, &common, library, files)?;
+                if tile.get("image").is_some() && info.size.is_none() && info.picture.has_shapes() {
+                    log.note("its image has no recorded size, so that of its object or tileset stands in");
+                }
+                Ok(info)
+            };
+            described.insert(id, Rc::new(log.at(|| format!("tile {id}"), read)?));
+            images += usize::from(tile.get("image").is_some() && node.get("image").is_none());
         }
-        let size = [node.required::<u32>("tilewidth")?, node.required("tileheight")?].map(f64::from);
-        let is_isometric = node.get("grid").is_some_and(|grid| grid.label("orientation").0 == "isometric");
-        let (shared, mut described, mut is_collection) = (properties::of(node)?, BTreeMap::new(), false);
-        for tile in node.list("tiles")? {
-            let id: u32 = tile.required("id")?;
-            let info = TileInfo::read(tile, size, library, files);
-            let info = info.map_err(|error| error.within(format_args!("tile {id}")))?;
-            if is_isometric && info.picture.has_shapes() {
-                return Err(unsupported("its collision shapes are on an isometric grid; make the grid orthogonal"));
-            }
-            is_collection |= tile.get("image").is_some() && node.get("image").is_none();
-            described.insert(id, TileInfo { properties: info.properties.over(&shared), ..info });
-        }
-        let picture = Arc::new(Picture::new(size, Vec::new()));
         Ok(Self {
             name: node.or_default::<&str>("name")?.into(),
             described,
-            plain: TileInfo { class: "".into(), properties: shared, picture },
-            count: if is_collection { 0 } else { sheet_count(node, size)? },
+            plain: Rc::new(TileInfo::plain(common.properties)),
+            count: if images > 0 { 0 } else { sheet_count(node, size)? },
+            size,
+            has_mixed_sizes: images > 1,
             offset: node.optional::<&Node>("tileoffset")?.map_or(Ok([0.0; 2]), |offset| offset.pair("x", "y"))?,
             pivot: pivot(node.or_default("objectalignment")?)?,
             fills_grid: is_second(node, "tilerendersize", ["tile", "grid"])?,
             keeps_aspect: is_second(node, "fillmode", ["stretch", "preserve-aspect-fit"])?,
         })
     }
+}
+
+/// The tiles by id. Before Tiled 1.2, JSON has them in an object with the ids as keys, and their properties in another.
+fn tiles<'a>(tileset: &'a Node, files: &Files<'_>) -> Result<BTreeMap<u32, (Option<&'a Node>, Properties)>> {
+    let mut all = BTreeMap::<u32, (Option<&Node>, Properties)>::new();
+    let id_of = |key: &str| {
+        key.parse().map_err(|_| invalid(format_args!("a tile id is {}; it must be {}", Quoted(key), u32::EXPECTED)))
+    };
+    let mut add = |id: u32, tile: Option<&'a Node>, listed: Properties| {
+        files.log.budget.values.spend(TILE_VALUES)?;
+        let known = all.entry(id).or_default();
+        *known = (tile.or(known.0), if tile.is_some() { known.1.clone() } else { listed });
+        Ok(())
+    };
+    match tileset.get("tiles") {
+        Some(Node::Map(tiles)) => {
+            tiles.iter().try_for_each(|(key, tile)| add(id_of(key)?, Some(tile), Properties::default()))?
+        }
+        _ => tileset
+            .list("tiles")?
+            .iter()
+            .try_for_each(|tile| add(tile.required("id")?, Some(tile), Properties::default()))?,
+    }
+    if let Some(Node::Map(tiles)) = tileset.get("tileproperties") {
+        for (key, listed) in tiles {
+            if let Node::Map(members) = listed {
+                add(id_of(key)?, None, properties::class(members)?)?;
+            }
+        }
+    }
+    Ok(all)
+}
+
+fn grid(tileset: &Node, tile_size: [f64; 2]) -> Result<Layout> {
+    let Some(grid) = tileset.get("grid").filter(|grid| grid.label("orientation").0 == "isometric") else {
+        return Ok(Layout::orthogonal(tile_size));
+    };
+    let cell_size = [grid.pair("width", "height")?, tile_size].into_iter().find(|size| size[0] > 0.0 && size[1] > 0.0);
+    Ok(Layout { cell_size: cell_size.unwrap_or([1.0; 2]), orientation: Orientation::Isometric { rows: 1.0 } })
 }
 
 /// How many tiles a sheet may have. Tiled miscounts those of an image that it could not find, but keeps its size.
@@ -82,56 +139,18 @@ fn is_second(node: &Node, key: &str, [first, second]: [&str; 2]) -> Result<bool>
     }
 }
 
-fn pivot(alignment: &str) -> Result<[f64; 2]> {
-    Ok(match alignment {
+fn pivot(alignment: &str) -> Result<Option<[f64; 2]>> {
+    Ok(Some(match alignment {
+        "unspecified" | "" => return Ok(None),
         "topleft" => [0.0, 0.0],
         "top" => [0.5, 0.0],
         "topright" => [1.0, 0.0],
         "left" => [0.0, 0.5],
         "center" => [0.5, 0.5],
         "right" => [1.0, 0.5],
-        "bottomleft" | "unspecified" | "" => [0.0, 1.0],
+        "bottomleft" => [0.0, 1.0],
         "bottom" => [0.5, 1.0],
         "bottomright" => [1.0, 1.0],
         other => return Err(unsupported(format_args!("objectalignment {} is not supported", Quoted(other)))),
-    })
-}
-
-impl TileInfo {
-    fn read(node: &Node, tileset_size: [f64; 2], library: &mut Library, files: &mut Files<'_>) -> Result<Self> {
-        // A tile of a collection is its image, or a part of it.
-        let side = |part, whole, k: usize| -> Result<f64> {
-            let sides = [node.or_default::<u32>(part)?, node.or_default(whole)?];
-            Ok(sides.into_iter().find(|&side| side > 0).map_or(tileset_size[k], f64::from))
-        };
-        let size = [side("width", "imagewidth", 0)?, side("height", "imageheight", 1)?];
-        let (mut parts, mut first) = (Vec::new(), None);
-        for node in node.optional::<&Node>("objectgroup")?.map_or(Ok(&[][..]), |group| group.list("objects"))? {
-            let part = collision_shape(node, &mut first, library, files);
-            parts.extend(part.map_err(|error| error.within(object::label(node)))?);
-        }
-        let (class, properties) = (class_of(node)?.unwrap_or_default(), properties::of(node)?);
-        let properties = properties.over(&first.unwrap_or_default());
-        Ok(Self { class, properties, picture: Arc::new(Picture::new(size, parts)) })
-    }
-}
-
-/// One shape of a tile, unless it only marks a place. `first` keeps the properties of the tile's first shape.
-fn collision_shape(
-    node: &Node,
-    first: &mut Option<Properties>,
-    library: &mut Library,
-    files: &mut Files<'_>,
-) -> Result<Option<Figure>> {
-    let object = library.object(node, &Tilesets::default(), files)?;
-    let figure = object.figure(node, [0.0; 2])?;
-    match figure.form {
-        Form::Marker => return Ok(None),
-        Form::Tile(_) => return Err(unsupported("a tile object cannot be a collision shape; draw a shape instead")),
-        _ => {}
-    }
-    if Role::asked_by(first.get_or_insert_with(|| object.properties.clone()))? != Role::asked_by(&object.properties)? {
-        return Err(unsupported("the shapes of one tile differ in the property raak; set it on the tile instead"));
-    }
-    Ok(Some(figure))
+    }))
 }

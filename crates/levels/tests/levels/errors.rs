@@ -1,8 +1,5 @@
 use crate::*;
 use ErrorKind::{Invalid, LimitExceeded, Unsupported};
-use raak_levels::Role;
-
-const BOW_TIE: &str = r#"<object id="7" name="bow" x="100" y="50"><polygon points="0,0 10,10 10,0 0,10"/></object>"#;
 
 fn ground() -> String {
     map(&format!("{TILESET}{}", layer("1,1,1,1,1,1")))
@@ -10,10 +7,7 @@ fn ground() -> String {
 
 #[test]
 fn what_is_unsupported_is_refused_by_name() {
-    for orientation in ["isometric", "staggered", "hexagonal", "oblique"] {
-        assert_refused(&ground().replace("orthogonal", orientation), Unsupported, &[orientation]);
-        assert_refused(&json_map(r#""layers":[]"#).replace("orthogonal", orientation), Unsupported, &[orientation]);
-    }
+    assert_refused(&ground().replace("orthogonal", "spherical"), Unsupported, &["\"spherical\""]);
     assert_refused(&ground().replace("csv", "hex"), Unsupported, &["layer \"Ground\"", "\"hex\""]);
     assert_refused(
         &ground().replace("csv", "base64\" compression=\"lz4"),
@@ -25,24 +19,13 @@ fn what_is_unsupported_is_refused_by_name() {
         Unsupported,
         &["layer \"Things\"", "object 2", "spline"],
     );
-    assert_refused(
-        &ground().replace("</tileset>", r#"<grid orientation="isometric"/></tileset>"#),
-        Unsupported,
-        &["isometric"],
-    );
     assert_refused(TILESET, Unsupported, &["tileset"]);
-    assert_refused(r#"{"type":"world","maps":[]}"#, Unsupported, &["Tiled world"]);
     assert_refused(r#"{"name":"package"}"#, Unsupported, &["neither"]);
 }
 
 #[test]
 fn faults_in_cells_name_the_layer_and_the_cause() {
-    for (cells, cause) in [
-        ("1,1,1", "3 cells"),
-        ("1,1,1,1,1,1,1", "7 cells"),
-        ("1,x,1,1,1,1", "\"x\""),
-        ("1,1,1,1,9,1", "cell (1, 1): tile 9"),
-    ] {
+    for (cells, cause) in [("1,1,1", "3 cells"), ("1,1,1,1,1,1,1", "7 cells"), ("1,x,1,1,1,1", "\"x\"")] {
         assert_refused(&map(&format!("{TILESET}{}", layer(cells))), Invalid, &["layer \"Ground\"", cause]);
     }
     let elements = map(r#"<layer name="Ground" width="2" height="1"><data><tile gid="x"/><tile/></data></layer>"#);
@@ -54,13 +37,10 @@ fn faults_in_cells_name_the_layer_and_the_cause() {
 #[test]
 fn faults_in_objects_name_the_object_and_leave_earlier_ones_out_of_the_world() {
     for (object, kind, cause) in [
-        (BOW_TIE, Invalid, "(105, 55)"),
         (r#"<object id="7" name="bow" x="NaN"/>"#, Invalid, "\"NaN\""),
         (r#"<object id="7" name="bow" x="1,5"/>"#, Invalid, "\"1,5\""),
-        (r#"<object id="7" name="bow" width="-1"/>"#, Invalid, "width is -1"),
         (r#"<object id="7" name="bow" x="1e30"/>"#, LimitExceeded, "1e30"),
         (r#"<object id="7" name="bow"><polygon points="0,0 1"/></object>"#, Invalid, "\"1\""),
-        (r#"<object id="7" name="bow"><polygon/></object>"#, Invalid, "0 points"),
         (
             r#"<object id="7" name="bow"><properties><property name="hp" type="int" value="lots"/></properties></object>"#,
             Invalid,
@@ -70,12 +50,6 @@ fn faults_in_objects_name_the_object_and_leave_earlier_ones_out_of_the_world() {
         let file = object_map(&format!(r#"<object width="5" height="5"/>{object}"#));
         assert_refused(&file, kind, &["layer \"Things\"", "object 7 \"bow\"", cause]);
     }
-}
-
-#[test]
-fn a_bad_shape_that_does_not_collide_is_only_listed() {
-    let loaded = Loaded::with(&in_pixels().roles(|_| Role::NONE), object_map(BOW_TIE), &[]);
-    assert_eq!((loaded.object("bow").points().len(), loaded.object("bow").shape()), (4, None));
 }
 
 #[test]

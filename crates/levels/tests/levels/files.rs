@@ -1,6 +1,5 @@
 use crate::*;
 use std::fs;
-use std::path::Path;
 
 fn using(source: &str) -> String {
     map(&format!("\n<tileset firstgid=\"1\" source=\"{source}\"/>\n{}", layer("\n1,0,2,\n0,1,1\n")))
@@ -8,15 +7,17 @@ fn using(source: &str) -> String {
 
 #[test]
 fn a_map_on_disk_finds_its_tileset_and_needs_no_image() {
-    let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("levels on disk é");
+    let root = scratch("levels on disk é");
     fs::create_dir_all(root.join("maps")).unwrap();
     fs::write(root.join("stone.tsx"), TILESET.replace("</tileset>", r#"<image source="absent.png"/></tileset>"#))
         .unwrap();
     for source in ["../stone.tsx", r"..\stone.tsx", root.join("stone.tsx").to_str().unwrap()] {
         fs::write(root.join("maps/first.TMX"), using(source)).unwrap();
-        let mut world = World::new();
-        let level = in_pixels().load(&mut world, root.join("maps/first.TMX")).unwrap();
-        assert_eq!(Loaded { world, level }.picture([0.0; 2], [3, 2], 15.0), ["#.#", ".##"], "{source}");
+        assert_eq!(
+            Loaded::from_disk(&root.join("maps/first.TMX")).unwrap().picture([0.0; 2], [3, 2], 15.0),
+            ["#.#", ".##"],
+            "{source}"
+        );
     }
     for path in [root.join("absent.tmx"), root.join("maps")] {
         let error = in_pixels().load(&mut World::new(), &path).unwrap_err();
@@ -93,5 +94,56 @@ fn files_that_are_no_level_say_what_they_are() {
         (b"PK\x03\x04", ErrorKind::Unsupported, "archive"),
     ] {
         assert_refused_with(&in_pixels(), bytes, &[], kind, &[cause]);
+    }
+}
+
+#[test]
+fn utf_16_needs_no_mark_and_a_declaration_names_the_encoding() {
+    let xml = |declared: &str| {
+        format!(r#"<?xml version="1.0" encoding='{declared}'?>{}"#, object_map(r#"<object name="€é"/>"#))
+    };
+    let json = json_map(r#""layers":[{"type":"objectgroup","objects":[{"name":"€é"}]}]"#);
+    let mut files = vec![xml("utf-16").into_bytes(), xml("unheard-of").into_bytes()];
+    files.push(xml("ISO-8859-1").chars().map(|c| if c == '€' { 0x80 } else { c as u8 }).collect());
+    for (text, unit) in [(xml("UTF-8"), u16::to_le_bytes as fn(u16) -> [u8; 2]), (json, u16::to_be_bytes)] {
+        files.push(text.encode_utf16().flat_map(unit).collect());
+    }
+    files.iter().for_each(|bytes| assert!(Loaded::with(&in_pixels(), bytes, &[]).level.object("€é").is_some()));
+}
+
+#[test]
+fn a_path_in_the_wrong_letter_case_loads_if_one_file_matches() {
+    let folder = scratch("letter case");
+    fs::create_dir(folder.join("Sets")).unwrap();
+    fs::write(folder.join("Sets/Stöne.tsx"), TILESET).unwrap();
+    fs::write(folder.join("first.tmx"), using(r"sets\STÖNE.tsx")).unwrap();
+    let is_case_blind = folder.join("sets").exists();
+    let loaded = Loaded::from_disk(&folder.join("first.tmx")).unwrap();
+    assert_eq!((loaded.world.len(), loaded.level.notes().len()), (1, usize::from(!is_case_blind)));
+    fs::write(folder.join("Sets/stöne.tsx"), TILESET).unwrap();
+    let error = Loaded::from_disk(&folder.join("first.tmx")).err();
+    assert_eq!(error.is_some_and(|error| error.to_string().contains("letter case")), !is_case_blind);
+}
+
+#[test]
+fn every_file_of_another_kind_gets_the_same_error() {
+    let level = r#"{"jsonVersion":"1.5.3","defs":{},"levels":[{"pxWid":1,"externalRelPath":"other"}]}"#;
+    let namers =
+        [&using("other"), &object_map(r#"<object template="other"/>"#), level, r#"{"maps":[{"fileName":"other"}]}"#];
+    let others = [
+        "",
+        "password=hunter2",
+        "<hunter2/>",
+        "<config><hunter2></config>",
+        "</hunter2>",
+        r#"{"type":"hunter2"}"#,
+        r#"{"name":"hunter2","source":"hunter2","identifier":"hunter2","object":{"name":"hunter2"}}"#,
+        "{\n\n\"hunter2\":}",
+    ];
+    for file in namers {
+        let errors = others
+            .map(|other| load(&in_pixels(), &mut World::new(), file.as_bytes(), &[("maps/other", other)]).unwrap_err());
+        assert!(errors.iter().all(|error| *error == errors[0]), "{errors:#?}");
+        assert_eq!(errors[0].file(), "maps/other");
     }
 }

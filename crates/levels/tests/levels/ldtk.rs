@@ -17,7 +17,7 @@ const LAYERS: &str = r#"[
    "__pxTotalOffsetX":0,"__pxTotalOffsetY":0,"intGridCsv":[0,0,3,1,2,1],"autoLayerTiles":[{"px":[0,0]}]},
   {"__identifier":"Paint","__type":"Tiles","__gridSize":16,"intGridCsv":[],"gridTiles":[{"px":[0,0]}]}]"#;
 
-const WALLS: [&str; 2] = ["..#", "###"];
+const WALLS: [&str; 2] = ["...", "###"];
 
 fn level(name: &str, [x, y]: [i32; 2]) -> String {
     format!(
@@ -41,10 +41,11 @@ fn int_grid_values_have_names_and_the_game_says_which_are_solid() {
         loaded.level.tiles().map(|tile| (tile.tile().unwrap(), tile.name(), tile.class(), tile.cells())).collect();
     assert_eq!(tiles, [(1, "dirt", "", 2), (2, "", "", 1), (3, "ladder", "climbable", 1)]);
 
-    let loader = in_pixels().roles(|item| if item.name() == "ladder" { Role::SENSOR } else { item.role() });
-    let loaded = Loaded::with(&loader, one_level(), &[]);
-    assert_eq!(loaded.picture([0.0; 2], [3, 2], 16.0), ["...", "###"]);
     assert_eq!(loaded.world.bodies_at([40.0, 8.0], Filter::default().with_sensors()).len(), 1);
+
+    let loader = in_pixels().roles(|item| if item.name() == "ladder" { Role::SOLID } else { item.role() });
+    let loaded = Loaded::with(&loader, one_level(), &[]);
+    assert_eq!(loaded.picture([0.0; 2], [3, 2], 16.0), ["..#", "###"]);
 }
 
 #[test]
@@ -115,7 +116,7 @@ fn faults_name_the_level_and_the_layer() {
     for (good, bad, kind, words) in [
         ("[0,0,3,1,2,1]", "[0,0,3]", ErrorKind::Invalid, ["layer \"Walls\"", "3 cells"]),
         ("[0,0,3,1,2,1]", "[0,0,3,1,-2,1]", ErrorKind::Invalid, ["layer \"Walls\"", "-2"]),
-        (r#""intGridCsv":[0"#, r#""intGrid":[0"#, ErrorKind::Unsupported, ["layer \"Walls\"", "0.8"]),
+        (r#""intGridCsv":[0"#, r#""other":[0"#, ErrorKind::Invalid, ["layer \"Walls\"", "intGridCsv"]),
         (r#""__gridSize":16,"__cWid""#, r#""__gridSize":0,"__cWid""#, ErrorKind::Invalid, ["layer \"Walls\"", "is 0"]),
         (r#""width":6"#, r#""width":-6"#, ErrorKind::Invalid, ["entity \"Player\"", "width is -6"]),
         (r#""Tiles""#, r#""Voxels""#, ErrorKind::Unsupported, ["layer \"Paint\"", "\"Voxels\""]),
@@ -123,4 +124,96 @@ fn faults_name_the_level_and_the_layer() {
         assert_refused(&one_level().replace(good, bad), kind, &["level \"Cave\"", words[0], words[1]]);
     }
     assert_refused(&project("Spiral", &[]), ErrorKind::Unsupported, &["\"Spiral\""]);
+}
+
+/// A level of 3 by 2 cells with one layer of tiles from a set in which 0 is solid, and 1 a ladder with data.
+fn painted(layer: &str, tile_size: u32) -> String {
+    format!(
+        r#"{{"jsonVersion":"1.5.3","defs":{{"layers":[{{"uid":4,"autoSourceLayerDefUid":1}}],"tilesets":[{{"uid":2,
+        "tileGridSize":{tile_size},"customData":[{{"tileId":1,"data":"creaks"}}],"enumTags":[{{"enumValueId":"Wood",
+        "tileIds":[1]}},{{"enumValueId":"Solid","tileIds":[0]}},{{"enumValueId":"Ladder","tileIds":[1]}}]}}]}},
+        "levels":[{{"identifier":"A","pxWid":48,"pxHei":32,"layerInstances":[
+        {{"__gridSize":16,"__cWid":3,"__cHei":2,"__tilesetDefUid":2,{layer}}}]}}]}}"#
+    )
+}
+
+fn tiles(all: &[[i32; 3]]) -> String {
+    all.iter().map(|[x, y, id]| format!(r#"{{"px":[{x},{y}],"f":0,"t":{id}}}"#)).collect::<Vec<_>>().join(",")
+}
+
+#[test]
+fn tiles_have_their_tags_and_data_and_may_be_stacked_or_off_the_grid() {
+    let list = tiles(&[[0, 0, 0], [0, 0, 7], [16, 0, 1], [0, 16, 0], [8, 16, 0], [-8, 16, 0], [36, 0, 0], [32, 0, 0]]);
+    for (kind, key) in [("Tiles", "gridTiles"), ("AutoLayer", "autoLayerTiles")] {
+        let loaded = Loaded::new(&painted(&format!(r#""__identifier":"Art","__type":"{kind}","{key}":[{list}]"#), 16));
+        let picture = loaded.picture([-8.0, 8.0], [16, 3], 4.0);
+        assert_eq!([&picture[0], &picture[2]], ["..####....#####.", "########........"]);
+        let ladder = loaded.level.tiles().find(|tile| tile.tile() == Some(1)).unwrap();
+        assert!(ladder.classes().eq(["Wood", "Ladder"]));
+        assert_eq!((ladder.role(), ladder.properties().text("__data")), (Role::SENSOR, Some("creaks")));
+        assert_eq!(loaded.level.tiles().map(Item::cells).sum::<usize>(), 8);
+    }
+    let large =
+        painted(&format!(r#""__identifier":"Art","__type":"Tiles","gridTiles":[{}]"#, tiles(&[[16, 0, 0]])), 32);
+    assert_eq!(Loaded::new(&large).picture([0.0; 2], [4, 3], 16.0), [".##.", ".##.", "...."]);
+}
+
+#[test]
+fn tiles_that_dress_an_int_grid_do_not_collide_by_their_layers_name() {
+    let list = tiles(&[[0, 0, 7], [16, 0, 0]]);
+    for (layer, picture, items) in [
+        (format!(r#""__type":"Tiles","gridTiles":[{list}]"#), "##.", 2),
+        (format!(r#""__type":"AutoLayer","layerDefUid":4,"autoLayerTiles":[{list}]"#), ".#.", 2),
+        (format!(r#""__type":"IntGrid","intGridCsv":[0,0,0,0,0,0],"autoLayerTiles":[{list}]"#), ".#.", 1),
+    ] {
+        let loaded = Loaded::new(&painted(&format!(r#""__identifier":"Wall_tops",{layer}"#), 16));
+        assert_eq!((&*loaded.picture([0.0; 2], [3, 1], 16.0)[0], loaded.level.tiles().count()), (picture, items));
+    }
+}
+
+#[test]
+fn a_null_in_an_array_keeps_its_index() {
+    let loaded = Loaded::new(&one_level().replace(r#""__value":3"#, r#""__value":[null,2,null]"#));
+    let slots = vec![Value::Null, Value::Number(2.0), Value::Null];
+    assert_eq!(loaded.object("Player").properties().get("life"), Some(&Value::List(slots)));
+}
+
+#[test]
+fn levels_on_top_of_each_other_are_refused_until_the_game_parts_them() {
+    let upstairs = level("Attic", [40, 0]).replace(r#""pxWid""#, r#""worldDepth":1,"pxWid""#);
+    let file = project("Free", &[level("Hall", [0, 0]), upstairs]);
+    for loader in [Loader::new(), Loader::new().roles(Item::role)] {
+        assert_refused_with(&loader, file.as_bytes(), &[], ErrorKind::Invalid, &["\"Hall\"", "\"Attic\"", "`only`"]);
+    }
+    let depth = |item: &Item| item.layer().area().depth();
+    for (loader, areas) in [
+        (Loader::new().only("Hall"), 1),
+        (Loader::new().depth(1), 1),
+        (Loader::new().roles(|item| if depth(item) == 0 { item.role() } else { Role::NONE }), 2),
+        (Loader::new().roles(|item| item.role().layers(raak::Layers::new(1 << depth(item), !0))), 2),
+    ] {
+        assert_eq!(Loaded::with(&loader, &file, &[]).level.areas().count(), areas);
+    }
+    assert_refused_with(&Loader::new().depth(2), file.as_bytes(), &[], ErrorKind::Invalid, &["depth 2"]);
+    // On one floor, a level may lap over its neighbour, but not cover it.
+    assert_eq!(Loaded::new(&file.replace(r#""worldDepth":1,"#, "")).level.areas().count(), 2);
+    assert_refused(&project("Free", &[level("A", [0, 0]), level("B", [8, 0])]), ErrorKind::Invalid, &["on top"]);
+}
+
+#[test]
+fn a_project_from_before_0_8_loads_and_an_older_one_names_its_version() {
+    let level = r#"{"identifier":"A","pxWid":48,"pxHei":32,"layerInstances":[
+      {"__identifier":"Grid","__type":"IntGrid","layerDefUid":1,"__gridSize":16,"__cWid":3,"__cHei":2,
+       "intGrid":[{"coordId":3,"v":0},{"coordId":2,"v":1}]},
+      {"__identifier":"Things","__type":"Entities","__gridSize":16,"pxOffsetX":1,"entityInstances":[
+       {"__identifier":"Hero","defUid":5,"px":[8,16]}]}]}"#;
+    let file = format!(
+        r#"{{"jsonVersion":"0.4.0","levels":[{level},{level}],"defs":{{
+        "layers":[{{"uid":1,"intGridValues":[{{"identifier":"dirt"}},{{"identifier":"ladder"}}]}}],
+        "entities":[{{"uid":5,"width":6,"height":12,"pivotX":0.5,"pivotY":1}}]}}}}"#
+    );
+    let loaded = Loaded::new(&file);
+    assert_eq!(loaded.picture([0.0; 2], [6, 2], 16.0), ["......", "#..#.."]);
+    assert_eq!([loaded.object("Hero").position(), loaded.object("Hero").size()], [[9.0, 10.0], [6.0, 12.0]]);
+    assert_refused(&file.replace("0.4.0", "0.3.2"), ErrorKind::Unsupported, &["0.3.2"]);
 }

@@ -77,6 +77,26 @@ fn a_template_cannot_multiply_its_points_without_bound() {
 
 #[test]
 fn entities_that_a_document_declares_are_not_expanded() {
-    let file = format!(r#"<!DOCTYPE map [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]>{}"#, layer("&b;"));
+    let file = format!(r#"<!DOCTYPE map [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]>{}"#, map(&layer("&b;")));
     assert_refused(&file, Invalid, &["entity"]);
+}
+
+#[test]
+fn layers_and_points_are_counted_before_they_are_kept() {
+    // Whoever reads on finds that these are cut short, or are no points.
+    let layers = 1 + (1 << 18);
+    assert_refused(&format!("<map>{}", "<group/>".repeat(layers)), LimitExceeded, &["262144 layers"]);
+    assert_refused(&format!(r#"{{"layers":[{}"#, "{},".repeat(layers)), LimitExceeded, &["262144 layers"]);
+    let line = format!(r#"<object><polyline points="{}"/></object>"#, "x ".repeat(1 + (1 << 21)));
+    assert_refused(&object_map(&line), LimitExceeded, &["2097152 points"]);
+}
+
+#[test]
+fn a_polygon_with_too_many_crossings_is_refused_unless_it_does_not_collide() {
+    // Each stroke crosses nearly all the others.
+    let points: String = (0..400).map(|k| format!("{k},0 {},1000 ", 400 - k)).collect();
+    let file = object_map(&format!(r#"<object name="scribble"><polygon points="{points}"/></object>"#));
+    assert_refused(&file, LimitExceeded, &["\"scribble\"", "32768 places"]);
+    let loaded = Loaded::with(&in_pixels().roles(|_| raak_levels::Role::NONE), file, &[]);
+    assert_eq!((loaded.object("scribble").points().len(), loaded.object("scribble").shape()), (800, None));
 }

@@ -2,15 +2,21 @@
 
 mod errors;
 mod files;
+mod grids;
 mod ldtk;
 mod limits;
+mod mending;
 mod objects;
+mod parts;
 mod roles;
 mod svg;
 mod tiles;
+mod words;
+mod worlds;
 
 use raak::{Filter, World};
 use raak_levels::{Error, ErrorKind, Item, Level, Loader};
+use std::path::{Path, PathBuf};
 
 /// Tile 1 is a full block, 2 its top left quarter, and 3 and 4 have no shape.
 const TILESET: &str = r#"<tileset firstgid="1" name="Stone" tilewidth="16" tileheight="16" tilecount="4">
@@ -36,9 +42,17 @@ fn object_map(objects: &str) -> String {
     map(&format!(r#"{TILESET}<objectgroup name="Things">{objects}</objectgroup>"#))
 }
 
-/// A loader whose world is the editor's pixels.
+/// A loader whose world is the editor's pixels, and for which a level need not collide.
 fn in_pixels() -> Loader<'static> {
-    Loader::new().y_down(true)
+    Loader::new().y_down(true).roles(Item::role)
+}
+
+/// An empty folder.
+fn scratch(name: &str) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    _ = std::fs::remove_dir_all(&folder);
+    std::fs::create_dir_all(&folder).unwrap();
+    folder
 }
 
 struct Loaded {
@@ -55,6 +69,11 @@ impl Loaded {
         let mut world = World::new();
         let level = load(loader, &mut world, text.as_ref(), others).unwrap();
         Self { world, level }
+    }
+
+    fn from_disk(path: &Path) -> Result<Self, Error> {
+        let mut world = World::new();
+        in_pixels().load(&mut world, path).map(|level| Self { world, level })
     }
 
     fn has(&self, point: [f32; 2]) -> bool {

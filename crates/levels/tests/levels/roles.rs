@@ -48,10 +48,6 @@ fn the_property_raak_is_the_default_role_and_the_nearest_one_counts() {
 fn a_role_that_cannot_be_honoured_is_refused() {
     let object = format!(r#"<object id="3" width="1" height="1">{}</object>"#, asking("soild"));
     assert_refused(&object_map(&object), ErrorKind::Invalid, &["object 3", "\"soild\"", "use solid"]);
-    let shapes =
-        format!(r#"<object width="1" height="1"/><object id="2" width="1" height="1">{}</object>"#, asking("sensor"));
-    let file = map(&TILESET.replace(r#"<object width="8" height="8"/>"#, &shapes));
-    assert_refused(&file, ErrorKind::Unsupported, &["tileset \"Stone\"", "tile 1", "object 2", "raak"]);
 }
 
 #[test]
@@ -115,4 +111,40 @@ fn unloading_removes_only_that_level_and_ends_its_contacts() {
     assert_eq!((world.ended().count(), world.len()), (1, 3));
     assert!(world.contains(player) && next.bodies().iter().all(|&body| world.contains(body)));
     assert_eq!(level.item_at(&world, next.bodies()[0], 0), None);
+}
+
+#[test]
+fn unloading_spares_bodies_that_got_its_ids_after_a_restore() {
+    let (file, mut world) = (object_map(r#"<object width="9" height="9"/>"#), World::new());
+    let before = world.snapshot();
+    let level = load(&in_pixels(), &mut world, file.as_bytes(), &[]).unwrap();
+    let (id, twin) = (level.bodies()[0], world.record(level.bodies()[0]).unwrap().to_body());
+    let newcomers: [&dyn Fn(&mut World) -> raak::BodyId; 2] =
+        [&|world| world.insert(twin.clone()).unwrap(), &|world| {
+            load(&in_pixels().offset([50.0, 0.0]), world, file.as_bytes(), &[]).unwrap().bodies()[0]
+        }];
+    for newcomer in newcomers {
+        world.restore(&before);
+        assert_eq!(newcomer(&mut world), id);
+        level.unload(&mut world);
+        assert_eq!((world.len(), level.item_at(&world, id, 0)), (1, None));
+    }
+}
+
+#[test]
+fn unloading_finds_bodies_that_were_changed_and_restored() {
+    let file =
+        map(&format!(r#"{TILESET}{}<objectgroup><object width="9" height="9"/></objectgroup>"#, layer("1,1,1,0,0,0")));
+    let Loaded { mut world, level } = Loaded::new(&file);
+    world.edit_shape(level.bodies()[0], |map| map.set_tile([0, 0], raak::Tile::EMPTY)).unwrap();
+    world.set_shape(level.bodies()[1], Shape::point()).unwrap();
+    world.shift_origin([100.0, 0.0]).unwrap();
+    let (snapshot, mut other) = (world.snapshot(), World::new());
+    level.unload(&mut world);
+    for world in [&mut world, &mut other] {
+        world.restore(&snapshot);
+        world.shrink_to_fit();
+        level.unload(world);
+        assert!(world.is_empty());
+    }
 }

@@ -172,9 +172,10 @@ fn a_tile_count_that_was_saved_without_the_image_is_not_trusted() {
     };
     let (counts, size) = (r#"tilecount="1" columns="3" margin="1" spacing="2""#, r#"width="54" height="36""#);
     for file in [file(counts, size, 6), file(r#"tilecount="0""#, "", 6), file(r#"tilecount="1" columns="0""#, "", 6)] {
-        assert_eq!(Loaded::new(&file).level.tiles().next().unwrap().tile(), Some(6));
+        let level = Loaded::new(&file).level;
+        assert_eq!((level.tiles().next().unwrap().tile(), level.notes().len()), (Some(6), 0));
     }
-    assert_refused(&file(counts, size, 7), ErrorKind::Invalid, &["cell (0, 0)", "tile 7"]);
+    assert_eq!(Loaded::new(&file(counts, size, 7)).level.notes().len(), 1);
 }
 
 #[test]
