@@ -53,12 +53,10 @@ impl<D: Space> Solver<'_, '_, D> {
         self.feel();
         let (delta, start, legs) = (self.scene.delta, self.at, self.trail.len());
         let may_sink = first_fit == Fit::Clear && slopes.has_up() && slopes.rise(delta) <= 0.0;
-        if self.floor().is_some() {
-            self.has_walked = true;
-        } else if self.has_walked && may_sink {
-            // Right on a seam it may feel neither side.
-            self.keep_to_ground(start, false);
-        }
+        // Right on a seam it may feel neither side.
+        let was_grounded =
+            self.floor().is_some() || (self.has_walked && may_sink && self.keep_to_ground(start, false).is_some());
+        self.has_walked |= was_grounded;
         self.scene.carrier = None;
         // Gravity must not undo what has been done for a buried body.
         let is_against = first_fit != Fit::Clear && self.way_out.dot(delta) < 0.0;
@@ -70,10 +68,11 @@ impl<D: Space> Solver<'_, '_, D> {
             fit = self.depenetrate();
         }
         // The last skin of a way into a crack can lead to a place with no way out nearby, or from which the body is put
-        // back about as far as it came, for ever. It is better not to have gone there.
-        let (made, rounding) = (self.at - start, (2.0 * self.skin()).min(0.125 * delta.abs().max_element()));
-        let is_put_back = self.at != walked && (made.dot(walked - start) < 0.0 || made.abs().max_element() <= rounding);
-        let is_wedged = first_fit == Fit::Clear && (fit != Fit::Clear || is_put_back);
+        // back about as far as it came, for ever. So can a snap down a steep face. It is better not to have gone there.
+        let is_put_back = self.at != walked && self.is_fruitless([walked - start, self.at - start], floor.is_some());
+        let has_slipped =
+            was_grounded && floor.is_some() && ending == Ending::Spent && self.is_retreat(self.at - start);
+        let is_wedged = first_fit == Fit::Clear && (fit != Fit::Clear || is_put_back || has_slipped);
         if is_wedged {
             self.trail.truncate(legs);
             (self.at, fit) = (start, Fit::Clear);
@@ -88,6 +87,22 @@ impl<D: Space> Solver<'_, '_, D> {
             self.fit = Fit::Crushed;
         }
         (floor.or_else(|| self.floor()), ending)
+    }
+
+    /// Whether the way that was made gains nothing, where the way that was walked did.
+    fn is_fruitless(&self, [walked, made]: [DVec3; 2], is_grounded: bool) -> bool {
+        let wish = if is_grounded { self.scene.slopes.horizontal(self.scene.delta) } else { self.scene.delta };
+        let rounding = (2.0 * self.skin()).min(0.125 * self.scene.delta.abs().max_element());
+        made.abs().max_element() <= rounding
+            || (made.dot(wish) <= 0.0 && walked.dot(wish) > 0.0)
+            || made.dot(walked) < 0.0
+    }
+
+    /// Whether a body that has grip went against its wish.
+    #[inline]
+    fn is_retreat(&self, made: DVec3) -> bool {
+        let (slopes, delta) = (&self.scene.slopes, self.scene.delta);
+        !slopes.is_slippery && made.dot(slopes.horizontal(delta)) < -self.skin() * delta.abs().max_element()
     }
 
     #[inline]

@@ -161,6 +161,7 @@ impl<'s, 'a, D: Space> Solver<'s, 'a, D> {
         self.go(self.at + motion * share, self.time + cost * share);
         let has_left = self.feel();
         if let Some(&(touch, _)) = hit.filter(|hit| hit.0.is_struck) {
+            self.drop_seams(&touch);
             let is_same = |known: &&mut Touch| {
                 known.target == touch.target && known.plane.normal.distance_squared(touch.plane.normal) < 1e-14
             };
@@ -170,6 +171,22 @@ impl<'s, 'a, D: Space> Solver<'s, 'a, D> {
             }
         }
         has_left
+    }
+
+    /// A corner of the body that goes right into a seam may strike its side first, and the surface only then.
+    fn drop_seams(&mut self, surface: &Touch) {
+        let Self { scene, at, touches, moved, time, .. } = self;
+        touches.retain(|&mut Touch { is_struck, obstacle: (index, gathering), plane, target, .. }| {
+            let is_seam = is_struck
+                && gathering == scene.gathering
+                && index != surface.obstacle.0
+                && plane.normal.dot(surface.plane.normal) < 0.99
+                && scene.is_behind(index, surface, *at);
+            if is_seam {
+                moved.hits.retain(|hit| hit.time < *time as f32 || !hit.is_on(target, round(plane.normal)));
+            }
+            !is_seam
+        });
     }
 
     /// Lists a hit. A face that the body slides on is listed once between bounces.

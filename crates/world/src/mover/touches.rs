@@ -53,8 +53,9 @@ impl<D: Space> Scene<'_, D> {
         })
     }
 
+    /// Whether the body could slide along a touch without going deeper than its skin into an obstacle.
     #[inline]
-    fn is_behind(&self, index: usize, touch: &Touch, at: DVec3) -> bool {
+    pub fn is_behind(&self, index: usize, touch: &Touch, at: DVec3) -> bool {
         self.plane(index, touch.plane.normal).gap(at) >= touch.plane.gap(at).min(0.0) - self.figure.skin
     }
 

@@ -87,7 +87,7 @@ impl Model {
         pieces.retain(|other| other.layers.meets(body.layers) && self.may_meet(id, other.party.0));
         let furthest = self.bodies.values().map(|other| largest(other.pose.position())).fold(0.0, f32::max);
         let reach = bands::mover_reach(&body.form, moved.position(), call.delta, furthest + length(call.delta));
-        check_move(call, moved, body, &pieces, reach[1]);
+        self.check_move(call, moved, &pieces, reach[1]);
 
         let floor = moved.floor();
         let (shape, end) = (body.facing(&body.form.shape), moved_to(body.pose, moved.position()));
@@ -96,8 +96,13 @@ impl Model {
         let reach_to = |other: Party| {
             let is_floor = floor.is_some_and(|floor| (floor.body(), floor.zone()) == other);
             let Some(piece) = near.iter().find(|piece| piece.party == other) else { return [0.0; 2] };
-            // One body can hide a corner of the next from the mover.
-            let touches = gap_to(piece) < 0.5 * reach[0] && (is_floor || (near.len() == 1 && call.is_barred_by(piece)));
+            // Two corners that only meet stop no move, and one body can hide a corner of the next from the mover.
+            let is_in_the_way = (0..2 * AXES).any(|way| {
+                let push = from_fn(|k| if k == way / 2 { [4.0, -4.0][way % 2] * reach[1] } else { 0.0 });
+                depth_in(piece, &shape, moved_to(end, plus(moved.position(), push))) > reach[1]
+            });
+            let is_alone = near.len() == 1 && call.is_barred_by(piece) && !self.has_ride_due(other.0);
+            let touches = gap_to(piece) < 0.5 * reach[0] && (is_floor || (is_alone && is_in_the_way));
             [if touches { reach[0] } else { 0.0 }, reach[1]]
         };
         let mut holds = self.holds.clone();
@@ -118,27 +123,39 @@ impl Model {
         body.slide(moved.position(), bends);
         body.floor = floor;
     }
-}
 
-/// `others` are all that the body collides with.
-fn check_move(call: &Move, moved: &Moved, body: &Entry, others: &[Piece<'_>], reach: f32) {
-    for hit in moved.hits().iter().chain(&moved.floor()) {
-        let is_it = |piece: &Piece<'_>| {
-            (piece.party, piece.body.user_data) == ((hit.body(), hit.zone()), hit.user_data())
-                && (call.is_blocked_by(piece) || hit.response() == Response::Pass)
-        };
-        assert!(others.iter().any(is_it), "{call:?} cannot have had {hit:?}");
+    /// Whether a body has yet to follow its floor, or that its own. A move then counts it as where it will be.
+    fn has_ride_due(&self, id: BodyId) -> bool {
+        let floor_of = |id: BodyId| self.bodies[&id].floor.filter(|floor| self.bodies.contains_key(&floor.0));
+        let stack = std::iter::successors(floor_of(id), |floor| floor_of(floor.0));
+        stack.take(self.bodies.len()).any(|(floor, pose)| self.bodies[&floor].pose != pose)
     }
-    let (shape, end) = (body.facing(&body.form.shape), moved_to(body.pose, moved.position()));
-    let depth =
-        |pose, piece: &Piece<'_>| contact(&shape, pose, &piece.shape, piece.body.pose).map_or(0.0, |it| it.depth());
-    // Easing out of one thing may take several moves, and a crushed body has no way out.
-    if !moved.is_crushed() && others.iter().all(|piece| !call.is_blocked_by(piece) || depth(body.pose, piece) == 0.0) {
-        // A floor that has moved takes along a body that was in it, and may turn into one that was not.
-        let has_carried =
-            |piece: &Piece<'_>| body.floor.is_some_and(|(id, pose)| id == piece.party.0 && pose != piece.body.pose);
-        for piece in others.iter().filter(|piece| call.is_barred_by(piece) && !has_carried(piece)) {
-            assert!(depth(end, piece) <= reach, "{call:?} of {body:?}\ngives {moved:?}\nin {piece:?}");
+
+    /// `others` are all that the body collides with.
+    fn check_move(&self, call: &Move, moved: &Moved, others: &[Piece<'_>], reach: f32) {
+        for hit in moved.hits().iter().chain(&moved.floor()) {
+            let is_it = |piece: &Piece<'_>| {
+                (piece.party, piece.body.user_data) == ((hit.body(), hit.zone()), hit.user_data())
+                    && (call.is_blocked_by(piece) || hit.response() == Response::Pass)
+            };
+            assert!(others.iter().any(is_it), "{call:?} cannot have had {hit:?}");
+        }
+        let body = &self.bodies[&call.id];
+        let (shape, end) = (body.facing(&body.form.shape), moved_to(body.pose, moved.position()));
+        let is_clear_of = |piece: &Piece<'_>| !call.is_blocked_by(piece) || depth_in(piece, &shape, body.pose) == 0.0;
+        // Easing out of one thing may take several moves, and a crushed body has no way out.
+        if !moved.is_crushed() && others.iter().all(is_clear_of) {
+            // A floor that has moved takes along a body that was in it, and may turn into one that was not.
+            let has_carried =
+                |piece: &Piece<'_>| body.floor.is_some_and(|(id, pose)| id == piece.party.0 && pose != piece.body.pose);
+            let stays = |piece: &Piece<'_>| !has_carried(piece) && !self.has_ride_due(piece.party.0);
+            for piece in others.iter().filter(|piece| call.is_barred_by(piece) && stays(piece)) {
+                assert!(depth_in(piece, &shape, end) <= reach, "{call:?} of {body:?}\ngives {moved:?}\nin {piece:?}");
+            }
         }
     }
+}
+
+fn depth_in(piece: &Piece<'_>, shape: &Shape, pose: Pose) -> f32 {
+    contact(shape, pose, &piece.shape, piece.body.pose).map_or(0.0, |it| it.depth())
 }
