@@ -55,5 +55,5 @@ pub mod internal {
     pub use crate::link::{Links, Table};
     pub use crate::manifold::{RawManifold, RawPoint};
     pub use crate::vector::{Vector, sqrt};
-    pub use crate::vicinity::{Plane, Separation, Vicinity};
+    pub use crate::vicinity::{Plane, Separation, Vicinity, recycled};
 }

@@ -3,7 +3,8 @@
 //! All is in double precision, along the world's axes and from the position at which the body started. In the plane, z
 //! is 0.
 
-use crate::dimension::{Dimension, Placed};
+use crate::dimension::{Geometry, Placed};
+use alloc::vec::Vec;
 use glam::DVec3;
 
 /// The positions `x` of the body with `normal · x >= offset`. A plane of a part keeps the body out of that part.
@@ -35,8 +36,11 @@ pub struct Separation {
 }
 
 /// Parts are numbered in the order of gathering.
-pub trait Vicinity<'a, D: Dimension>: Default {
-    /// Call once, before all else. The body is convex. A constructor would have to copy the large lists.
+pub trait Vicinity<'a, D: Geometry>: Default + Send + Sync {
+    /// An empty one in the same memory.
+    fn recycled<'b>(self) -> D::Vicinity<'b>;
+
+    /// Call once, before all else. The body is convex.
     fn set_body(&mut self, body: Placed<'a, D>);
 
     /// Drops the parts.
@@ -75,4 +79,11 @@ pub trait Vicinity<'a, D: Dimension>: Default {
 
     /// Gives the normal of each flat face of the part that comes within about `reach` of a point.
     fn faces_near(&self, part: usize, point: DVec3, reach: f64, each: impl FnMut(DVec3));
+}
+
+/// An empty list in the same memory, for items that differ only in their lifetime. `collect` works in place.
+#[inline]
+pub fn recycled<A, B>(mut list: Vec<A>) -> Vec<B> {
+    list.clear();
+    list.into_iter().map(|_| unreachable!()).collect()
 }

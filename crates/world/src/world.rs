@@ -22,6 +22,7 @@ pub struct World<D: Space> {
     pub(crate) tick: u64,
     pub(crate) contact_budget: Option<usize>,
     pub(crate) workspace: Workspace<D>,
+    pub(crate) spare: crate::mover::Spare<D>,
     pub(crate) validator: Option<fn(&Self)>,
 }
 

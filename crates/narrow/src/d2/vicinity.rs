@@ -6,11 +6,12 @@ use super::shapes::convex::Convex;
 use super::shapes::form::Form;
 use super::shapes::search::{GO_ON, Search};
 use super::{D2, Placed};
+use crate::dimension::Geometry;
 use crate::scalar::sqrt;
 use crate::vicinity::{Plane, Separation, Vicinity};
+use alloc::vec::Vec;
 use core::ops::Range;
 use glam::{DVec2, DVec3};
-use smallvec::SmallVec;
 
 /// A corner of a core, and the outward normal of the edge that starts there. A lone point has a zero one.
 #[derive(Clone, Copy, Debug)]
@@ -31,9 +32,9 @@ struct Polygon<'a> {
 pub struct Parts {
     viewpoint: DVec2,
     /// The body's come first.
-    corners: SmallVec<[Corner; 256]>,
+    corners: Vec<Corner>,
     body: (usize, f64),
-    parts: SmallVec<[(Range<usize>, f64); 64]>,
+    parts: Vec<(Range<usize>, f64)>,
 }
 
 impl Parts {
@@ -104,6 +105,13 @@ impl Polygon<'_> {
 }
 
 impl<'a> Vicinity<'a, D2> for Parts {
+    #[inline]
+    fn recycled<'b>(mut self) -> <D2 as Geometry>::Vicinity<'b> {
+        self.corners.clear();
+        self.parts.clear();
+        self
+    }
+
     #[inline]
     fn set_body(&mut self, body: Placed<'a>) {
         let Isometry { origin, rotation } = Isometry::of(&body.pose);

@@ -5,9 +5,10 @@ use super::frame::Frame;
 use super::shapes::primitive::{Convex, Core, Cuboid};
 use super::shapes::solid::Solid;
 use super::{D3, Placed};
-use crate::vicinity::{Plane, Separation, Vicinity};
+use crate::dimension::Geometry;
+use crate::vicinity::{Plane, Separation, Vicinity, recycled};
+use alloc::vec::Vec;
 use glam::{DVec3, Vec3};
-use smallvec::SmallVec;
 
 /// See [`Vicinity`].
 #[derive(Debug)]
@@ -15,22 +16,22 @@ pub struct Parts<'a> {
     viewpoint: Vec3,
     body: Convex<'a>,
     bounds: [DVec3; 2],
-    parts: SmallVec<[Convex<'a>; 96]>,
+    parts: Vec<Convex<'a>>,
 }
 
 impl Default for Parts<'_> {
     #[inline(always)]
     fn default() -> Self {
-        Self {
-            viewpoint: Vec3::ZERO,
-            body: Convex::point(DVec3::ZERO),
-            bounds: [DVec3::ZERO; 2],
-            parts: SmallVec::new(),
-        }
+        Self { viewpoint: Vec3::ZERO, body: Convex::point(DVec3::ZERO), bounds: [DVec3::ZERO; 2], parts: Vec::new() }
     }
 }
 
 impl<'a> Vicinity<'a, D3> for Parts<'a> {
+    #[inline]
+    fn recycled<'b>(self) -> <D3 as Geometry>::Vicinity<'b> {
+        Parts { parts: recycled(self.parts), ..Parts::default() }
+    }
+
     #[inline]
     fn set_body(&mut self, body: Placed<'a>) {
         self.viewpoint = body.pose.position;

@@ -140,6 +140,7 @@ fn bad_input_is_refused_by_name_and_changes_nothing() {
         (hero, step, mover.step_height(-2.0), ErrorKind::InvalidValue, "step height is -2"),
         (hero, step, mover.corner_nudge(f32::INFINITY), ErrorKind::NotFinite, "corner nudge is inf"),
         (hero, step, mover.ledge_nudge(-1.0), ErrorKind::InvalidValue, "ledge nudge is -1"),
+        (hero, step, mover.tick_length(0.0), ErrorKind::InvalidValue, "tick length is 0"),
         (hero, step, mover.max_ease(-3.0), ErrorKind::InvalidValue, "max ease is -3"),
     ] {
         let error = world.move_and_slide(id, delta, &mover).unwrap_err();

@@ -1,7 +1,7 @@
 //! At rest means grounded, and speed along the ground is what was asked for.
 
 use crate::stage::*;
-use raak::{Mover, Pose, Shape, TileKind};
+use raak::{Body, Mover, Pose, Shape, TileKind};
 
 #[test]
 fn a_body_that_walks_up_a_slope_into_a_wall_or_a_steeper_slope_is_grounded() {
@@ -67,9 +67,10 @@ fn turning_a_body_loses_neither_its_snap_nor_its_ride() {
 #[test]
 fn the_default_mover_walks_slopes_that_were_drawn_by_hand_and_set_limits_are_exact() {
     everywhere(|stage| {
-        for (foot, strict) in
-            [([-8.0, -7.6], Mover::default().step_height(0.0)), ([-7.5, -8.0], Mover::default().max_slope(0.7854))]
-        {
+        for (foot, strict) in [
+            ([-8.0, -7.6], Mover::default().step_height(0.0)),
+            ([-7.5, -8.0], Mover::default().max_slope(std::f32::consts::FRAC_PI_4)),
+        ] {
             stage.world.clear();
             let ramp =
                 Shape::polygon(&[[foot[0], -8.0], [8.0, -8.0], [8.0, 8.0], foot].map(|point| stage.scaled(point)));
@@ -88,6 +89,34 @@ fn the_default_mover_walks_slopes_that_were_drawn_by_hand_and_set_limits_are_exa
 }
 
 #[test]
+fn a_lip_on_a_slope_is_walked_over_in_both_ways() {
+    on(&[Ground::Outline, Ground::Chain, Ground::Segments], |stage| {
+        for (gradient, lip) in [(0.5, 0.1), (0.8, 0.7), (1.0, 0.3)] {
+            stage.world.clear();
+            stage.lay(&[[-48.0, -48.0 * gradient], [0.0, 0.0], [0.0, lip], [48.0, 48.0 * gradient + lip]]);
+            for way in [1.0, -1.0] {
+                stage.spawn([-15.0 * way, 30.0]);
+                stage.tick([0.0, -90.0]);
+                assert!((0..60).all(|_| stage.tick([0.7 * way, -0.3]).is_grounded()), "{gradient} {way}");
+                assert!(stage.feet()[0] * way > 10.0, "{gradient} {way} {:?}", stage.feet());
+            }
+        }
+    });
+}
+
+#[test]
+fn a_crawl_up_a_slope_is_not_lost_to_rounding_or_gravity() {
+    on(&[Ground::Segments], |stage| {
+        stage.lay(&[[-16.0, -6.0], [16.0, 6.0]]);
+        stage.spawn([3.0, 9.0]);
+        stage.tick([0.0, -20.0]);
+        let ([x, y], speed) = (stage.feet(), 0.75 * stage.slack());
+        stage.ticks(200, [speed, -4.0], &Mover::default());
+        assert_near([(stage.feet()[0] - x).hypot(stage.feet()[1] - y) / (200.0 * speed)], [1.0], 0.1);
+    });
+}
+
+#[test]
 fn a_dash_follows_a_slope_down_but_flies_off_a_ledge() {
     on(SHAPED_GROUND, |stage| {
         for (run, stays) in [(16.0, true), (0.0, false)] {
@@ -97,6 +126,32 @@ fn a_dash_follows_a_slope_down_but_flies_off_a_ledge() {
             assert_eq!(stage.tick([40.0, -0.3]).is_grounded(), stays);
             stage.assert_feet([32.0, if stays { -16.0 } else { 0.0 }]);
         }
+    });
+}
+
+#[test]
+fn no_dash_is_snapped_down_a_ledge_wherever_its_ticks_fall() {
+    on(&[Ground::Blocks], |stage| {
+        stage.lay(&[[-64.0, 0.0], [0.0, 0.0], [0.0, -8.0], [128.0, -8.0]]);
+        for (speed, phase) in [8.0, 16.0, 30.0].into_iter().flat_map(|speed| (0..16).map(move |n| (speed, n as f32))) {
+            stage.spawn([-speed * (0.5 + phase / 16.0), 0.0]);
+            stage.ticks(3, [speed, -0.3], &Mover::default());
+            assert!(stage.feet()[1] > -5.0, "{speed} {phase} {:?}", stage.feet());
+        }
+    });
+}
+
+#[test]
+fn walking_off_a_steep_bank_does_not_throw_a_body_sideways() {
+    on(SHAPED_GROUND, |stage| {
+        stage.lay(&[[-32.0, 0.0], [0.0, 0.0], [4.0, -5.0], [32.0, -5.0]]);
+        stage.spawn([-1.0, 0.0]);
+        for _ in 0..150 {
+            let before = stage.feet()[0];
+            stage.ticks(1, [0.1, -0.1], &Mover::default().step_height(6.0 * stage.unit));
+            assert!(stage.feet()[0] - before < 1.1, "{before} {:?}", stage.feet());
+        }
+        assert_near([stage.feet()[1]], [-5.0], stage.slack());
     });
 }
 
@@ -125,6 +180,21 @@ fn a_deeply_buried_body_rises_to_the_surface() {
             stage.spawn([x, -90.0]);
             assert!((0..20).all(|_| !stage.tick([0.0, -0.5]).is_crushed()));
             stage.assert_feet([x, 0.0]);
+        }
+    });
+}
+
+#[test]
+fn a_body_that_is_buried_in_things_that_could_move_is_freed_too() {
+    everywhere(|stage| {
+        for (x, y) in (-3..3).flat_map(|x| (-3..0).map(move |y| (16.0 * x as f32, 16.0 * y as f32))) {
+            let block = stage.block([x, y], [x + 16.0, y + 16.0]);
+            stage.add(Body::new(block.get_shape().clone()).pose(block.get_pose()));
+        }
+        for x in [0.0, 3.3] {
+            stage.spawn([x, -22.0]);
+            assert!((0..20).all(|_| !stage.tick([0.0, -0.5]).is_crushed()));
+            assert_near([stage.feet()[1]], [0.0], stage.slack());
         }
     });
 }

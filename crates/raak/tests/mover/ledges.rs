@@ -108,3 +108,13 @@ fn feet_that_barely_miss_a_ledge_in_the_air_are_lifted_onto_it() {
         }
     });
 }
+
+#[test]
+fn a_jump_goes_on_rising_through_a_nudge() {
+    everywhere(|stage| {
+        stage.add_block([0.0, -90.0], [64.0, 0.0]);
+        stage.spawn([-6.0, -2.0]);
+        let moved = stage.go([2.0, 1.5], &Mover::default().ledge_nudge(3.0 * stage.unit));
+        assert!(!moved.is_grounded() && stage.feet()[0] > -4.1 && stage.feet()[1] > -0.51, "{:?}", stage.feet());
+    });
+}

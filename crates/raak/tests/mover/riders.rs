@@ -1,7 +1,7 @@
 //! Fast and turning platforms, and several characters on one.
 
 use crate::stage::*;
-use raak::{Body, Mover, Pose, Response, Shape};
+use raak::{Body, BodyId, Mover, Pose, Response, Shape};
 
 const FALL: Point = [0.0, -0.3];
 
@@ -68,6 +68,10 @@ fn a_bat_throws_a_ball_and_a_floor_tells_its_turn() {
         let per_second = stage.ticks(1, [-1.0, 2.0], &Mover::top_down()).bounce(stage.scaled([-60.0, 120.0]), 0.5);
         assert_near(per_second.map(|x| x / stage.unit / 60.0), [8.0, 2.0], 2.0 * stage.slack());
 
+        stage.shift(bat, [6.0, 0.0]);
+        let from_rest = stage.ticks(1, [0.0; 2], &Mover::top_down().tick_length(0.02)).bounce([0.0; 2], 0.5);
+        assert_near(from_rest.map(|x| x / stage.unit / 50.0), [9.0, 0.0], 2.0 * stage.slack());
+
         stage.world.clear();
         let floor = stage.add_block([-60.0, -4.0], [60.0, 0.0]);
         stage.spawn([30.0, 0.0]);
@@ -99,6 +103,90 @@ fn stacks_and_neighbours_ride_together_in_any_order() {
                 }
                 stage.world.step();
             }
+        }
+    });
+}
+
+/// Moves each by its gravity, in this order, and steps. Returns whether any was crushed.
+fn fall(stage: &mut Stage, ids: impl IntoIterator<Item = BodyId>) -> bool {
+    let moves =
+        ids.into_iter().map(|id| stage.world.move_and_slide(id, FALL.map(|x| x * stage.unit), &Mover::default()));
+    let crushes = moves.filter(|moved| moved.as_ref().unwrap().is_crushed()).count();
+    stage.world.step();
+    crushes > 0
+}
+
+fn place_of(stage: &Stage, id: BodyId) -> Point {
+    stage.in_pixels(stage.world.position(id).unwrap())
+}
+
+#[test]
+fn riders_that_are_carried_into_a_wall_queue_up_in_any_order() {
+    everywhere(|stage| {
+        for (order, speed) in [([0, 1, 2], 1.3), ([2, 1, 0], 1.3), ([1, 0, 2], 1.3), ([0, 1, 2], 17.0)] {
+            stage.world.clear();
+            let ferry = stage.add_block([-900.0, -4.0], [900.0, 0.0]);
+            stage.add_block([50.0, 1.0], [60.0, 40.0]);
+            let ids = [0.0, 12.0, 27.0].map(|x| stage.add(stage.figure([x, 0.0])));
+            for _ in 0..30 {
+                assert!(!fall(stage, order.map(|k| ids[k])), "{order:?}");
+                let [a, b, c] = ids.map(|id| place_of(stage, id)[0]);
+                assert!(b - a > 11.9 && c - b > 11.9, "{order:?} {speed} {a} {b} {c}");
+                stage.shift(ferry, [speed, 0.0]);
+            }
+            assert_near(ids.map(|id| place_of(stage, id)[0]), [20.0, 32.0, 44.0], 0.1);
+        }
+    });
+}
+
+#[test]
+fn a_body_that_lands_on_a_rider_of_a_rising_lift_crushes_nobody() {
+    everywhere(|stage| {
+        let height = stage.height();
+        for (order, speed, gap) in [[0, 1], [1, 0]].into_iter().flat_map(|it| [(it, 0.7, 4.1), (it, 3.0, 9.7)]) {
+            stage.world.clear();
+            let lift = stage.add_block([-40.0, -4.0], [40.0, 0.0]);
+            let ids = [0.0, height + gap].map(|y| stage.add(stage.figure([0.0, y])));
+            for _ in 0..12 {
+                assert!(!fall(stage, order.map(|k| ids[k])), "{order:?} {speed}");
+                stage.shift(lift, [0.0, speed]);
+            }
+            assert_near(ids.map(|id| place_of(stage, id)[1] - 11.0 * speed), [0.5 * height, 1.5 * height], 0.1);
+        }
+    });
+}
+
+#[test]
+fn a_stack_rides_a_seesaw() {
+    everywhere(|stage| {
+        for order in [[0, 1], [1, 0]] {
+            stage.world.clear();
+            let plank = stage.add_block([-90.0, -4.0], [90.0, 0.0]);
+            let ids = [0.0, stage.height()].map(|y| stage.add(stage.figure([36.0, y])));
+            for tick in 0..140 {
+                let pose = Pose::new(stage.place([0.0, -2.0]), 0.3 * (0.05 * tick as f32).sin());
+                stage.world.set_pose(plank, pose).unwrap();
+                assert!(!fall(stage, order.map(|k| ids[k])), "{order:?} {tick}");
+            }
+        }
+    });
+}
+
+#[test]
+fn a_piston_pushes_a_row_and_crushes_it_only_at_a_wall() {
+    everywhere(|stage| {
+        for order in [[0, 1], [1, 0]] {
+            stage.world.clear();
+            stage.add_block([-90.0, -4.0], [90.0, 0.0]);
+            stage.add_block([50.0, 0.0], [60.0, 40.0]);
+            let piston = stage.add_block([-46.0, 1.0], [-6.0, 40.0]);
+            let ids = [0.0, 12.0].map(|x| stage.add(stage.figure([x, 0.0])));
+            let first_crush = (0..60).position(|_| {
+                let is_crushed = fall(stage, order.map(|k| ids[k]));
+                stage.shift(piston, [1.5, 0.0]);
+                is_crushed
+            });
+            assert!(matches!(first_crush, Some(22..=23)), "{order:?} {first_crush:?}");
         }
     });
 }

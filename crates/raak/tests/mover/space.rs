@@ -202,6 +202,36 @@ fn a_walker_takes_low_steps_at_an_angle_and_not_high_ones() {
 }
 
 #[test]
+fn a_slow_walker_takes_a_step_while_it_leans_on_an_overhanging_wall() {
+    on(&[Ground::Cubes], |stage| {
+        stage.add_block([-9.0, -1.0, -9.0], [9.0, 0.0, 9.0]);
+        stage.add_block([0.0, 0.0, -9.0], [9.0, 0.25, 9.0]);
+        let corners = [[-9.0, 0.0, 1.0], [9.0, 0.0, 1.0], [9.0, 5.0, 0.0], [-9.0, 5.0, 0.0]];
+        let wall = Shape::mesh(&corners.map(|it| it.map(|x| x * stage.unit)), &[[0, 1, 2], [0, 2, 3]]);
+        stage.world.insert(Body::fixed(wall.unwrap()).at(stage.origin)).unwrap();
+        stage.put([-0.5, 0.0, 0.2]);
+        let mover = Mover::default().step_height(0.3 * stage.unit);
+        assert!((0..120).all(|_| stage.tick([0.01, -0.005, 0.01], &mover).is_grounded()));
+        assert!(stage.feet()[0] > 0.3, "{:?}", stage.feet());
+    });
+}
+
+#[test]
+fn a_slow_walker_goes_down_a_step_while_it_leans_on_a_receding_wall() {
+    on(&[Ground::Cubes], |stage| {
+        stage.add_block([-9.0, -1.0, -9.0], [9.0, 0.0, 9.0]);
+        stage.add_block([-9.0, 0.0, -9.0], [0.0, 0.25, 9.0]);
+        let corners = [[-9.0, 0.0, 0.5], [9.0, 0.0, 0.5], [9.0, 5.0, 1.0], [-9.0, 5.0, 1.0]];
+        let wall = Shape::mesh(&corners.map(|it| it.map(|x| x * stage.unit)), &[[0, 1, 2], [0, 2, 3]]);
+        stage.world.insert(Body::fixed(wall.unwrap()).at(stage.origin)).unwrap();
+        stage.put([-0.2, 0.25, 0.1]);
+        let mover = Mover::default().step_height(0.3 * stage.unit);
+        assert!((0..120).all(|_| stage.tick([0.01, -0.005, 0.01], &mover).is_grounded()));
+        assert!(stage.feet()[0] > 0.6, "{:?}", stage.feet());
+    });
+}
+
+#[test]
 fn a_platform_carries_and_a_press_crushes() {
     on(&[Ground::Cubes], |stage| {
         let lift = stage.add_block([-2.0, -1.0, -2.0], [2.0, 0.0, 2.0]);

@@ -57,16 +57,18 @@ pub(crate) struct Extra<D: Space> {
     pub runs: Vec<[D::Vector; 2]>,
     pub holds: Vec<Hold<D>>,
     pub footing: Option<Footing<D>>,
+    /// Until this tick, other characters count on it to be moved again, and to have room to give way.
+    pub yields_before: u64,
 }
 
 impl<D: Space> Default for Extra<D> {
     fn default() -> Self {
         let (zones, reflection, one_way, exempt, struck, bends, runs, holds, footing) = Default::default();
-        Self { zones, reflection, one_way, exempt, struck, bends, runs, holds, footing }
+        Self { zones, reflection, one_way, exempt, struck, bends, runs, holds, footing, yields_before: 0 }
     }
 }
 
-crate::reusing_clone!(Extra<D: Space> { zones, reflection, one_way, exempt, struck, bends, runs, holds, footing });
+crate::reusing_clone!(Extra<D: Space> { zones, reflection, one_way, exempt, struck, bends, runs, holds, footing, yields_before });
 
 #[derive(Debug, Default)]
 pub(super) struct Extras<D: Space> {

@@ -17,6 +17,7 @@ impl<D: Space> World<D> {
         self.bodies.write_pose(slot, D::with_position(&self.bodies.pose(slot), moved.position), Move::Walk)?;
         self.hold_hits(slot, moved, plan);
         self.bodies.set_footing(slot, plan.footing);
+        self.bodies.extra_mut(slot).yields_before = if moved.is_crushed { 0 } else { self.tick + 2 };
         Ok(())
     }
 

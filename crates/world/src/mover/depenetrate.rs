@@ -20,7 +20,7 @@ pub(super) enum Fit {
     Crushed,
 }
 
-pub(super) type Planes = SmallVec<[Plane; MAX_PLANES]>;
+type Planes = SmallVec<[Plane; MAX_PLANES]>;
 /// The ends of some straight legs.
 pub(super) type Way = SmallVec<[DVec3; 8]>;
 
@@ -37,7 +37,12 @@ impl<D: Space> Solver<'_, '_, D> {
             self.scene.overlaps(self.at, [0.0, f64::INFINITY], &mut overlaps);
             let (depth, is_in_outline) = (self.depth(&overlaps), self.scene.is_in_outline(self.at));
             if depth <= 2.0 * self.skin() && !is_in_outline {
-                return if overlaps.is_empty() { Fit::Clear } else { self.settle(&mut overlaps, f64::INFINITY) };
+                let fit = if overlaps.is_empty() { Fit::Clear } else { self.settle(&mut overlaps, f64::INFINITY) };
+                if fit == Fit::Clear || self.scene.has_shoved || !self.scene.may_shove() {
+                    return fit;
+                }
+                self.scene.has_shoved = true;
+                continue;
             }
             if let Some(fit) = self.ease(&overlaps, is_in_outline) {
                 self.round();
@@ -112,7 +117,10 @@ impl<D: Space> Solver<'_, '_, D> {
     /// Takes the body as far out as the budget allows. `None` if that was all the way.
     #[inline(never)]
     fn ease(&mut self, overlaps: &Touches, is_in_outline: bool) -> Option<Fit> {
-        let mut planes: Planes = overlaps.iter().take(MAX_PLANES).map(|touch| self.clear_of(touch)).collect();
+        let planes: Planes = overlaps.iter().take(MAX_PLANES).map(|touch| self.clear_of(touch)).collect();
+        // A rider that rises into the body has to be got out of as fast as it comes.
+        let carry = |touch: &Touch| self.scene.sources[self.scene.obstacles[touch.obstacle.0].source].carry;
+        let lift = overlaps.first().map_or(0.0, |deepest| carry(deepest).length());
         // Something that holds it from one side only, with the way out barred, is a press.
         let is_one_sided = !is_in_outline
             && self.nearest_clear(self.at, &planes).and_then(|clear| (clear - self.at).try_normalize()).is_some_and(
@@ -122,10 +130,13 @@ impl<D: Space> Solver<'_, '_, D> {
                 },
             );
         // The whole way is tried, or a body would set out each time along one that turns out to be barred.
-        let (mut way, mut is_free) = if is_in_outline { Default::default() } else { self.give_way(&mut planes) };
+        let (mut way, mut is_free) = if is_in_outline { Default::default() } else { self.give_way(&planes) };
         let bodies = &self.scene.world.bodies;
-        let may_move =
-            |touch: &Touch| !bodies.has(touch.target.0, Flags::FIXED) || bodies.has(touch.target.0, Flags::MOVED);
+        // What is not fixed may be a press that is moved after the body, unless it holds it deep from several sides.
+        let is_deep = !is_one_sided && self.depth(overlaps) > 0.45 * self.scene.figure.size;
+        let may_move = |&Touch { target: (slot, _), .. }: &Touch| {
+            bodies.has(slot, Flags::MOVED) || !(is_deep || bodies.has(slot, Flags::FIXED))
+        };
         if !is_free && !overlaps.is_empty() && overlaps.iter().all(|touch| touch.is_one_way) {
             return Some(Fit::Clear);
         }
@@ -135,6 +146,7 @@ impl<D: Space> Solver<'_, '_, D> {
             is_free = !way.is_empty();
         }
         let start = self.at;
+        self.budget += 2.0 * lift;
         for &end in &way {
             let length = end.distance(self.at);
             let share = if length > self.budget { self.budget / length } else { 1.0 };
@@ -153,10 +165,23 @@ impl<D: Space> Solver<'_, '_, D> {
     }
 
     /// The way to the nearest place in front of the planes, along whatever else blocks, and whether it gets there.
-    pub fn give_way(&mut self, planes: &mut Planes) -> (Way, bool) {
-        let (mut way, mut from) = (Way::new(), self.at);
+    pub fn give_way(&mut self, planes: &[Plane]) -> (Way, bool) {
+        let among_all = self.way_to_front(planes);
+        if among_all.1 || !self.scene.may_shove() {
+            return among_all;
+        }
+        self.scene.is_shoving = true;
+        self.scene.ignore(self.scene.ignoring);
+        let shoving = self.way_to_front(planes);
+        (self.scene.is_shoving, self.scene.has_shoved) = (false, self.scene.has_shoved || shoving.1);
+        self.scene.ignore(self.scene.ignoring);
+        if shoving.1 { shoving } else { among_all }
+    }
+
+    fn way_to_front(&mut self, planes: &[Plane]) -> (Way, bool) {
+        let (mut way, mut from, mut planes) = (Way::new(), self.at, Planes::from_slice(planes));
         while way.len() < way.inline_size() && planes.len() < MAX_PLANES {
-            let Some(to) = self.nearest_clear(from, planes) else { break };
+            let Some(to) = self.nearest_clear(from, &planes) else { break };
             let Some(touch) = self.scene.cast(from, to - from, Inside::Passes) else {
                 way.push(to);
                 return (way, true);

@@ -63,7 +63,7 @@ impl<D: Space> Solver<'_, '_, D> {
     /// The same slide from a raised start: up, along `forward`, and down onto a floor no more than `height` above the
     /// body's feet.
     fn step_up(&mut self, forward: DVec3, walls: &[Wall], height: f64) -> Option<f64> {
-        let (slopes, skin, start, feet) = (self.scene.slopes, self.skin(), self.at, self.feet());
+        let (slopes, skin, start) = (self.scene.slopes, self.skin(), self.at);
         for _ in 0..3 {
             let motion = self.resting_cone().project(slopes.up * (height - slopes.rise(self.at - start))).0;
             let hit = (slopes.rise(motion) > skin).then(|| self.probe(motion))?;
@@ -77,9 +77,10 @@ impl<D: Space> Solver<'_, '_, D> {
         let portion = ((0.5 * self.scene.figure.size + 8.0 * skin) / forward.length()).min(1.0);
         let foothold = |&Wall { inward, .. }: &Wall| inward * (4.0 * skin - portion * forward.dot(inward)).max(0.0);
         let (mut wish, mut spent) = (forward * portion + walls.iter().map(foothold).sum::<DVec3>(), 0.0);
+        let raised = self.at;
         let is_past = |at: DVec3| walls.iter().any(|wall| (at - start).dot(wall.inward) > 2.0 * skin);
         let is_over =
-            |at: DVec3| (at - start).dot(forward) > 0.0 && walls.iter().any(|wall| wall.plane.gap(at) < -skin);
+            |at: DVec3| (at - raised).dot(forward) > 0.0 && walls.iter().any(|wall| wall.plane.gap(at) < -skin);
         for _ in 0..3 {
             let motion = self.resting_cone().project_within(wish, Plane { normal: -slopes.up, offset: 0.0 }).0;
             (is_past(self.at + motion)).then_some(())?;
@@ -95,10 +96,17 @@ impl<D: Space> Solver<'_, '_, D> {
         is_past(self.at).then_some(())?;
         let floor = self.lower(slopes.rise(self.at - start).max(0.0) + height + 4.0 * skin)?;
         // A round body reaches over an edge that is higher than it was raised.
-        let is_low_enough = floor.is_face || slopes.rise(floor.point) - feet <= height + 2.0 * skin;
+        let is_low_enough = floor.is_face || self.is_within_step(floor.point, start, height);
         (is_low_enough && is_over(self.at) && floor.response == Response::Slide).then_some(())?;
         self.has_walked = true;
         self.note(&floor, true);
+        // An overhang has pushed it aside by the whole height, of which it may have needed little.
+        let aside = slopes.horizontal(start - raised);
+        if aside.abs().max_element() > 4.0 * skin && aside.dot(forward) > 0.0 {
+            let motion = self.resting_cone().project_within(aside, Plane { normal: -slopes.up, offset: 0.0 }).0;
+            let hit = self.probe(motion);
+            self.arrive(motion, hit.as_ref(), 0.0);
+        }
         Some(spent)
     }
 

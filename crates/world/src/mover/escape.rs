@@ -1,9 +1,10 @@
 //! A way out of several things at once. In a floor of boxes, the shortest way out of each box leads into the next.
 
 use super::cast::Inside;
-use super::scene::Touches;
+use super::scene::{Ignoring, Touches};
 use super::solver::Solver;
 use crate::Space;
+use crate::bodies::Flags;
 use glam::DVec3;
 use raak_narrow::MAX_COORDINATE;
 use raak_narrow::internal::Vector;
@@ -14,7 +15,7 @@ const MAX_LENGTHS: f64 = 2.25;
 
 impl<D: Space> Solver<'_, '_, D> {
     /// The nearest free place straight up, along an axis or out of a face that the body is in. Only a buried body
-    /// goes through what it does not overlap already.
+    /// goes through what it does not overlap already, and through what is fixed only if it is buried in such.
     pub fn escape(&mut self, overlaps: &Touches, is_buried: bool) -> Option<DVec3> {
         let (figure, skin) = (&self.scene.figure, self.skin());
         let limit = if is_buried {
@@ -22,6 +23,8 @@ impl<D: Space> Solver<'_, '_, D> {
         } else {
             MAX_LENGTHS * (figure.extent[1] - figure.extent[0]).max_element() + 16.0 * skin
         };
+        let bodies = &self.scene.world.bodies;
+        let is_in_level = overlaps.iter().all(|touch| bodies.has(touch.target.0, Flags::FIXED));
         let axes = DVec3::AXES[..D::Vector::AXES].iter().rev().flat_map(|&axis| [axis, DVec3::ZERO - axis]);
         let faces = overlaps.iter().take(4).map(|touch| touch.plane.normal);
         let mut ways = SmallVec::<[DVec3; 11]>::new();
@@ -38,7 +41,7 @@ impl<D: Space> Solver<'_, '_, D> {
                 }
                 let distance = self.border(way, [near, far]);
                 if best.is_none_or(|(_, shortest)| distance < shortest - 2.0 * skin)
-                    && (is_buried || self.scene.cast(self.at, way * distance, Inside::Passes).is_none())
+                    && ((is_buried && is_in_level) || self.is_open(way * distance, is_buried))
                 {
                     best = Some((way, distance));
                 }
@@ -50,6 +53,13 @@ impl<D: Space> Solver<'_, '_, D> {
             near = far;
         }
         None
+    }
+
+    fn is_open(&mut self, motion: DVec3, is_buried: bool) -> bool {
+        self.scene.ignore(if is_buried { Ignoring::Unfixed } else { Ignoring::Nothing });
+        let hit = self.scene.cast(self.at, motion, Inside::Passes);
+        self.scene.ignore(Ignoring::Nothing);
+        hit.is_none()
     }
 
     /// Where the body comes free, by bisection.

@@ -1,6 +1,5 @@
 //! The ground: a body is on it if the mover cannot lower it.
 
-use super::cast::Inside;
 use super::figure::widen;
 use super::scene::Touch;
 use super::slopes::Cone;
@@ -30,7 +29,7 @@ impl<D: Space> Solver<'_, '_, D> {
     fn has_tread(&self, &Touch { point, plane, .. }: &Touch) -> bool {
         let (slopes, reach, mut has_tread, mut is_covered) = (&self.scene.slopes, 4.0 * self.skin(), false, false);
         let height = self.step_height().max(self.scene.mover.ledge_nudge.into());
-        if height > 0.0 && slopes.rise(point) - self.feet() <= height + 0.5 * reach {
+        if height > 0.0 && self.is_within_step(point, self.at, height) {
             // The tread and the riser may be different parts, or different bodies.
             for (index, _) in self.scene.obstacles.iter().enumerate().filter(|(_, obstacle)| !obstacle.is_ignored) {
                 self.scene.parts.faces_near(index, point, reach, |normal| {
@@ -44,6 +43,25 @@ impl<D: Space> Solver<'_, '_, D> {
         has_tread && !is_covered
     }
 
+    /// Whether a point is at most `height` above the body's feet at a place, or above a slope that it is about on. There
+    /// a round body meets even the smallest lip well above its feet.
+    pub fn is_within_step(&self, point: DVec3, at: DVec3, height: f64) -> bool {
+        let (scene, slack, mut is_lip) = (&*self.scene, 2.0 * self.skin(), false);
+        if scene.slopes.rise(point - at) + scene.parts.body_height(-scene.slopes.up) <= height + slack {
+            return true;
+        }
+        for (index, _) in scene.obstacles.iter().enumerate().filter(|(_, obstacle)| !obstacle.is_ignored) {
+            scene.parts.faces_near(index, point, height + slack, |normal| {
+                if scene.slopes.is_floor(normal) {
+                    let (sole, limit) = (scene.parts.body_height(-normal), height * scene.slopes.rise(normal) + slack);
+                    let above_floor = scene.parts.plane(index, normal).gap(point) + sole;
+                    is_lip |= (slack..=limit).contains(&above_floor) && normal.dot(point - at) + sole <= limit;
+                }
+            });
+        }
+        is_lip
+    }
+
     /// What the body stands on where it is.
     #[inline]
     pub fn floor(&self) -> Option<Touch> {
@@ -52,7 +70,7 @@ impl<D: Space> Solver<'_, '_, D> {
 
     /// What the body stands on, among some of its touches. Of several floors it takes one that has risen.
     #[inline]
-    fn floor_among(&self, counts: impl Fn(&Touch) -> bool) -> Option<Touch> {
+    pub fn floor_among(&self, counts: impl Fn(&Touch) -> bool) -> Option<Touch> {
         let (slopes, bodies) = (&self.scene.slopes, &self.scene.world.bodies);
         let rise = |touch: &Touch| slopes.rise(widen(bodies.motion(touch.target.0)));
         let floors = self.touches.iter().filter(|touch| counts(touch) && self.bears(touch));
@@ -69,6 +87,7 @@ impl<D: Space> Solver<'_, '_, D> {
     /// Lets the body sink, along whatever is too steep to bear it, until it is on the ground. After `None` it has
     /// found none within `distance`, and may have moved.
     pub fn lower(&mut self, mut distance: f64) -> Option<Touch> {
+        let (start, slopes) = (self.at, self.scene.slopes);
         for _ in 0..8 {
             if let Some(floor) = self.floor_among(|touch| self.rests_on(touch)) {
                 return Some(floor);
@@ -79,57 +98,10 @@ impl<D: Space> Solver<'_, '_, D> {
             let hit = self.probe(fall).filter(|hit| hit.1 * range <= distance)?;
             self.arrive(fall, Some(&hit), 0.0);
             distance -= hit.1 * range;
+            // A long way down a steep face would throw it sideways. That is a fall, which takes its time.
+            let leeway = slopes.horizontal(self.scene.delta).length() + self.scene.figure.size / 16.0;
+            (slopes.horizontal(self.at - start).length() <= leeway + 8.0 * self.skin()).then_some(())?;
         }
         None
-    }
-
-    /// Puts a body that is not on its way up onto the ground, if that is within the skin or it has just walked off it.
-    /// It walked from `start`.
-    #[inline]
-    pub fn keep_to_ground(&mut self, start: DVec3, may_snap: bool) -> Option<Touch> {
-        if let Some(floor) = self.floor_among(|touch| self.rests_on(touch)) {
-            return Some(floor);
-        }
-        let (slopes, mover, rounding) = (self.scene.slopes, self.scene.mover, 4.0 * self.skin());
-        let (made, snaps) =
-            (self.at - start, may_snap && self.has_walked && mover.follows_floor(slopes.rise(self.scene.delta)));
-        // A body that follows a slope up overshoots its crest.
-        let overshoot = slopes.rise(made).max(0.0) + rounding;
-        let drop_over = |way: f64| way * slopes.max_gradient() + self.step_height();
-        let (distance, surely_joined) = match mover.snap {
-            _ if !snaps => (rounding, f64::INFINITY),
-            Some(distance) => (f64::from(distance) + overshoot, f64::INFINITY),
-            None => (drop_over(slopes.horizontal(made).length()) + overshoot, drop_over(self.stride()) + overshoot),
-        };
-        let (mark, leg) = (self.mark(), self.trail.last_start().unwrap_or(start));
-        let floor = self.lower(distance);
-        if floor.is_some()
-            && (slopes.rise(mark.at - self.at) <= surely_joined || self.is_joined([leg, mark.at], distance))
-        {
-            return floor.inspect(|floor| self.note(floor, true));
-        }
-        self.go_back(&mark);
-        None
-    }
-
-    /// The horizontal way over which the ground may fall as the steepest floor does, and still be no ledge.
-    fn stride(&self) -> f64 {
-        0.25 * self.scene.figure.size
-    }
-
-    /// Whether the ground under a leg falls away by slopes and steps alone. A dash off a ledge is not snapped down.
-    fn is_joined(&mut self, [from, to]: [DVec3; 2], distance: f64) -> bool {
-        const MAX_SAMPLES: f64 = 32.0;
-        let (slopes, way) = (self.scene.slopes, self.scene.slopes.horizontal(to - from).length());
-        let count = (way / self.stride()).min(MAX_SAMPLES) as u32 + 1;
-        let max_drop = way / f64::from(count) * slopes.max_gradient() + self.step_height() + 4.0 * self.skin();
-        let mut last = f64::NEG_INFINITY;
-        (0..=count).all(|sample| {
-            let above = from.lerp(to, f64::from(sample) / f64::from(count));
-            self.scene.cast(above, slopes.up * -distance, Inside::Blocks).is_some_and(|Touch { plane, .. }| {
-                let height = slopes.rise(above) - plane.gap(above) / slopes.rise(plane.normal);
-                core::mem::replace(&mut last, height) - height <= max_drop
-            })
-        })
     }
 }

@@ -16,11 +16,14 @@ mod moved;
 mod plan;
 mod planes;
 mod platforms;
+mod rides;
 mod scene;
 mod settings;
 mod slide;
 mod slopes;
+mod snap;
 mod solver;
+mod spare;
 mod touches;
 mod trail;
 
@@ -28,6 +31,7 @@ pub use hit::{MoveHit, Response};
 pub use moved::Moved;
 pub(crate) use scene::Choose;
 pub use settings::Mover;
+pub(crate) use spare::Spare;
 
 use crate::compiled::Request;
 use crate::space::check_vector;
@@ -118,8 +122,9 @@ impl<D: Space> World<D> {
         let choose = choose.map(|choose| choose as Choose<'_, D>);
         let mut scene = Scene::new(self, slot, figure::widen(delta), (mover, moved.slopes), choose);
         scene.parts.set_body(form);
-        moved.delta = delta;
+        (moved.delta, moved.tick_length) = (delta, mover.tick_length);
         Solver::new(&mut scene, moved).run(plan);
+        scene.end();
         D::check_pose(&D::with_position(&form.pose, moved.position))
     }
 }

@@ -21,6 +21,7 @@ pub struct Moved<D: Space> {
     pub(super) is_cut_short: bool,
     pub(super) slopes: Slopes,
     pub(super) delta: D::Vector,
+    pub(super) tick_length: Option<f32>,
 }
 
 impl<D: Space> Moved<D> {
@@ -40,6 +41,7 @@ impl<D: Space> Moved<D> {
             is_cut_short,
             slopes,
             delta,
+            tick_length: None,
         }
     }
 
@@ -130,8 +132,9 @@ impl<D: Space> Moved<D> {
 
     /// `velocity` reflected by each hit that blocked. A `restitution` of 1 keeps all the speed into a surface, and 0 none.
     ///
-    /// A surface that moves throws the body, by its [`surface_motion`](MoveHit::surface_motion). The velocity may be
-    /// the move's delta, or that over the length of a tick.
+    /// A surface that moves throws the body, by its [`surface_motion`](MoveHit::surface_motion). That is a way in one
+    /// tick. For a velocity in another unit, give [`Mover::tick_length`](crate::Mover::tick_length); without it, the unit
+    /// is read from a velocity that is a multiple of the move's delta.
     pub fn bounce(&self, velocity: impl Into<D::Array>, restitution: f32) -> D::Array {
         let blocking = self.hits.iter().filter(|hit| hit.response != Response::Pass);
         let velocity = widen(D::Vector::from(velocity.into()));
@@ -140,13 +143,13 @@ impl<D: Space> Moved<D> {
             .into()
     }
 
-    /// The ticks in the velocity's unit of time: its multiple of the delta, or 1 if it is none.
+    /// The ticks in the velocity's unit of time.
     fn pace(&self, velocity: DVec3) -> f64 {
         let delta = widen(self.delta);
         let multiple = velocity.dot(delta) / delta.length_squared();
         let is_multiple =
             multiple > 0.0 && (delta * multiple).distance_squared(velocity) <= 1e-8 * velocity.length_squared();
-        if is_multiple { multiple } else { 1.0 }
+        self.tick_length.map_or(if is_multiple { multiple } else { 1.0 }, |time| f64::from(time).recip())
     }
 }
 

@@ -4,7 +4,6 @@ use super::MoveHit;
 use super::depenetrate::Fit;
 use super::figure::{round, widen};
 use super::planes::without;
-use super::platforms::Ride;
 use super::scene::{Target, Touch};
 use super::slide::Ending;
 use super::solver::Solver;
@@ -36,6 +35,7 @@ impl<D: Space> Solver<'_, '_, D> {
 
         // On a slope it rises or sinks by about as much as it goes along.
         let (carry, room) = (ride.map_or(DVec3::ZERO, |ride| ride.carry), slopes.horizontal(delta).abs().max_element());
+        self.scene.carry = carry;
         self.scene.cover([DVec3::ZERO, carry + delta], room.min(self.scene.figure.size));
         if let Some(ride) = ride {
             self.scene.carrier = stood.map(|footing| footing.floor.slot);
@@ -58,9 +58,14 @@ impl<D: Space> Solver<'_, '_, D> {
             self.floor().is_some() || (self.has_walked && may_sink && self.keep_to_ground(start, false).is_some());
         self.has_walked |= was_grounded;
         self.scene.carrier = None;
-        // Gravity must not undo what has been done for a buried body.
+        // Gravity must not undo what has been done for a buried body, nor a wall turn it back.
         let is_against = first_fit != Fit::Clear && self.way_out.dot(delta) < 0.0;
         let ending = self.slide(if is_against { without(delta, self.way_out) } else { delta });
+        if is_against && self.way_out.dot(self.at - start) < -self.skin() {
+            self.trail.truncate(legs);
+            self.at = start;
+            self.feel();
+        }
 
         let mut floor = may_sink.then(|| self.keep_to_ground(start, ending == Ending::Spent)).flatten();
         let (walked, mut fit) = (self.scene.figure.rounded(self.at), first_fit);
@@ -81,7 +86,7 @@ impl<D: Space> Solver<'_, '_, D> {
         if is_wedged {
             let rise = |touch: &&Touch| slopes.rise(touch.plane.normal);
             let highest = self.touches.iter().max_by(|a, b| rise(a).total_cmp(&rise(b)));
-            floor = self.floor().or(highest.filter(|_| slopes.rise(delta) < 0.0).copied());
+            floor = self.floor().or(highest.filter(|_| slopes.rise(delta) < 0.0).copied()).or(floor);
         }
         if fit == Fit::Crushed || (first_fit == Fit::Crushed && fit != Fit::Clear) {
             self.fit = Fit::Crushed;
@@ -92,17 +97,20 @@ impl<D: Space> Solver<'_, '_, D> {
     /// Whether the way that was made gains nothing, where the way that was walked did.
     fn is_fruitless(&self, [walked, made]: [DVec3; 2], is_grounded: bool) -> bool {
         let wish = if is_grounded { self.scene.slopes.horizontal(self.scene.delta) } else { self.scene.delta };
-        let rounding = (2.0 * self.skin()).min(0.125 * self.scene.delta.abs().max_element());
+        let asked = if wish == DVec3::ZERO { self.scene.delta } else { wish };
+        let rounding = (2.0 * self.skin()).min(0.125 * asked.abs().max_element());
         made.abs().max_element() <= rounding
             || (made.dot(wish) <= 0.0 && walked.dot(wish) > 0.0)
             || made.dot(walked) < 0.0
     }
 
-    /// Whether a body that has grip went against its wish.
+    /// Whether a body that has grip went against its wish, and not by a step beside a wall that leans.
     #[inline]
     fn is_retreat(&self, made: DVec3) -> bool {
         let (slopes, delta) = (&self.scene.slopes, self.scene.delta);
-        !slopes.is_slippery && made.dot(slopes.horizontal(delta)) < -self.skin() * delta.abs().max_element()
+        !slopes.is_slippery
+            && made.dot(slopes.horizontal(delta)) < -self.skin() * delta.abs().max_element()
+            && (-2.5..=slopes.max_gradient()).contains(&(slopes.rise(made) / slopes.horizontal(made).length()))
     }
 
     #[inline]
@@ -138,7 +146,7 @@ impl<D: Space> Solver<'_, '_, D> {
             return;
         };
         let (bodies, pose) = (&world.bodies, world.bodies.pose(slot));
-        let ahead = Ride::ahead_of(world, slot, &slopes).map_or(DVec3::ZERO, |ride| ride.carry);
+        let ahead = self.scene.rides.carry(slot);
         let floor_pose = D::with_position(&pose, round(widen(D::position(&pose)) + ahead));
         plan.footing = Some(Footing { floor: bodies.id(slot), floor_pose, tick: world.tick, is_dropping: false });
 

@@ -1,76 +1,23 @@
 //! What moves the body before its own move: the floor that carries it, and the things that have run into it.
 
 use super::Response;
-use super::depenetrate::{Fit, MAX_LEVERAGE, Planes};
-use super::figure::{round, widen};
+use super::depenetrate::{Fit, MAX_LEVERAGE};
+use super::figure::widen;
+use super::rides::{Ride, is_in_stack, is_on};
 use super::scene::{Ignoring, Touch};
-use super::slopes::Slopes;
 use super::solver::Solver;
-use crate::bodies::{Collider, Flags, Footing, is_same_rotation};
-use crate::{Space, World};
+use crate::Space;
+use crate::bodies::{Collider, Flags, Footing};
 use glam::DVec3;
-use raak_narrow::internal::{Placed, Plane, RawHit, Vector, Vicinity};
+use raak_narrow::internal::{Placed, Plane, RawHit, Vicinity};
 use smallvec::SmallVec;
-
-/// A stack of more characters than this does not ride as one.
-const MAX_STACK: usize = 16;
-
-/// What a body's floor has yet to do to it.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Ride {
-    pub carry: DVec3,
-    /// The bottom of the stack that it is in.
-    pub platform: u32,
-}
-
-impl Ride {
-    /// That of a neighbour which is moved in every tick, and has not followed its floor yet.
-    #[inline]
-    pub fn ahead_of<D: Space>(world: &World<D>, slot: u32, slopes: &Slopes) -> Option<Self> {
-        Self::of(world, slot, active_footing(world, slot)?, slopes)
-    }
-
-    /// `None` if the floor is gone, or stays where it was.
-    fn of<D: Space>(world: &World<D>, mut slot: u32, footing: &Footing<D>, slopes: &Slopes) -> Option<Self> {
-        let (bodies, mut carry, mut next) = (&world.bodies, DVec3::ZERO, Some(footing));
-        for _ in 0..MAX_STACK {
-            let Some((footing, floor)) = next.and_then(|footing| Some((footing, bodies.find(footing.floor)?))) else {
-                break;
-            };
-            let (from, to) = (&footing.floor_pose, bodies.pose(floor));
-            carry += widen(D::position(&to)) - widen(D::position(from));
-            if !is_same_rotation::<D>(from, &to) {
-                let (extent, up) = (bodies.own_extent(slot), round::<D::Vector>(slopes.up));
-                let depth =
-                    (0..D::Vector::AXES).map(|k| (-extent.min[k] * up[k]).max(-extent.max[k] * up[k])).sum::<f32>();
-                let arm = D::position(&bodies.pose(slot)) - D::position(from) - up * depth;
-                carry += widen(D::rotate(&to, D::unrotate(from, arm)) - arm);
-            }
-            (slot, next) = (floor, active_footing(world, floor));
-        }
-        (carry != DVec3::ZERO).then_some(Self { carry, platform: slot })
-    }
-
-    /// Whether a body is the platform, or in a stack on it.
-    pub fn is_on<D: Space>(world: &World<D>, slot: u32, platform: u32) -> bool {
-        let below = |&slot: &u32| world.bodies.find(active_footing(world, slot)?.floor);
-        core::iter::successors(Some(slot), below).take(MAX_STACK + 1).any(|slot| slot == platform)
-    }
-}
-
-/// That of a body which was moved in this tick or the last.
-#[inline]
-fn active_footing<D: Space>(world: &World<D>, slot: u32) -> Option<&Footing<D>> {
-    let footing = world.bodies.extra(slot)?.footing.as_ref()?;
-    (footing.tick + 1 >= world.tick && !footing.is_dropping).then_some(footing)
-}
 
 impl<'a, D: Space> Solver<'_, 'a, D> {
     /// The ride that the body has due, if its floor is still there for it and the game has not put it elsewhere.
     #[inline]
-    pub fn ride_due(&self, footing: &Footing<D>) -> Option<Ride> {
+    pub fn ride_due(&mut self, footing: &Footing<D>) -> Option<Ride> {
+        let ride = self.scene.rides.own(self.scene.slot, footing)?;
         let (scene, bodies) = (&*self.scene, &self.scene.world.bodies);
-        let ride = Ride::of(scene.world, scene.slot, footing, &scene.slopes)?;
         let (floor, mut is_solid) = (footing.floor.slot, false);
         bodies.for_each_collider(floor, |it| is_solid |= scene.meets(it) && scene.mover.is_blocked_by(it));
         // Turning the body may have lifted it a little.
@@ -80,11 +27,39 @@ impl<'a, D: Space> Solver<'_, 'a, D> {
         (is_solid && bodies.flags(floor).is_active() && stands().is_some()).then_some(ride)
     }
 
-    /// Slides along what is in the way, with no floors, steps or choices.
-    pub fn ride(&mut self, Ride { mut carry, platform }: Ride) {
+    pub fn ride(&mut self, Ride { carry, platform }: Ride) {
         // If it is held back, the platform goes on into it.
         self.budget += MAX_LEVERAGE * carry.length();
-        self.scene.ignore(Ignoring::Platform(platform));
+        let mut ignoring = Ignoring::Platform(platform);
+        self.be_carried(carry, ignoring);
+        // Fellow riders are out of its way, unless they are held back.
+        if self.is_in_fellow_rider(platform) {
+            ignoring = Ignoring::Stack(platform);
+            self.be_carried(carry, ignoring);
+        }
+        let shortfall = self.scene.slopes.rise(carry - self.at);
+        if shortfall > self.skin() && self.scene.slopes.rise(carry) > 0.0 && self.scene.may_shove() {
+            (self.scene.is_shoving, self.scene.has_shoved) = (true, true);
+            self.be_carried(carry, ignoring);
+        }
+    }
+
+    fn is_in_fellow_rider(&mut self, platform: u32) -> bool {
+        let (world, slot) = (self.scene.world, self.scene.slot);
+        (0..self.scene.obstacles.len()).any(|index| {
+            let other = self.scene.collider_of(index).slot;
+            other != platform
+                && is_on(world, other, platform)
+                && !is_in_stack(world, slot, other)
+                && self.scene.overlap(index, self.at, 2.0 * self.skin()).is_some()
+        })
+    }
+
+    /// Slides from the start of the move along what is in the way, with no floors, steps or choices.
+    fn be_carried(&mut self, mut carry: DVec3, ignoring: Ignoring) {
+        self.at = DVec3::ZERO;
+        self.trail.truncate(0);
+        self.scene.ignore(ignoring);
         self.feel();
         for _ in 0..8 {
             let (motion, _) = self.resting_cone().project(carry);
@@ -94,6 +69,7 @@ impl<'a, D: Space> Solver<'_, 'a, D> {
             self.note(&touch, self.scene.slopes.is_floor(touch.plane.normal));
             carry *= 1.0 - share;
         }
+        self.scene.is_shoving = false;
         self.scene.ignore(Ignoring::Nothing);
         self.forget_touches();
     }
@@ -135,7 +111,8 @@ impl<'a, D: Space> Solver<'_, 'a, D> {
         let (scene, bodies, mut hits) = (&*self.scene, &self.scene.world.bodies, SmallVec::<[_; 4]>::new());
         pushers.sort_unstable();
         pushers.dedup();
-        for &other in pushers.iter().filter(|&&other| Some(other) != scene.carrier) {
+        let is_shoved = |other| scene.has_shoved && scene.yields(other);
+        for &other in pushers.iter().filter(|&&other| Some(other) != scene.carrier && !is_shoved(other)) {
             bodies.for_each_collider(other, |collider| {
                 let (from, end) =
                     (Placed { pose: bodies.previous(other), ..collider.placed }, scene.figure.placed(self.at).pose);
@@ -175,9 +152,13 @@ impl<'a, D: Space> Solver<'_, 'a, D> {
         self.note(&last, self.scene.slopes.is_floor(last.plane.normal));
         self.budget += MAX_LEVERAGE * (-last.plane.gap(self.at)).max(0.0);
         self.scene.ignore(Ignoring::Body(collider.slot));
+        self.scene.has_shoved = true;
+        if self.scene.yields(collider.slot) {
+            self.scene.pusher = Some(collider.slot);
+        }
         for stage in 1..=count {
             let touch = touch_at(self, &D::interpolate(&then, &to, stage as f32 / count as f32));
-            let (way, is_free) = self.give_way(&mut Planes::from_slice(&[self.clear_of(&touch)]));
+            let (way, is_free) = self.give_way(&[self.clear_of(&touch)]);
             way.iter().for_each(|&end| self.go(end, 0.0));
             if !is_free && side.is_none() && touch.plane.gap(self.at) < -self.skin() {
                 self.fit = Fit::Crushed;

@@ -1,12 +1,14 @@
 //! What may block the body: the convex parts near it, gathered once for as long as it stays among them.
 
 use super::figure::{Figure, round, widen};
-use super::platforms::Ride;
+use super::rides::{Rides, is_in_stack, is_on};
 use super::slopes::Slopes;
+use super::spare::Lists;
 use super::{MoveHit, Mover, Response};
-use crate::bodies::Collider;
+use crate::bodies::{Collider, Flags};
 use crate::body::ZoneKey;
 use crate::{Candidate, Space, World};
+use alloc::vec::Vec;
 use glam::DVec3;
 use raak_narrow::internal::{Plane, Separation, Vicinity};
 use smallvec::SmallVec;
@@ -14,6 +16,8 @@ use smallvec::SmallVec;
 pub(crate) type Choose<'a, D> = &'a mut dyn FnMut(MoveHit<D>) -> Response;
 /// A body's slot, and a zone of it.
 pub(super) type Target = (u32, ZoneKey);
+/// What the game chose for a part.
+pub(super) type Choice = (Target, u32, Response);
 pub(super) type Touches = SmallVec<[Touch; 12]>;
 
 /// A long move is gathered in stretches that hold no more parts than this, unless they are as short as the body.
@@ -39,8 +43,8 @@ pub(super) struct Touch {
 #[derive(Clone, Copy)]
 pub(super) struct Source<'a, D: Space> {
     pub collider: Collider<'a, D>,
-    /// It counts as where this will put it.
-    pub ride: Option<Ride>,
+    /// It counts as where its floor will put it.
+    pub carry: DVec3,
     /// Whether its obstacles are only the border of its solid.
     pub is_outline: bool,
 }
@@ -62,7 +66,10 @@ pub(super) enum Ignoring {
     Nothing,
     /// A platform, and all that it carries.
     Platform(u32),
+    /// A platform, and what is in the body's own stack.
+    Stack(u32),
     Body(u32),
+    Unfixed,
 }
 
 pub(super) struct Scene<'a, D: Space> {
@@ -74,21 +81,29 @@ pub(super) struct Scene<'a, D: Space> {
     pub slopes: Slopes,
     pub figure: Figure<'a, D>,
     pub parts: D::Vicinity<'a>,
-    pub sources: SmallVec<[Source<'a, D>; 16]>,
-    pub obstacles: SmallVec<[Obstacle; CROWD]>,
+    pub sources: Vec<Source<'a, D>>,
+    pub obstacles: Vec<Obstacle>,
+    slots: Vec<u32>,
     /// The places of the body for which the obstacles are complete.
     region: [DVec3; 2],
     pub gathering: u32,
-    ignoring: Ignoring,
-    /// The floor that has just carried the body.
+    pub ignoring: Ignoring,
+    pub rides: Rides<'a, D>,
+    /// Whether characters that yield are ignored too, and whether the body may end in them.
+    pub is_shoving: bool,
+    pub has_shoved: bool,
+    /// A character that has pushed the body, and so does not yield to it.
+    pub pusher: Option<u32>,
+    /// The floor that has just carried the body, and how far.
     pub carrier: Option<u32>,
+    pub carry: DVec3,
     /// A one-way floor that the body has begun to drop through.
     pub dropped: Option<u32>,
     /// Whether the body has come near something that it passes.
     pub may_pass: bool,
     choose: Option<Choose<'a, D>>,
-    /// What the game chose for each part, so that it is asked once.
-    choices: SmallVec<[(Target, u32, Response); 16]>,
+    /// In order of their parts. The game is asked about each only once.
+    choices: Vec<Choice>,
 }
 
 impl<'a, D: Space> Scene<'a, D> {
@@ -100,7 +115,7 @@ impl<'a, D: Space> Scene<'a, D> {
         (mover, slopes): (&'a Mover<D>, Slopes),
         choose: Option<Choose<'a, D>>,
     ) -> Self {
-        let form = world.bodies.form(slot);
+        let (form, Lists { parts, sources, obstacles, choices, slots }) = (world.bodies.form(slot), world.spare.lend());
         Self {
             world,
             slot,
@@ -108,18 +123,30 @@ impl<'a, D: Space> Scene<'a, D> {
             mover,
             slopes,
             figure: Figure::new(form, mover.skin),
-            parts: Default::default(),
-            sources: SmallVec::new(),
-            obstacles: SmallVec::new(),
+            parts,
+            sources,
+            obstacles,
+            slots,
             region: [DVec3::INFINITY, DVec3::NEG_INFINITY],
             gathering: 0,
             ignoring: Ignoring::Nothing,
+            rides: Rides::new(world, slopes),
+            is_shoving: false,
+            has_shoved: false,
+            pusher: None,
             carrier: None,
+            carry: DVec3::ZERO,
             dropped: None,
             may_pass: false,
             choose,
-            choices: SmallVec::new(),
+            choices,
         }
+    }
+
+    #[inline(always)]
+    pub fn end(self) {
+        let Self { world, parts, sources, obstacles, choices, slots, .. } = self;
+        world.spare.take_back(Lists { parts, sources, obstacles, choices, slots });
     }
 
     /// Whether the body collides with it, and is not told to ignore it.
@@ -131,6 +158,18 @@ impl<'a, D: Space> Scene<'a, D> {
             && bodies.layers(self.slot).meets(collider.layers)
             && !bodies.are_exempt(self.slot, collider.slot)
             && !self.mover.ignores(bodies.id(collider.slot), collider.layers)
+    }
+
+    /// Whether it is a character that will get out of the way in its own move. Such a one does not crush the body: what
+    /// carries or pushes the body shoves it into that one.
+    #[inline]
+    pub fn yields(&self, slot: u32) -> bool {
+        self.world.bodies.extra(slot).is_some_and(|extra| self.world.tick < extra.yields_before)
+            && self.pusher != Some(slot)
+    }
+
+    pub fn may_shove(&self) -> bool {
+        self.sources.iter().any(|source| self.yields(source.collider.slot))
     }
 
     /// Makes the obstacles complete for a place.
@@ -168,12 +207,11 @@ impl<'a, D: Space> Scene<'a, D> {
         for index in 0..self.sources.len() {
             let of_body = self.side_of_body(&self.sources[index].collider);
             let (Self { parts, obstacles, sources, .. }, plane) = (&mut *self, Plane::default());
-            let Source { collider, ride, is_outline } = &mut sources[index];
-            *is_outline =
-                parts.gather(collider.placed, ride.map_or(DVec3::ZERO, |ride| ride.carry), covered, |part, side| {
-                    obstacles.push(Obstacle { plane, source: index, part, is_ignored: false, side: side.or(of_body) });
-                    obstacles.len() <= limit
-                });
+            let Source { collider, carry, is_outline } = &mut sources[index];
+            *is_outline = parts.gather(collider.placed, *carry, covered, |part, side| {
+                obstacles.push(Obstacle { plane, source: index, part, is_ignored: false, side: side.or(of_body) });
+                obstacles.len() <= limit
+            });
             if obstacles.len() > limit {
                 return false;
             }
@@ -182,7 +220,7 @@ impl<'a, D: Space> Scene<'a, D> {
             obstacle.plane = self.parts.rough_plane(index, from);
             obstacle.plane.offset += self.figure.padding;
         }
-        if self.ignoring != Ignoring::Nothing || !self.choices.is_empty() {
+        if self.ignoring != Ignoring::Nothing || self.is_shoving || !self.choices.is_empty() {
             self.ignore(self.ignoring);
         }
         self.region = region;
@@ -191,9 +229,12 @@ impl<'a, D: Space> Scene<'a, D> {
 
     /// Lists the colliders in the order of their keys, so that nothing depends on the grid.
     fn find_sources(&mut self, covered: [DVec3; 2], limit: usize) -> bool {
-        let (world, bodies, area) = (self.world, &self.world.bodies, self.figure.in_world(covered));
-        let mut slots = SmallVec::<[u32; 32]>::new();
-        let is_within_limit = |slots: &mut SmallVec<[u32; 32]>| {
+        // A fellow rider that has yet to follow the floor is still as far back as the body is carried.
+        let area = [covered[0].min(covered[0] - self.carry), covered[1].max(covered[1] - self.carry)];
+        let (world, bodies, area) = (self.world, &self.world.bodies, self.figure.in_world(area));
+        let slots = &mut self.slots;
+        slots.clear();
+        let is_within_limit = |slots: &mut Vec<u32>| {
             slots.sort_unstable();
             slots.dedup();
             slots.len() <= limit
@@ -205,17 +246,18 @@ impl<'a, D: Space> Scene<'a, D> {
             {
                 slots.push(slot);
             }
-            slots.len() / 2 <= limit || is_within_limit(&mut slots)
+            slots.len() / 2 <= limit || is_within_limit(slots)
         });
         self.sources.clear();
-        if !is_within_limit(&mut slots) {
+        if !is_within_limit(slots) {
             return false;
         }
-        for &slot in &slots {
+        for index in 0..slots.len() {
+            let slot = self.slots[index];
             bodies.for_each_collider(slot, |collider| match self.meets(collider) {
                 true if self.mover.is_blocked_by(collider) => {
-                    let ride = Ride::ahead_of(world, slot, &self.slopes);
-                    self.sources.push(Source { collider: *collider, ride, is_outline: false });
+                    let carry = self.rides.carry(slot);
+                    self.sources.push(Source { collider: *collider, carry, is_outline: false });
                 }
                 meets => self.may_pass |= meets,
             });
@@ -229,16 +271,23 @@ impl<'a, D: Space> Scene<'a, D> {
             let Obstacle { source, part, .. } = self.obstacles[index];
             let Source { collider, .. } = &self.sources[source];
             self.obstacles[index].is_ignored = self.is_passed((collider.slot, collider.zone), part)
+                || (self.is_shoving && self.yields(collider.slot))
                 || match ignoring {
                     Ignoring::Nothing => false,
-                    Ignoring::Platform(slot) => Ride::is_on(self.world, collider.slot, slot),
+                    Ignoring::Platform(slot) => is_on(self.world, collider.slot, slot),
+                    Ignoring::Stack(slot) => collider.slot == slot || is_in_stack(self.world, self.slot, collider.slot),
                     Ignoring::Body(slot) => collider.slot == slot,
+                    Ignoring::Unfixed => !self.world.bodies.has(collider.slot, Flags::FIXED),
                 };
         }
     }
 
     fn choice(&self, target: Target, part: u32) -> Option<Response> {
-        self.choices.iter().find(|known| (known.0, known.1) == (target, part)).map(|known| known.2)
+        self.choices.get(self.place_of_choice(target, part)).filter(|it| (it.0, it.1) == (target, part)).map(|it| it.2)
+    }
+
+    fn place_of_choice(&self, target: Target, part: u32) -> usize {
+        self.choices.partition_point(|known| (known.0, known.1) < (target, part))
     }
 
     pub fn is_passed(&self, target: Target, part: u32) -> bool {
@@ -251,7 +300,8 @@ impl<'a, D: Space> Scene<'a, D> {
     }
 
     pub fn has_passed_part_of(&self, target: Target) -> bool {
-        self.choices.iter().any(|known| known.0 == target && known.2 == Response::Pass)
+        let mut own = self.choices[self.place_of_choice(target, 0)..].iter().take_while(|known| known.0 == target);
+        own.any(|known| known.2 == Response::Pass)
     }
 
     /// The obstacle's plane with this normal.
@@ -292,7 +342,8 @@ impl<'a, D: Space> Scene<'a, D> {
             touch.response = self.choice(touch.target, touch.part).unwrap_or_else(|| {
                 let hit = self.describe(&touch, 0.0);
                 let response = self.choose.as_mut().map_or(Response::Slide, |choose| choose(hit));
-                self.choices.push((touch.target, touch.part, response));
+                self.choices
+                    .insert(self.place_of_choice(touch.target, touch.part), (touch.target, touch.part, response));
                 if response == Response::Pass {
                     self.may_pass = true;
                     self.ignore(self.ignoring);

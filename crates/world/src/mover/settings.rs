@@ -30,6 +30,7 @@ pub struct Mover<D: Space> {
     pub(super) corner_nudge: f32,
     pub(super) ledge_nudge: f32,
     pub(super) drops_through: bool,
+    pub(super) tick_length: Option<f32>,
 }
 
 impl<D: Space> Default for Mover<D> {
@@ -38,7 +39,7 @@ impl<D: Space> Default for Mover<D> {
             up: Some(D::Vector::unit(1)),
             // Slopes that are drawn by hand at 45 degrees come out a little steeper.
             max_slope: 47f32.to_radians(),
-            min_rise: 0.681_998_36,
+            min_rise: 0.681_998_4,
             is_slippery: false,
             blocked_by: u32::MAX,
             ignored_layers: 0,
@@ -50,6 +51,7 @@ impl<D: Space> Default for Mover<D> {
             corner_nudge: 0.0,
             ledge_nudge: 0.0,
             drops_through: false,
+            tick_length: None,
         }
     }
 }
@@ -144,6 +146,12 @@ impl<D: Space> Mover<D> {
         Self { drops_through, ..self }
     }
 
+    /// Sets the length of a tick in the unit of time of the game's velocities, for [`Moved::bounce`](crate::Moved::bounce).
+    #[must_use]
+    pub fn tick_length(self, time: f32) -> Self {
+        Self { tick_length: Some(time), ..self }
+    }
+
     /// Whether a grounded body whose move has this rise stays on a floor that falls away.
     #[inline]
     pub(super) fn follows_floor(&self, rise: f64) -> bool {
@@ -175,6 +183,9 @@ impl<D: Space> Mover<D> {
         check_length("step height", self.step_height.unwrap_or(0.0))?;
         check_length("ledge nudge", self.ledge_nudge)?;
         check_length("corner nudge", self.corner_nudge)?;
+        if let Some(time) = self.tick_length.filter(|time| !(time.is_normal() && *time > 0.0)) {
+            return Err(error(ErrorKind::InvalidValue, format_args!("tick length is {time}; use a time above 0")));
+        }
         if !(0.0..=FRAC_PI_2).contains(&self.max_slope) {
             check_number("max slope", self.max_slope)?;
             let message = format_args!("max slope is {}; use radians from 0 to π/2", self.max_slope);

@@ -22,17 +22,46 @@ pub(super) enum Ending {
     CutShort,
 }
 
+/// The furthest that the body has got along its wish, and along the horizontal part of that. In a corner it could go on
+/// for ever without gaining on either: up a step and down again, or by a few skins at a time between curved sides.
+struct Progress {
+    ways: [DVec3; 2],
+    furthest: [f64; 2],
+}
+
+impl Progress {
+    #[inline]
+    fn new(ways: [DVec3; 2], at: DVec3) -> Self {
+        Self { ways, furthest: ways.map(|way| way.dot(at)) }
+    }
+
+    #[inline]
+    fn gains(&mut self, at: DVec3, skin: f64) -> bool {
+        let mut gains = false;
+        for (way, furthest) in self.ways.iter().zip(&mut self.furthest) {
+            if way.dot(at) > *furthest + 8.0 * skin * way.abs().max_element() {
+                (*furthest, gains) = (way.dot(at), true);
+            }
+        }
+        gains
+    }
+}
+
 impl<D: Space> Solver<'_, '_, D> {
     /// The body's own move.
     pub fn slide(&mut self, mut wish: DVec3) -> Ending {
         let (mut ending, mut stalls, mut last) = (Ending::Spent, 0, None::<Touch>);
+        let mut progress = Progress::new([wish, self.scene.slopes.horizontal(wish)], self.at);
         for _ in 0..MAX_HITS {
             let mut cone = Cone::default();
             let (motion, pressed, places) = self.allow(wish, ending == Ending::Spent, &mut cone);
             if stalls < MAX_STALLS / 2
                 && let Some(spent) = self.get_past(wish, pressed, &places)
             {
-                (wish, stalls, last) = (wish * (1.0 - spent), if spent > 0.0 { 0 } else { stalls + 1 }, None);
+                // A jump keeps its rise through a nudge onto a ledge.
+                let rise = self.scene.slopes.up * self.scene.slopes.rise(wish).max(0.0);
+                (wish, last) = (wish.lerp(rise, spent), None);
+                stalls = if progress.gains(self.at, self.skin()) { 0 } else { stalls + 1 };
                 continue;
             }
             self.note_pressed(wish, motion, (pressed, &places[..cone.planes.len()]), last);
@@ -40,8 +69,10 @@ impl<D: Space> Solver<'_, '_, D> {
                 return ending;
             }
             let hit = self.probe(motion);
-            stalls = if self.arrive(motion, hit.as_ref(), 1.0 - self.time) { 0 } else { stalls + 1 };
+            let has_left = self.arrive(motion, hit.as_ref(), 1.0 - self.time);
             let Some((touch, share)) = hit else { return ending };
+            let gains = if ending == Ending::Spent { progress.gains(self.at, self.skin()) } else { has_left };
+            stalls = if gains { 0 } else { stalls + 1 };
             (wish, last) = (wish * (1.0 - share), Some(touch).filter(|touch| touch.is_struck));
             match touch.response {
                 Response::Slide => {}
@@ -62,8 +93,11 @@ impl<D: Space> Solver<'_, '_, D> {
     #[inline]
     fn allow(&self, wish: DVec3, may_follow: bool, cone: &mut Cone) -> (DVec3, Pressed, Places) {
         let slopes = &self.scene.slopes;
-        let follows = may_follow && self.scene.mover.follows_floor(slopes.rise(wish));
         let is_floor = |touch: &Touch| slopes.is_floor(touch.plane.normal);
+        // A dash that followed the tangent at the edge of a ledge would dive.
+        let is_dash_off_edge = !self.touches.iter().any(|touch| touch.is_face && is_floor(touch))
+            && slopes.horizontal(wish).length_squared() > self.stride() * self.stride();
+        let follows = may_follow && !is_dash_off_edge && self.scene.mover.follows_floor(slopes.rise(wish));
         // A floor that the body is all but on leads it too.
         let hovers = follows && !self.touches.iter().any(|touch| is_floor(touch) && self.rests_on(touch));
         let counts =

@@ -91,7 +91,13 @@ impl Slopes {
 
     /// The drop of the steepest floor over a unit of horizontal way, up to a limit.
     pub fn max_gradient(&self) -> f64 {
-        (libm::sqrt(1.0 - self.min_rise * self.min_rise) / self.min_rise).min(4.0)
+        self.gradient(DVec3::ZERO)
+    }
+
+    /// That of a surface, but no more.
+    pub fn gradient(&self, normal: DVec3) -> f64 {
+        let rise = self.rise(normal).clamp(self.min_rise, 1.0);
+        (libm::sqrt(1.0 - rise * rise) / rise).min(4.0)
     }
 
     /// The normal of the floor that the planes make together, if they bear a body.

@@ -3,7 +3,8 @@
 //! Where parts make one surface, each has sides and corners that are flush with its neighbour's face. One rule hides
 //! them all, within a shape or between bodies: a part that lies wholly behind the plane of another touch is not felt.
 
-use super::scene::{Scene, Touch, Touches};
+use super::rides::is_on;
+use super::scene::{Scene, Source, Touch, Touches};
 use crate::Space;
 use crate::bodies::Flags;
 use crate::body::ZoneKey;
@@ -124,7 +125,9 @@ impl<D: Space> Scene<'_, D> {
         self.focus(at);
         overlaps.clear();
         for index in 0..self.obstacles.len() {
-            if let Some(found) = self.overlap(index, at, depth).filter(|found| found.plane.gap(at) >= -max_depth) {
+            if let Some(found) = self.overlap(index, at, depth).filter(|found| found.plane.gap(at) >= -max_depth)
+                && !self.is_left_to_other(index, found.plane.normal)
+            {
                 let touch = match self.has_risen(index, found.plane.gap(at)) {
                     true => self.touch(index, found),
                     false => self.touch_unless_inside(index, found, at),
@@ -133,6 +136,15 @@ impl<D: Space> Scene<'_, D> {
             }
         }
         self.hide(at, overlaps, |_| true);
+    }
+
+    /// Whether the other body's move will end an overlap: it was shoved, stands on the body, or is only foreseen there
+    /// and will be stopped.
+    fn is_left_to_other(&self, index: usize, normal: DVec3) -> bool {
+        let Source { collider, carry, .. } = &self.sources[self.obstacles[index].source];
+        let is_lifting = self.slopes.rise(*carry) > 0.0 && self.slopes.rise(normal) > 0.0;
+        let is_shoved = || self.has_shoved || is_on(self.world, collider.slot, self.slot);
+        (carry.dot(normal) > 0.0 && !is_lifting) || (self.yields(collider.slot) && is_shoved())
     }
 
     /// Whether a platform has come up into the body's feet: it tilts under its rider, or reached it in the last step,

@@ -44,11 +44,9 @@ impl Trail {
         for leg in 0..self.len().max(1) {
             let (from, [start, finish]) = self.legs.get(leg).copied().unwrap_or((end, [0.0; 2]));
             let motion: D::Vector = round(self.legs.get(leg + 1).map_or(end, |next| next.0) - from);
-            let known = passes.len();
             scene.world.for_each_along(figure.in_world(figure.covering([from; 2])), motion, &filter, |collider, _| {
                 let (target, blocks) = ((collider.slot, collider.zone), scene.mover.is_blocked_by(collider));
-                let is_new = !passes[..known].iter().any(|pass| pass.target.key() == target);
-                if is_new && scene.meets(collider) && (!blocks || scene.has_passed_part_of(target)) {
+                if scene.meets(collider) && (!blocks || scene.has_passed_part_of(target)) {
                     D::cast_parts(figure.placed(from), motion, collider.placed, &mut |raw| {
                         if !blocks || scene.is_passed(target, raw.parts[1]) {
                             passes.push(MoveHit {
@@ -66,7 +64,7 @@ impl Trail {
                     });
                 }
             });
-            passes[known..].sort_unstable_by(|a, b| a.target.key().cmp(&b.target.key()).then(order(a, b)));
+            passes.sort_unstable_by(|a, b| a.target.key().cmp(&b.target.key()).then(order(a, b)));
             passes.dedup_by_key(|pass| pass.target.key());
         }
         passes.sort_unstable_by(order);

@@ -55,7 +55,7 @@ impl<D: Space> World<D> {
                 id(digest, &hold.other).word(pack(hold.zones.map(|zone| zone.0))).number(hold.reach).number(hold.time);
             list(digest, hold.touch.iter(), hash_manifold)
         });
-        list(digest, extra.footing.iter(), |digest, footing| {
+        list(digest.word(extra.yields_before), extra.footing.iter(), |digest, footing| {
             hash_pose::<D>(
                 id(digest, &footing.floor).word(footing.tick).word(footing.is_dropping.into()),
                 &footing.floor_pose,

@@ -58,6 +58,27 @@ fn a_steady_tick_allocates_nothing_when_other_bodies_move_in_each() {
 }
 
 #[test]
+fn a_steady_walk_among_hundreds_of_parts_allocates_nothing() {
+    let meter = Meter::new(1, CAP);
+    meter.run(|| {
+        let mut world = World::new();
+        let pebbles: Vec<_> = (0..900).map(|n| (ball(0.02), xy(0.01 * n as f32, -0.03 * (n % 3) as f32))).collect();
+        world.insert(Body::fixed(Shape::compound(&pebbles).unwrap())).unwrap();
+        let hero = world.insert(ball_at(1.0, 3.0, 1.1)).unwrap();
+        let mut tick = |n: u32| {
+            let (delta, mover) = (xy(if n % 40 < 20 { 0.1 } else { -0.1 }, -0.2), Mover::default());
+            world.preview_move(hero, delta, &mover).unwrap();
+            assert!(world.move_and_slide_with(hero, delta, &mover, |_| Response::Slide).unwrap().is_grounded());
+            world.step();
+        };
+        (0..80).for_each(&mut tick);
+        let before = meter.allocations();
+        (0..80).for_each(tick);
+        assert_eq!(meter.allocations(), before);
+    });
+}
+
+#[test]
 fn reaching_a_new_part_of_a_large_world_allocates_nothing() {
     let meter = Meter::new(1, CAP);
     meter.run(|| {

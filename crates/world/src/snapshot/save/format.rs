@@ -146,6 +146,7 @@ pub(super) struct Character {
     /// Of the move that gave it its footing.
     pub tick: u64,
     pub is_dropping: bool,
+    pub yields_before: u64,
     /// One for each hold.
     pub times: Vec<f32>,
 }

@@ -115,11 +115,12 @@ pub(super) fn zones<D: Saveable, S>(
 }
 
 fn character<D: Saveable>(world: &mut World<D>, saved: &format::Character) -> Result<(), Error> {
-    let &format::Character { slot, tick, is_dropping, ref times } = saved;
-    let is_possible =
-        world.bodies.extra(slot).is_some_and(|extra| extra.holds.len() == times.len()) && tick <= world.tick;
+    let &format::Character { slot, tick, is_dropping, yields_before, ref times } = saved;
+    let is_alive = (slot as usize) < world.bodies.heads().len() && world.bodies.has(slot, Flags::ALIVE);
+    let is_possible = is_alive && world.bodies.holds(slot).len() == times.len() && tick <= world.tick;
     ensure!(is_possible, "slot {slot} cannot have been moved as it says");
     let extra = world.bodies.extra_mut(slot);
+    extra.yields_before = yields_before;
     extra.footing = extra.footing.map(|footing| Footing { tick, is_dropping, ..footing });
     extra.holds.iter_mut().zip(times).try_for_each(|(hold, &saved)| time(saved).map(|time| hold.time = time))
 }

@@ -71,9 +71,12 @@ fn way<D: Saveable>(bodies: &Bodies<D>, slot: u32) -> Option<Way<D>> {
 }
 
 fn character<D: Saveable>(bodies: &Bodies<D>, slot: u32) -> Option<format::Character> {
-    let extra = bodies.extra(slot).filter(|extra| extra.footing.is_some() || !extra.holds.is_empty())?;
+    let extra = bodies
+        .extra(slot)
+        .filter(|extra| extra.yields_before > 0 || extra.footing.is_some() || !extra.holds.is_empty())?;
     let (tick, is_dropping) = extra.footing.map_or((0, false), |footing| (footing.tick, footing.is_dropping));
-    Some(format::Character { slot, tick, is_dropping, times: extra.holds.iter().map(|hold| hold.time).collect() })
+    let times = extra.holds.iter().map(|hold| hold.time).collect();
+    Some(format::Character { slot, tick, is_dropping, yields_before: extra.yields_before, times })
 }
 
 fn placed<D: Saveable>(world: &World<D>, slot: u32, tables: &mut Tables<D>) -> Placed<D> {

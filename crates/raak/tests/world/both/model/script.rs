@@ -3,6 +3,7 @@
 use super::*;
 
 #[derive(Debug)]
+#[expect(clippy::large_enum_variant, reason = "a tick has few calls")]
 pub enum Call {
     Edit(Edit),
     Move(Move),
