@@ -11,7 +11,8 @@ pub struct Properties(Option<Arc<Table>>);
 
 /// Tables are chained, so that a template's properties are stored once however many objects have them.
 struct Table {
-    own: Arc<BTreeMap<String, Value>>,
+    /// In order of name. A tree would take several times the memory for the usual one or two.
+    own: Arc<[(String, Value)]>,
     inherited: Properties,
     /// Of both.
     flags: Flags,
@@ -42,7 +43,7 @@ pub enum Value {
 impl Properties {
     /// The value of a property.
     pub fn get(&self, name: &str) -> Option<&Value> {
-        self.tables().find_map(|table| table.get(name))
+        self.tables().find_map(|table| Some(&table[table.binary_search_by(|(own, _)| own.as_str().cmp(name)).ok()?].1))
     }
 
     /// Whether a property is there and is true.
@@ -71,7 +72,10 @@ impl Properties {
 
     pub(crate) fn new(own: BTreeMap<String, Value>) -> Self {
         let flags = Flags::among(&own);
-        Self((!own.is_empty()).then(|| Arc::new(Table { own: own.into(), inherited: Self::default(), flags })))
+        Self(
+            (!own.is_empty())
+                .then(|| Arc::new(Table { own: own.into_iter().collect(), inherited: Self::default(), flags })),
+        )
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -93,7 +97,7 @@ impl Properties {
         }
     }
 
-    fn tables(&self) -> impl Iterator<Item = &BTreeMap<String, Value>> {
+    fn tables(&self) -> impl Iterator<Item = &[(String, Value)]> {
         std::iter::successors(self.0.as_ref(), |table| table.inherited.0.as_ref()).map(|table| &*table.own)
     }
 }

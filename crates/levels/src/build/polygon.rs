@@ -6,6 +6,7 @@ use crate::limits::Budget;
 use crate::note::Log;
 use i_triangle::float::triangulatable::Triangulatable;
 use i_triangle::i_overlay::core::fill_rule::FillRule;
+use i_triangle::i_overlay::core::solver::Solver;
 use i_triangle::i_overlay::float::overlay::OverlayOptions;
 use i_triangle::i_overlay::float::simplify::SimplifyShape;
 use raak::{ErrorKind, Shape};
@@ -56,11 +57,13 @@ fn simple(points: &[[f32; 2]]) -> std::result::Result<Shape, raak::Error> {
 /// What Tiled fills: the places that the edges go round an odd number of times.
 fn even_odd(mut points: Vec<[f32; 2]>, log: &Log) -> Result<Option<Built>> {
     points.dedup();
-    pay_for_crossings(&points, &log.budget)?;
-    let ring: Vec<_> = points.iter().map(|point| point.map(f64::from)).collect();
+    // The library sweeps along x, so that is made the axis which was paid for. Swapping twice is exact.
+    let axis = pay_for_crossings(&points, &log.budget)?;
+    let ring: Vec<_> = points.iter().map(|point| [point[axis], point[1 - axis]].map(f64::from)).collect();
+    let back = |point: [f64; 2]| narrow([point[axis], point[1 - axis]]);
     let mut pieces = Vec::new();
-    for region in ring.simplify_shape_custom(FillRule::EvenOdd, OverlayOptions::ogc(), Default::default()) {
-        let rings: Vec<Vec<_>> = region.iter().map(|ring| ring.iter().copied().map(narrow).collect()).collect();
+    for region in ring.simplify_shape_custom(FillRule::EvenOdd, OverlayOptions::ogc(), Solver::TREE) {
+        let rings: Vec<Vec<_>> = region.iter().map(|ring| ring.iter().copied().map(back).collect()).collect();
         let shape = match &rings[..] {
             [] => continue,
             [only] => simple(only),
@@ -72,7 +75,7 @@ fn even_odd(mut points: Vec<[f32; 2]>, log: &Log) -> Result<Option<Built>> {
             Err(_) => {
                 let mesh = region.triangulate().to_triangulation::<u32>();
                 for corners in mesh.indices.as_chunks::<3>().0 {
-                    let shape = Shape::hull(&corners.map(|corner| narrow(mesh.points[corner as usize])));
+                    let shape = Shape::hull(&corners.map(|corner| back(mesh.points[corner as usize])));
                     pieces.push(Built { shape: shape.map_err(refused)?, weight: 3 });
                 }
             }
@@ -86,8 +89,8 @@ fn even_odd(mut points: Vec<[f32; 2]>, log: &Log) -> Result<Option<Built>> {
 }
 
 /// The fill costs by the crossings, of which a thousand edges can have half a million. This counts them first, by sweep
-/// and prune along the axis that leaves fewer pairs.
-fn pay_for_crossings(points: &[[f32; 2]], budget: &Budget) -> Result<()> {
+/// and prune along the axis that leaves fewer pairs, and returns that axis.
+fn pay_for_crossings(points: &[[f32; 2]], budget: &Budget) -> Result<usize> {
     let ends = |edge: usize| [points[edge], points[(edge + 1) % points.len()]];
     let span = |edge, k: usize| {
         let [a, b] = ends(edge).map(|end| end[k]);
@@ -113,5 +116,5 @@ fn pay_for_crossings(points: &[[f32; 2]], budget: &Budget) -> Result<()> {
         };
         budget.crossings.spend(order[at + 1..][..count].iter().filter(crosses).count() as u64)?;
     }
-    Ok(())
+    Ok(1 - across)
 }

@@ -31,6 +31,8 @@ enum Content {
     Layers,
     Layer,
     Cells,
+    /// The same, but LDtk 0.8 wrote -1 in cells that had been erased.
+    IntGrid,
     Cell,
     /// The tiles of an LDtk layer, which are most of a project.
     Tiles,
@@ -60,6 +62,7 @@ impl Seed<'_> {
         while let Some(node) = list.next_element_seed(self.child(Content::Cell))? {
             match u32::of(&node) {
                 Some(cell) => cells.push(cell),
+                None if self.content == Content::IntGrid && i32::of(&node) == Some(-1) => cells.push(0),
                 None => _ = fault.get_or_insert(node),
             }
         }
@@ -135,7 +138,7 @@ impl<'de> Visitor<'de> for Seed<'_> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Parsed<A::Error> {
         let content = match self.content {
-            Content::Cells => return self.cells(list),
+            Content::Cells | Content::IntGrid => return self.cells(list),
             Content::Tiles => return self.tiles(list),
             Content::Layers => Content::Layer,
             Content::Property => Content::Property,
@@ -162,7 +165,8 @@ impl<'de> Visitor<'de> for Seed<'_> {
                 _ if self.content == Content::Property => Content::Property,
                 "properties" | "propertytypes" | "tileproperties" | "tilepropertytypes" => Content::Property,
                 "layers" | "layerInstances" => Content::Layers,
-                "data" | "intGridCsv" => Content::Cells,
+                "data" => Content::Cells,
+                "intGridCsv" => Content::IntGrid,
                 "autoLayerTiles" | "gridTiles" => Content::Tiles,
                 // Much of an LDtk file, and only the editor's state.
                 "realEditorValues" | "autoRuleGroups" => {

@@ -124,7 +124,9 @@ impl LayerReader<'_, '_> {
     }
 
     fn entity(&mut self, node: &Node) -> Result<()> {
-        let (name, position) = (Label::new(node.required("__identifier")?), node.required::<[f64; 2]>("px")?);
+        let name = Label::new(node.required("__identifier")?);
+        // The first builds of LDtk 0.4 still wrote x and y.
+        let position = if node.get("x").is_some() { node.pair("x", "y")? } else { node.required("px")? };
         let definition = node.optional("defUid")?.and_then(|uid| self.definitions.entities.get(&uid));
         let side = |key, k: usize| match definition.and_then(|definition| definition.size[k]) {
             Some(side) if node.get(key).is_none() => Ok(side),

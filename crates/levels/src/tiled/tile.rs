@@ -89,6 +89,7 @@ fn shape(
     library: &mut Library,
     files: &mut Files<'_>,
 ) -> Result<Option<(Option<Tag>, Figure)>> {
+    files.log.budget.written_points.spend(4)?;
     if node.or_default::<u32>("gid")? == 0 {
         let object = library.object(node, &Tilesets::default(), files)?;
         let (tag, figure) = (object.own_tag(), object.figure(node, origin, &common.grid, files.log)?);

@@ -215,5 +215,8 @@ fn a_project_from_before_0_8_loads_and_an_older_one_names_its_version() {
     let loaded = Loaded::new(&file);
     assert_eq!(loaded.picture([0.0; 2], [6, 2], 16.0), ["......", "#..#.."]);
     assert_eq!([loaded.object("Hero").position(), loaded.object("Hero").size()], [[9.0, 10.0], [6.0, 12.0]]);
+    let earliest = Loaded::new(&file.replace(r#""px":[8,16]"#, r#""x":8,"y":16"#));
+    assert_eq!(earliest.object("Hero").position(), [9.0, 10.0]);
+    assert_eq!(Loaded::new(&one_level().replace("[0,0,3,", "[-1,0,3,")).picture([0.0; 2], [3, 2], 16.0), WALLS);
     assert_refused(&file.replace("0.4.0", "0.3.2"), ErrorKind::Unsupported, &["0.3.2"]);
 }
