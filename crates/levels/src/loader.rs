@@ -114,7 +114,6 @@ impl<'a> Loader<'a> {
             let mut builder = Builder::new(self.placement, self.roles.as_deref(), &log)?;
             self.read(root, files, &mut builder)?;
             log.count_unlisted();
-            // The same load gives the same mark, so that a level outlives a rollback that loads it again.
             let Placement { scale, offset: [x, y], y_down } = self.placement;
             ([scale, x, y].map(f32::to_bits), y_down, &self.choice).hash(&mut files.digest);
             builder.finish(world, files.digest.finish() as u32)

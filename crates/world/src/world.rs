@@ -62,7 +62,9 @@ impl<D: Space> World<D> {
     /// inserting the bodies again, and so does the next step.
     pub fn shrink_to_fit(&mut self) {
         let (snapshot, ways) = (self.snapshot(), self.workspace.ways.clone());
+        let marks_made = self.bodies.marks_made;
         *self = Self { grid: self.grid.emptied(), validator: self.validator, ..Self::default() };
+        self.bodies.marks_made = marks_made;
         self.restore(&snapshot);
         self.workspace.ways = ways;
     }

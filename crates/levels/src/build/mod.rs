@@ -134,8 +134,8 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// `mark` tells the level's bodies from others that get their ids after a restore.
-    pub fn finish(self, world: &mut World, mark: u32) -> Result<Level> {
+    /// `hash` is of the files and the settings.
+    pub fn finish(self, world: &mut World, hash: u32) -> Result<Level> {
         let Self { mut level, bodies, also_of, roles, .. } = self;
         if bodies.is_empty() && roles.is_none() {
             let mut seen = BTreeSet::new();
@@ -150,7 +150,7 @@ impl<'a> Builder<'a> {
             let count = bodies.len();
             return Err(past_limit(format_args!("its {count} bodies would take the world past {MAX_BODIES}")));
         }
-        level.mark = mark;
+        level.mark = world.new_mark(hash);
         for Pending { body, items } in bodies {
             level.insert(world, body, items).map_err(refused).inspect_err(|_| level.unload(world))?;
         }

@@ -36,7 +36,10 @@ impl FileKind {
             }
             _ if !is_first => return Ok(None),
             None => return Err(invalid("is empty")),
-            _ => return Err(unsupported("is neither XML nor JSON; use a .tmx, .tmj or .ldtk file, not an archive")),
+            _ if matches!(bytes, [0x1f, 0x8b, ..] | [b'P', b'K', 3, 4, ..]) => {
+                return Err(unsupported("is a compressed archive; unpack it first"));
+            }
+            _ => return Err(unsupported("starts as neither XML nor JSON; use a .tmx, .tmj, .world or .ldtk file")),
         };
         match is_wanted {
             true if is_damaged => {

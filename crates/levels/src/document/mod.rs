@@ -44,7 +44,9 @@ impl Node {
         if !matches!(self, Self::Map(_)) {
             return Err(self.unlike("an entry", "an object"));
         }
-        self.get(key).map(|node| node.read(key)).transpose()
+        // Tiled takes `rotation=""` as no rotation.
+        let is_blank = |node: &'a Self| matches!(node, Self::Text(text) if text.is_empty()) && T::of(node).is_none();
+        self.get(key).filter(|node| !is_blank(node)).map(|node| node.read(key)).transpose()
     }
 
     pub fn required<'a, T: Field<'a>>(&'a self, key: &str) -> Result<T> {

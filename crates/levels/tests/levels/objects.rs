@@ -171,3 +171,17 @@ fn maps_layers_tilesets_and_tiles_give_their_properties() {
     assert_eq!(tile.layer().properties().text("depth"), Some("far"));
     assert_eq!(tile.layer().area().properties().text("music"), Some("cave"));
 }
+
+#[test]
+fn an_empty_attribute_is_no_attribute() {
+    let loaded = Loaded::new(&object_map(r#"<object name="a" gid="" x="" y="2" width="3" height="4" rotation=""/>"#));
+    assert_eq!(loaded.bounds("a"), [0.0, 2.0, 3.0, 6.0]);
+}
+
+/// The check of the packages loads a map with the feature really on.
+#[test]
+fn numbers_are_read_as_arbitrary_precision_hands_them_over() {
+    let x = r#"{"$serde_json::private::Number":"-2.5e1"}"#;
+    let file = json_map(&format!(r#""layers":[{{"type":"objectgroup","objects":[{{"name":"a","x":{x},"y":0.5}}]}}]"#));
+    assert_eq!(Loaded::new(&file).object("a").position(), [-25.0, 0.5]);
+}

@@ -119,10 +119,11 @@ fn unloading_spares_bodies_that_got_its_ids_after_a_restore() {
     let before = world.snapshot();
     let level = load(&in_pixels(), &mut world, file.as_bytes(), &[]).unwrap();
     let (id, twin) = (level.bodies()[0], world.record(level.bodies()[0]).unwrap().to_body());
-    let newcomers: [&dyn Fn(&mut World) -> raak::BodyId; 2] =
-        [&|world| world.insert(twin.clone()).unwrap(), &|world| {
-            load(&in_pixels().offset([50.0, 0.0]), world, file.as_bytes(), &[]).unwrap().bodies()[0]
-        }];
+    let again = |offset, world: &mut World| {
+        load(&in_pixels().offset([offset, 0.0]), world, file.as_bytes(), &[]).unwrap().bodies()[0]
+    };
+    let newcomers: [&dyn Fn(&mut World) -> raak::BodyId; 3] =
+        [&|world| world.insert(twin.clone()).unwrap(), &|world| again(0.0, world), &|world| again(50.0, world)];
     for newcomer in newcomers {
         world.restore(&before);
         assert_eq!(newcomer(&mut world), id);
@@ -146,5 +147,19 @@ fn unloading_finds_bodies_that_were_changed_and_restored() {
         world.shrink_to_fit();
         level.unload(world);
         assert!(world.is_empty());
+    }
+}
+
+#[test]
+fn unloading_works_on_a_peers_snapshot_and_on_a_saved_one() {
+    let room = |width| Loaded::new(&object_map(&format!(r#"<object width="{width}" height="9"/>"#)));
+    let Loaded { mut world, level } = room(9);
+    for (peer, left) in [(room(9), 0), (room(5), 1)] {
+        let saved = serde_json::to_string(&peer.world.snapshot()).unwrap();
+        for snapshot in [peer.world.snapshot(), serde_json::from_str(&saved).unwrap()] {
+            world.restore(&snapshot);
+            level.unload(&mut world);
+            assert_eq!(world.len(), left);
+        }
     }
 }

@@ -17,10 +17,18 @@ impl<D: Space> Bodies<D> {
 }
 
 impl<D: Space> World<D> {
+    /// A mark for content with this hash. It differs when the same is loaded again after a restore, but agrees between
+    /// worlds that load the same things, so that they can swap snapshots.
+    #[doc(hidden)]
+    pub fn new_mark(&mut self, hash: u32) -> u32 {
+        self.bodies.marks_made = self.bodies.marks_made.wrapping_add(1);
+        hash.wrapping_add(self.bodies.marks_made).max(UNKNOWN + 1)
+    }
+
     /// Inserts a body that [`Record::has_mark`] will know.
     #[doc(hidden)]
     pub fn insert_marked(&mut self, body: Body<D>, mark: u32) -> Result<BodyId, Error> {
-        self.insert(body).inspect(|id| self.bodies.marks.set(id.slot, mark.max(UNKNOWN + 1)))
+        self.insert(body).inspect(|id| self.bodies.marks.set(id.slot, mark))
     }
 }
 
@@ -28,6 +36,6 @@ impl<D: Space> Record<'_, D> {
     /// Whether the body was inserted with this mark; `None` if it came from a saved snapshot.
     #[doc(hidden)]
     pub fn has_mark(&self, mark: u32) -> Option<bool> {
-        Some(self.bodies.marks.get(self.slot)).filter(|&own| own != UNKNOWN).map(|own| own == mark.max(UNKNOWN + 1))
+        Some(self.bodies.marks.get(self.slot)).filter(|&own| own != UNKNOWN).map(|own| own == mark)
     }
 }

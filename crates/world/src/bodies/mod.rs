@@ -83,6 +83,8 @@ pub(crate) struct Bodies<D: Space> {
     muted: Column<u32>,
     /// Which level a body came with, or 0.
     marks: Column<u32>,
+    /// How many marks were given out. A restore leaves it alone.
+    pub marks_made: u32,
     extras: Extras<D>,
     vacancies: vacancies::Vacancies,
     /// The number of slots ever given out. The columns may be longer, or end before some vacant ones.
@@ -96,7 +98,7 @@ pub(crate) struct Bodies<D: Space> {
 }
 
 crate::reusing_clone!(Bodies<D: Space> {
-    heads, shapes, news, previous, layers, user_data, margins, most_forgiven, muted, marks, extras, vacancies, used, census, occupied, sweepers,
+    heads, shapes, news, previous, layers, user_data, margins, most_forgiven, muted, marks, marks_made, extras, vacancies, used, census, occupied, sweepers,
     holders, journal
 });
 
