@@ -157,6 +157,12 @@ impl<D: Space> World<D> {
         Ok(())
     }
 
+    /// Changes a body's [group](crate::Body::group).
+    pub fn set_group(&mut self, id: BodyId, group: u32) -> Result<(), Error> {
+        self.bodies.set_group(self.bodies.slot_of(id)?, group);
+        Ok(())
+    }
+
     /// Makes a hit-once body forget whom it has struck. Targets that it still touches are struck in the next step.
     pub fn reset_strikes(&mut self, id: BodyId) -> Result<(), Error> {
         let slot = self.bodies.slot_of(id)?;

@@ -14,7 +14,7 @@ pub enum NoContact {
     Disabled(BodyId),
     /// Both are fixed.
     BothFixed,
-    /// The pair is exempt.
+    /// The pair is exempt, or in one group.
     Exempt,
     /// One's layers leave the other out.
     Layers,

@@ -33,7 +33,9 @@ impl<D: Space> Bodies<D> {
         self.edit(slot);
         (self.heads[at].pose, self.heads[at].generation) = (body.pose, generation);
         (self.user_data[at], self.layers[at]) = (body.user_data, body.layers);
-        self.set_flags(slot, body.flags | Flags::ALIVE | Flags::MARGIN.when(body.margin != 0.0), true);
+        let derived = Flags::ALIVE | Flags::MARGIN.when(body.margin != 0.0) | Flags::EXEMPTS.when(body.group != 0);
+        self.set_flags(slot, body.flags | derived, true);
+        self.groups.set(slot, body.group);
         self.muted.set(slot, !body.events_for);
         self.put_margin(slot, body.margin + 0.0);
         if body.one_way.is_some() || !body.zones.is_empty() {
@@ -57,6 +59,7 @@ impl<D: Space> Bodies<D> {
         self.margins.set(slot, 0.0);
         self.muted.set(slot, 0);
         self.marks.set(slot, 0);
+        self.groups.set(slot, 0);
         self.extras.remove(slot);
         if id.generation < u32::MAX {
             self.vacancies.push(id);
@@ -192,7 +195,19 @@ impl<D: Space> Bodies<D> {
             (Ok(at), false) => _ = exempt.remove(at),
             _ => {}
         }
-        let has_any = !exempt.is_empty();
+        self.derive_exempts(slot);
+    }
+
+    pub fn set_group(&mut self, slot: u32, group: u32) {
+        if self.group(slot) != group {
+            self.change(slot);
+            self.groups.set(slot, group);
+            self.derive_exempts(slot);
+        }
+    }
+
+    pub fn derive_exempts(&mut self, slot: u32) {
+        let has_any = self.group(slot) != 0 || self.extra(slot).is_some_and(|extra| !extra.exempt.is_empty());
         self.set_flags(slot, Flags::EXEMPTS, has_any);
     }
 }

@@ -85,6 +85,7 @@ pub(crate) struct Bodies<D: Space> {
     marks: Column<u32>,
     /// How many marks were given out. A restore leaves it alone.
     pub marks_made: u32,
+    groups: Column<u32>,
     extras: Extras<D>,
     vacancies: vacancies::Vacancies,
     /// The number of slots ever given out. The columns may be longer, or end before some vacant ones.
@@ -98,8 +99,8 @@ pub(crate) struct Bodies<D: Space> {
 }
 
 crate::reusing_clone!(Bodies<D: Space> {
-    heads, shapes, news, previous, layers, user_data, margins, most_forgiven, muted, marks, marks_made, extras, vacancies, used, census, occupied, sweepers,
-    holders, journal
+    heads, shapes, news, previous, layers, user_data, margins, most_forgiven, muted, marks, marks_made, groups, extras,
+    vacancies, used, census, occupied, sweepers, holders, journal
 });
 
 impl<D: Space> Bodies<D> {
@@ -256,8 +257,18 @@ impl<D: Space> Bodies<D> {
         self.extra(slot).map_or(const { &Zones::NONE }, |extra| &extra.zones)
     }
 
+    #[inline]
+    pub fn group(&self, slot: u32) -> u32 {
+        self.groups.get(slot)
+    }
+
+    /// Whether the pair is exempt, or in one group.
     pub fn are_exempt(&self, a: u32, b: u32) -> bool {
-        self.has(a, Flags::EXEMPTS) && self.extra(a).is_some_and(|extra| extra.exempt.binary_search(&b).is_ok())
+        self.has(a, Flags::EXEMPTS) && (self.exempts(a, b) || (self.group(a) != 0 && self.group(a) == self.group(b)))
+    }
+
+    pub fn exempts(&self, a: u32, b: u32) -> bool {
+        self.extra(a).is_some_and(|extra| extra.exempt.binary_search(&b).is_ok())
     }
 
     #[inline]
@@ -270,6 +281,7 @@ impl<D: Space> Bodies<D> {
             flags: self.head(slot).flags & Flags::GIVEN,
             margin: self.margin(slot),
             events_for: self.events_for(slot),
+            group: self.group(slot),
             one_way: self.extra(slot).and_then(|extra| extra.one_way),
             zones: self.zones(slot).clone(),
         }

@@ -16,6 +16,7 @@ impl<D: Space> Bodies<D> {
         self.margins.pack(runs, &mut packed.margins);
         self.muted.pack(runs, &mut packed.muted);
         self.marks.pack(runs, &mut packed.marks);
+        self.groups.pack(runs, &mut packed.groups);
         self.extras.pack(runs, &mut packed.extras);
         packed.admit(packed.heads.len() + 1);
         packed.vacancies.clone_from(&self.vacancies);
@@ -66,6 +67,7 @@ impl<D: Space> Bodies<D> {
         self.user_data[own] = theirs.user_data(at);
         self.muted.set(slot, theirs.muted.get(at));
         self.marks.set(slot, theirs.marks.get(at));
+        self.groups.set(slot, theirs.group(at));
         match theirs.extra(at) {
             Some(extra) => self.extra_mut(slot).clone_from(extra),
             None => self.extras.remove(slot),

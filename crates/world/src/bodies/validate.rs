@@ -27,7 +27,8 @@ impl<D: Space> Bodies<D> {
             assert_eq!(*self.head(slot), self.derived_head(slot), "the head of slot {slot}");
             assert_eq!(self.has(slot, Flags::MARGIN), self.margin(slot) != 0.0, "the margin of slot {slot}");
             assert_eq!(self.has(slot, Flags::HOLDS), !self.holds(slot).is_empty(), "the holds of slot {slot}");
-            assert!(exempt.iter().all(|&other| self.are_exempt(other, slot)), "the exemptions of slot {slot}");
+            assert!(exempt.iter().all(|&other| self.exempts(other, slot)), "the exemptions of slot {slot}");
+            assert_eq!(self.has(slot, Flags::EXEMPTS), self.group(slot) != 0 || !exempt.is_empty(), "slot {slot}");
         }
         let known = self.generations().into_iter().filter(|&generation| generation < u32::MAX).count();
         let last = self.slots().filter(|&slot| self.id(slot).generation == u32::MAX).count();

@@ -25,6 +25,7 @@ pub struct Body<D: Space> {
     pub(crate) flags: Flags,
     pub(crate) margin: f32,
     pub(crate) events_for: u32,
+    pub(crate) group: u32,
     pub(crate) one_way: Option<D::Vector>,
     pub(crate) zones: Zones<D>,
 }
@@ -41,6 +42,7 @@ impl<D: Space> Body<D> {
             flags: Flags::empty(),
             margin: 0.0,
             events_for: u32::MAX,
+            group: 0,
             one_way: None,
             zones: Zones::default(),
         }
@@ -138,6 +140,13 @@ impl<D: Space> Body<D> {
         self
     }
 
+    /// Keeps it from colliding with the other bodies of a group, such as the limbs of one character. Group 0 is none.
+    #[must_use]
+    pub fn group(mut self, group: u32) -> Self {
+        self.group = group;
+        self
+    }
+
     /// Makes it block a mover only from the side that `direction`, in its own frame, points to.
     #[must_use]
     pub fn one_way(mut self, direction: impl Into<D::Array>) -> Self {
@@ -170,6 +179,16 @@ impl<D: Space> Body<D> {
     /// The game's own number.
     pub fn get_user_data(&self) -> u64 {
         self.user_data
+    }
+
+    /// The zones, as they were given.
+    pub fn get_zones(&self) -> &Zones<D> {
+        &self.zones
+    }
+
+    /// The side that it blocks from, if it is [one-way](Self::one_way).
+    pub fn get_one_way(&self) -> Option<D::Array> {
+        self.one_way.map(Into::into)
     }
 
     #[inline]

@@ -62,14 +62,7 @@ impl<D: Space> Contacts<D> {
     ///
     /// Both are bit masks. A zone counts by its own layers.
     pub fn between(self, a: u32, b: u32) -> impl Iterator<Item = Contact<D>> + Clone + use<D> {
-        self.filter_map(move |contact| {
-            let [first, second] = contact.identities.map(|identity| identity.member_of);
-            if first & a != 0 && second & b != 0 {
-                Some(contact)
-            } else {
-                (second & a != 0 && first & b != 0).then(|| contact.flipped())
-            }
-        })
+        self.filter_map(move |contact| contact.between(a, b))
     }
 }
 

@@ -66,6 +66,29 @@ impl<D: Space> Contact<D> {
         self.identities[1].user_data
     }
 
+    /// The layers that `a`, or its zone that touches, was on: a bit mask.
+    #[inline]
+    pub fn layers_a(&self) -> u32 {
+        self.identities[0].member_of
+    }
+
+    /// The layers that `b`, or its zone that touches, was on: a bit mask.
+    #[inline]
+    pub fn layers_b(&self) -> u32 {
+        self.identities[1].member_of
+    }
+
+    /// The contact if it is between a member of the layers `a` and one of `b`, turned so that its `a` is the first.
+    #[inline]
+    pub fn between(self, a: u32, b: u32) -> Option<Self> {
+        let (first, second) = (self.layers_a(), self.layers_b());
+        if first & a != 0 && second & b != 0 {
+            Some(self)
+        } else {
+            (second & a != 0 && first & b != 0).then(|| self.flipped())
+        }
+    }
+
     /// The tag of the zone of `a` that touches, or `None` for its own shape.
     #[inline]
     pub fn zone_a(&self) -> Option<u32> {

@@ -1,7 +1,7 @@
 //! Reading the last step's results.
 
 use super::iter::Source;
-use super::{Contact, Contacts, Key, LastHit, Marks};
+use super::{Contact, Contacts, Key, LastHit};
 use crate::{BodyId, Space, World};
 use alloc::vec::Vec;
 use raak_narrow::Manifold;
@@ -44,8 +44,7 @@ impl<D: Space> World<D> {
 
     /// The new contacts that a body [wants events for](crate::Body::events_for), earliest first, each with that body as `a`.
     pub fn began_of(&self, id: BodyId) -> impl ExactSizeIterator<Item = Contact<D>> + use<D> {
-        let is_event = |contact: &Contact<D>| contact.marks & (Marks::NEW | Marks::A_DEAF) == Marks::NEW;
-        let mut began: SmallVec<[Contact<D>; 8]> = self.contacts_of(id).filter(is_event).collect();
+        let mut began: SmallVec<[Contact<D>; 8]> = self.contacts_of(id).filter(Contact::is_event_for_a).collect();
         began.sort_unstable_by(|p, q| p.time.total_cmp(&q.time).then(p.key().cmp(&q.key())));
         began.into_iter()
     }

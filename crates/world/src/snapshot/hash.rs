@@ -29,6 +29,7 @@ impl<D: Space> World<D> {
             .word(bodies.user_data(slot))
             .word(pack([(bodies.flags(slot) & Flags::GIVEN).bits(), !bodies.events_for(slot)]))
             .number(bodies.margin(slot) + 0.0);
+        let digest = if bodies.group(slot) == 0 { digest } else { digest.word(bodies.group(slot).into()) };
         list(digest, self.last_hits.get(slot).into_iter(), |digest, hit| {
             let digest = digest.word(hit.tick).word(hit.other.to_bits()).word(pack(hit.zones.map(|zone| zone.0)));
             digest.number(hit.time).vector(hit.point).vector(hit.normal)

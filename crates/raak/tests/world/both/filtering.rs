@@ -47,6 +47,31 @@ fn an_exemption_is_for_one_pair_and_ends_with_either_body() -> Outcome {
 }
 
 #[test]
+fn the_bodies_of_a_group_meet_only_others() -> Outcome {
+    let (mut world, [head, arm, foe]) =
+        world_of([ball_at(1.0, 0.0, 0.0).group(7), ball_at(1.0, 1.0, 0.0).group(7), ball_at(1.0, 2.5, 0.0).group(8)]);
+    // An exemption that comes and goes leaves the group as it is.
+    world.set_exempt(head, foe, true)?;
+    world.set_exempt(head, foe, false)?;
+    assert_eq!(world.cast_body(head, xy(9.0, 0.0), Filter::default()).map(|hit| hit.body()), Some(foe));
+    assert_step(&mut world, &[[arm, foe]], &[]);
+    let (snapshot, hash) = (world.snapshot(), world.state_hash());
+
+    world.set_group(arm, 8)?;
+    assert_ne!(world.state_hash(), hash);
+    assert_step(&mut world, &[[head, arm]], &[[arm, foe]]);
+    #[cfg(feature = "serde")]
+    let snapshot = postcard::from_bytes(&postcard::to_allocvec(&snapshot).unwrap()).unwrap();
+    world.restore(&snapshot);
+    assert_eq!((world.state_hash(), world.why_not(head, arm)), (hash, Some(NoContact::Exempt)));
+
+    world.remove(arm);
+    let heir = world.insert(ball_at(1.0, -1.0, 0.0))?;
+    assert_step(&mut world, &[[head, heir]], &[[arm, foe]]);
+    Ok(())
+}
+
+#[test]
 fn a_disabled_body_keeps_its_record_and_nothing_else() -> Outcome {
     let (mut world, [a, b]) = world_of([ball_at(1.0, 0.0, 0.0), ball_at(1.0, 9.0, 0.0).disabled()]);
     world.set_position(b, xy(1.5, 0.0))?;

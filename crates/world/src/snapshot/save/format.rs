@@ -209,6 +209,8 @@ pub(super) enum Trait {
     Disabled,
     Mirrored,
     HitOnce,
+    /// From version 2.
+    Group(u32),
 }
 
 #[derive(Serialize, Deserialize)]

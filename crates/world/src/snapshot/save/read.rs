@@ -98,7 +98,8 @@ pub(super) fn body<D: Saveable, S, Z>(
         .fold(Flags::empty(), |all, (_, flag)| all | *flag);
     let Given { pose, layers: [member_of, collides_with], user_data, margin, events_for, one_way, .. } = *given;
     let (layers, one_way) = (Layers::new(member_of, collides_with), one_way.map(Into::into));
-    let body = Body { shape, pose, layers, user_data, flags, margin, events_for, one_way, zones };
+    let group = given.traits.iter().fold(0, |group, it| if let format::Trait::Group(it) = *it { it } else { group });
+    let body = Body { shape, pose, layers, user_data, flags, margin, events_for, group, one_way, zones };
     body.check().map(|()| body)
 }
 
@@ -141,7 +142,7 @@ fn history<D: Saveable>(world: &mut World<D>, slot: u32, placed: &Placed<D>) -> 
     if !placed.exempt.is_empty() || !placed.struck.is_empty() {
         let extra = bodies.extra_mut(slot);
         (extra.exempt, extra.struck) = (placed.exempt.clone(), placed.struck.clone());
-        bodies.set_flags(slot, Flags::EXEMPTS, !placed.exempt.is_empty());
+        bodies.derive_exempts(slot);
     }
     for hold in &placed.holds {
         check_number("a mover's reach", hold.reach)?;
@@ -190,7 +191,7 @@ fn references<D: Saveable>(bodies: &mut Bodies<D>, Saved { slots, free, .. }: &S
     for slot in 0..slots.len() as u32 {
         let Some(extra) = bodies.extra(slot) else { continue };
         for &other in &extra.exempt {
-            let is_mutual = other != slot && (other as usize) < slots.len() && bodies.are_exempt(other, slot);
+            let is_mutual = other != slot && (other as usize) < slots.len() && bodies.exempts(other, slot);
             ensure!(is_mutual, "body {slot} is exempt from {other}, but not the other way round");
         }
         if let Some(floor) = extra.footing.and_then(|footing| bodies.find(footing.floor)) {

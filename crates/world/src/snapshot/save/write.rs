@@ -109,12 +109,13 @@ fn placed<D: Saveable>(world: &World<D>, slot: u32, tables: &mut Tables<D>) -> P
 }
 
 pub(super) fn given<D: Saveable, S, Z>(body: &Body<D>, shape: S, zones: Z) -> Given<D, S, Z> {
+    let switches = TRAITS.iter().filter(|(_, flag)| body.flags.has(*flag)).map(|(name, _)| *name);
     Given {
         shape,
         pose: body.pose,
         layers: body.layers.into(),
         user_data: body.user_data,
-        traits: TRAITS.iter().filter(|(_, flag)| body.flags.has(*flag)).map(|(name, _)| *name).collect(),
+        traits: switches.chain((body.group != 0).then_some(format::Trait::Group(body.group))).collect(),
         margin: body.margin,
         events_for: body.events_for,
         one_way: body.one_way.map(Into::into),
