@@ -134,9 +134,7 @@ impl<'a> Convex<'a> {
             Core::Cuboid(cuboid) => around(cuboid.frame.origin, cuboid.frame.spread(cuboid.half)),
             Core::Cylinder(cylinder) => around(cylinder.centre, cylinder.spread()),
             Core::Hull(it) => it.bounds(),
-            Core::Stretched(it) => {
-                [-1.0, 1.0].map(|side| DVec3::AXES.map(|axis| it.support(axis * side).dot(axis)).into())
-            }
+            Core::Stretched(it) => it.bounds(),
         };
         [min - self.radius, max + self.radius]
     }

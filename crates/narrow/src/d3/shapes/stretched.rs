@@ -27,6 +27,17 @@ impl Stretched<'_> {
         self.corner(self.hull.support(self.frame.unrotate(direction)))
     }
 
+    /// The min and the max corner, in one pass where six supports would take six.
+    pub fn bounds(&self) -> [DVec3; 2] {
+        let widen = |[min, max]: [DVec3; 2], corner| [min.min(corner), max.max(corner)];
+        // A map that only scales the axes takes the hull's box to its box.
+        if (0..3).all(|k| self.frame.axes[k] == DVec3::AXES[k] * self.frame.axes[k][k]) {
+            let [first, second] = self.own_bounds().map(|corner| self.frame.point(corner));
+            return widen([first; 2], second);
+        }
+        self.hull.corners().iter().map(|&local| self.corner(local)).fold([DVec3::INFINITY, DVec3::NEG_INFINITY], widen)
+    }
+
     /// No less than the distance from the frame's origin to any corner.
     pub fn reach(&self) -> f64 {
         self.frame.spread(DVec3::splat(self.hull.reach())).element_sum() + span(self.frame.axes[1]) * self.waist.abs()
