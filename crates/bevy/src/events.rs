@@ -38,14 +38,15 @@ contact_event! {
     /// A [`Contact`] that the step before did not have.
     ///
     /// It is written once as a message, and triggered once for each of the two entities, with that entity as `a`. Those
-    /// of one step come earliest first, and an earlier observer may have despawned either entity.
+    /// of one step come earliest first. The commands of both sides' observers are applied before the next contact, which
+    /// is not triggered if they have despawned or disabled either of its colliders.
     Began
 }
 
 contact_event! {
     /// A [`Contact`] that is gone, with its last geometry. Each one that began ends once, also after a despawn.
     ///
-    /// It is delivered as [`Began`] is, and before those of the same step.
+    /// It is written and triggered wherever its [`Began`] was, and before those of the same step.
     Ended
 }
 
@@ -56,7 +57,8 @@ contact_event! {
     Strike
 }
 
-/// The message that an entity's collider or transform is not valid. It is also logged as a warning.
+/// The message that an entity's collider or transform is not valid, or that the plugin of its dimension is missing.
+/// It is also logged as a warning.
 ///
 /// The entity has no body until the fault is mended, so its contacts end. A lasting fault is told once.
 #[derive(Clone, Debug, Message, PartialEq)]

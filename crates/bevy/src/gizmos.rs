@@ -23,7 +23,8 @@ impl<D: Space> RaakPlugin<D> {
             let draw = move |collisions: Res<CollisionWorld<D>>, mut gizmos: Gizmos| {
                 collisions.draw_gizmos(&mut gizmos, drawing);
             };
-            app.add_systems(PostUpdate, draw.after(RaakSystems::Step).run_if(resource_exists::<GizmoConfigStore>));
+            let draw = draw.in_set(RaakSystems::Draw).after(RaakSystems::Step);
+            app.add_systems(PostUpdate, draw.run_if(resource_exists::<GizmoConfigStore>));
         }
     }
 }

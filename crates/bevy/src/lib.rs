@@ -1,7 +1,7 @@
 //! Collision detection for Bevy games that move their own entities, by [`raak`].
 //!
 //! ```
-//! # use {bevy_app::prelude::*, bevy_ecs::prelude::*, bevy_math::prelude::*, bevy_transform::prelude::*};
+//! # use {bevy_app::prelude::*, bevy_ecs::prelude::*, bevy_shape::prelude::*, bevy_transform::prelude::*};
 //! use bevy_raak::{Began, Collider, RaakPlugin};
 //!
 //! let mut app = App::new();
@@ -17,7 +17,7 @@
 //! | To | Use |
 //! |---|---|
 //! | set it up | [`RaakPlugin`], [`RaakSystems`], [`sync`] |
-//! | give an entity a body | [`Collider`], [`IntoShape`] |
+//! | give an entity a body | [`Collider`], [`IntoShape`], [`Owner`] |
 //! | hear what touched | [`Began`], [`Ended`], [`Strike`] |
 //! | cast rays and shapes, or search an area | [`Collisions`], [`Filter`] |
 //! | move a character | [`CollisionsMut`], [`Mover`] |
@@ -30,16 +30,27 @@
 //! |---|---|---|
 //! | `parallel` | on | Spreads large scenes over rayon's pool. |
 //! | `gizmos` | off | Draws shapes and contacts with Bevy's gizmos. |
+//! | `levels` | off | Spawns Tiled and LDtk files, with the module `levels`. |
+//! | `mesh` | off | Makes colliders of meshes and glTF scenes, with `d3::MeshShape` and `d3::MeshColliders`. |
+//! | `reflect` | off | Lets inspectors edit colliders, and scenes hold them. |
 
 mod collider;
 mod events;
 #[cfg(feature = "gizmos")]
 mod gizmos;
+#[cfg(feature = "levels")]
+pub mod levels;
+#[cfg(feature = "mesh")]
+mod mesh;
+mod params;
 mod placement;
 mod plugin;
+#[cfg(feature = "reflect")]
+mod reflect;
 mod results;
 mod shapes;
 mod space;
+mod step;
 mod sync;
 mod world;
 
@@ -49,6 +60,7 @@ pub use raak;
 pub mod generic {
     pub use crate::collider::Collider;
     pub use crate::events::{Began, Ended, Strike};
+    pub use crate::params::{Collisions, CollisionsMut};
     pub use crate::plugin::RaakPlugin;
     pub use crate::results::{
         BodyHit, Contact, ContactPoint, Contacts, LastHit, Manifold, MoveHit, Moved, Nearby, Overlap,
@@ -70,14 +82,14 @@ macro_rules! dimension_types {
         /// The resource behind [`Collisions`] and [`CollisionsMut`], which lists their calls.
         pub type CollisionWorld = crate::generic::CollisionWorld<$dimension>;
         /// The system parameter for contacts and queries. Its calls are those of [`CollisionWorld`].
-        pub type Collisions<'w> = bevy_ecs::system::Res<'w, CollisionWorld>;
+        pub type Collisions<'w> = crate::generic::Collisions<'w, $dimension>;
         /// The system parameter that can also move characters. Its calls are those of [`CollisionWorld`].
-        pub type CollisionsMut<'w> = bevy_ecs::system::ResMut<'w, CollisionWorld>;
+        pub type CollisionsMut<'w> = crate::generic::CollisionsMut<'w, $dimension>;
         /// Two entities that touch, as a step saw them.
         pub type Contact = crate::generic::Contact<$dimension>;
         /// One point of a [`Contact`] or a [`Manifold`].
         pub type ContactPoint = crate::generic::ContactPoint<$dimension>;
-        /// An iterator over contacts of the last step.
+        /// An iterator over contacts or events.
         pub type Contacts = crate::generic::Contacts<$dimension>;
         /// A contact that is gone: a message, and an event for observers of either entity.
         pub type Ended = crate::generic::Ended<$dimension>;
@@ -98,6 +110,7 @@ macro_rules! dimension_types {
         /// The first contact of a hit-once collider or zone with a target: a message, and an event for the attacker.
         pub type Strike = crate::generic::Strike<$dimension>;
 
+        pub use crate::collider::Owner;
         pub use crate::events::Refused;
         pub use crate::plugin::RaakSystems;
         pub use crate::shapes::IntoShape;
@@ -107,7 +120,7 @@ macro_rules! dimension_types {
         /// The system that brings changed transforms and colliders into the world.
         ///
         /// The plugin runs it before `Update`, each fixed tick and each step. Add it between two systems of your own
-        /// when the second must see what the first moved.
+        /// when the queries of the second must see the transforms that the first wrote.
         pub fn sync(world: &mut bevy_ecs::world::World) {
             crate::generic::sync::<$dimension>(world);
         }
@@ -119,6 +132,8 @@ dimension_types!(raak::D2);
 
 /// The same names in three dimensions.
 pub mod d3 {
+    #[cfg(feature = "mesh")]
+    pub use crate::mesh::{MeshColliders, MeshShape, SceneMesh};
     pub use raak::d3::{Mover, Shape, Zone, Zones};
     dimension_types!(raak::d3::D3);
 }

@@ -1,5 +1,7 @@
 //! All that differs between 2D and 3D.
 
+use bevy_ecs::schedule::{IntoScheduleConfigs, ScheduleConfigs};
+use bevy_ecs::system::ScheduleSystem;
 use bevy_math::{Isometry2d, Isometry3d, Quat, Vec2, Vec3, Vec3A, Vec4};
 use bevy_transform::components::Transform;
 use raak::d3::{self, D3};
@@ -14,6 +16,15 @@ pub trait Space: raak_world::Space {
     /// `Isometry2d` or `Isometry3d`.
     type Isometry: Placement<Self>;
 
+    #[doc(hidden)]
+    const AXES: usize;
+
+    /// The dimension's own `sync`, which games order their systems against.
+    #[doc(hidden)]
+    fn sync_system() -> ScheduleConfigs<ScheduleSystem>;
+    /// Adds what needs the dimension's concrete types.
+    #[doc(hidden)]
+    fn build(_app: &mut bevy_app::App);
     /// The part of a transform that counts in this dimension, with a rotation that is of unit length or NaN.
     #[doc(hidden)]
     fn reduce(transform: &Transform) -> Transform;
@@ -37,6 +48,18 @@ impl Space for D2 {
     type Vec = Vec2;
     type Isometry = Isometry2d;
 
+    const AXES: usize = 2;
+
+    fn sync_system() -> ScheduleConfigs<ScheduleSystem> {
+        crate::sync.into_configs()
+    }
+
+    fn build(_app: &mut bevy_app::App) {
+        #[cfg(feature = "reflect")]
+        crate::reflect::register::<Self>(_app);
+    }
+
+    #[inline]
     fn reduce(transform: &Transform) -> Transform {
         let ([x, y, z, w], scale) = (transform.rotation.to_array(), transform.scale);
         // A sprite that is turned to show its back is mirrored.
@@ -49,6 +72,7 @@ impl Space for D2 {
         }
     }
 
+    #[inline]
     fn pose_at(position: Vec3, rotation: Quat) -> Pose {
         let (z, w) = (rotation.z, rotation.w);
         let cos_sin = Vec2::new(w * w - z * z, 2.0 * w * z) / (w * w + z * z);
@@ -82,10 +106,25 @@ impl Space for D3 {
     type Vec = Vec3;
     type Isometry = Isometry3d;
 
+    const AXES: usize = 3;
+
+    fn sync_system() -> ScheduleConfigs<ScheduleSystem> {
+        crate::d3::sync.into_configs()
+    }
+
+    fn build(_app: &mut bevy_app::App) {
+        #[cfg(feature = "reflect")]
+        crate::reflect::register::<Self>(_app);
+        #[cfg(feature = "mesh")]
+        crate::mesh::build(_app);
+    }
+
+    #[inline]
     fn reduce(transform: &Transform) -> Transform {
         transform.with_rotation(unit(transform.rotation.into()))
     }
 
+    #[inline]
     fn pose_at(position: Vec3, rotation: Quat) -> d3::Pose {
         d3::Pose::new(position, rotation)
     }
@@ -137,7 +176,9 @@ placements!(D2: Isometry2d, Vec2);
 placements!(D3: Isometry3d, Vec3, Vec3A);
 
 /// Keeps the bits of a rotation that is of unit length within rounding. Gives NaN for one with no direction.
+#[inline]
 fn unit(rotation: Vec4) -> Quat {
-    let is_unit = (rotation.length_squared() - 1.0).abs() <= 4.0 * f32::EPSILON;
-    Quat::from_vec4(if is_unit { rotation } else { rotation.try_normalize().unwrap_or(Vec4::NAN) })
+    let wide = rotation.as_dvec4();
+    let is_unit = (wide.length_squared() - 1.0).abs() <= f64::from(4.0 * f32::EPSILON);
+    Quat::from_vec4(if is_unit { rotation } else { wide.try_normalize().map_or(Vec4::NAN, |unit| unit.as_vec4()) })
 }

@@ -1,8 +1,8 @@
-use super::{STEPS, circle, conversions, direction, size};
+use super::outline::{self, Corners};
+use super::{IntoShape, conversions, size};
 use bevy_math::Vec2;
-use bevy_math::primitives::*;
-use raak::{D2, Error, ErrorKind, Shape};
-use raak_narrow::internal::error;
+use bevy_shape::*;
+use raak::{D2, Error, Shape};
 use std::f32::consts::{FRAC_PI_2, PI};
 
 conversions! {
@@ -24,49 +24,36 @@ conversions! {
     segment: Segment2d => Shape::segment(segment.vertices[0], segment.vertices[1]);
     line: Polyline2d => Shape::chain(&line.vertices);
     triangle: Triangle2d => Shape::hull(&triangle.vertices);
-    rhombus: Rhombus => Shape::hull(&rhombus_corners(rhombus)?);
-    polygon: RegularPolygon => Shape::hull(&regular_corners(polygon)?);
+    rhombus: Rhombus => Shape::hull(&rhombus.corners()?);
+    polygon: RegularPolygon => Shape::hull(&polygon.corners()?);
     polygon: ConvexPolygon => Shape::hull(polygon.vertices());
     polygon: Polygon => Shape::outline(&polygon.vertices);
 
-    arc: Arc2d => Shape::chain(&arc_points(arc)?);
-    segment: CircularSegment => Shape::hull(&arc_points(segment.arc)?);
+    arc: Arc2d => Shape::chain(&outline::arc(arc)?);
+    segment: CircularSegment => Shape::hull(&outline::arc(segment.arc)?);
     sector: CircularSector => {
-        let points = [arc_points(sector.arc)?, vec![Vec2::ZERO]].concat();
+        let points = [outline::arc(sector.arc)?, vec![Vec2::ZERO]].concat();
         match sector.arc.half_angle {
             PI.. => Shape::circle(sector.arc.radius),
             angle if angle <= FRAC_PI_2 || sector.arc.radius == 0.0 => Shape::hull(&points),
             _ => Shape::outline(&points),
         }
     };
-    annulus: Annulus => match annulus.inner_circle.radius {
-        0.0 => annulus.outer_circle.into_shape(),
-        inner => {
-            let outer = circle("outer radius", annulus.outer_circle.radius)?;
-            Shape::outline_with_holes(&outer, &[circle("inner radius", inner)?])
-        }
-    };
+    annulus: Annulus => Ring::new(annulus.outer_circle, annulus.inner_circle).into_shape();
+    ring: Ring<Circle> => pierced(ring);
+    ring: Ring<Ellipse> => pierced(ring);
+    ring: Ring<Rectangle> => pierced(ring);
+    ring: Ring<Rhombus> => pierced(ring);
+    ring: Ring<Capsule2d> => pierced(ring);
+    ring: Ring<Triangle2d> => pierced(ring);
+    ring: Ring<RegularPolygon> => pierced(ring);
+    ring: Ring<ConvexPolygon> => pierced(ring);
+    ring: Ring<CircularSegment> => pierced(ring);
 }
 
-pub(super) fn rhombus_corners(rhombus: Rhombus) -> Result<[Vec2; 4], Error> {
-    let half = rhombus.half_diagonals;
-    let (x, y) = (size("half diagonal x", half.x)? * Vec2::X, size("half diagonal y", half.y)? * Vec2::Y);
-    Ok([x, y, -x, -y])
-}
-
-pub(super) fn regular_corners(polygon: RegularPolygon) -> Result<Vec<Vec2>, Error> {
-    size("circumradius", polygon.circumradius())?;
-    if polygon.sides > 1024 {
-        let message = format_args!("polygon has {} sides; use up to 1024, or a Circle", polygon.sides);
-        return Err(error(ErrorKind::LimitExceeded, message));
+fn pierced<P: Corners + Primitive2d + IntoShape<D2>>(ring: Ring<P>) -> Result<Shape, Error> {
+    match outline::ring(&ring)? {
+        (rim, Some(hole)) => Shape::outline_with_holes(&rim, &[hole]),
+        (_, None) => ring.outer_shape.into_shape(),
     }
-    Ok(polygon.vertices(0.0).into_iter().collect())
-}
-
-/// An arc lies evenly about +y.
-fn arc_points(arc: Arc2d) -> Result<Vec<Vec2>, Error> {
-    let (radius, half) = (size("radius", arc.radius)?, size("half angle", arc.half_angle)?.min(PI));
-    let steps = (half / PI * f32::from(STEPS)).ceil().max(1.0);
-    let angle = |k: u16| FRAC_PI_2 + half * (2.0 * f32::from(k) / steps - 1.0);
-    Ok((0..=steps as u16).map(|k| radius * direction(angle(k))).collect())
 }

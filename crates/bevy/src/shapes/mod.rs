@@ -2,9 +2,10 @@
 
 mod d2;
 mod d3;
+mod outline;
 
 use crate::space::Space;
-use bevy_math::{Vec2, ops};
+use bevy_math::Vec2;
 use raak::{Error, ErrorKind};
 use raak_narrow::internal::error;
 use std::f32::consts::TAU;
@@ -51,7 +52,7 @@ fn circle(name: &str, radius: f32) -> Result<Vec<Vec2>, Error> {
     Ok((0..STEPS).map(|k| radius * direction(TAU * f32::from(k) / f32::from(STEPS))).collect())
 }
 
+/// By raak's sine, since Bevy's is the platform's.
 fn direction(radians: f32) -> Vec2 {
-    let (sin, cos) = ops::sin_cos(radians);
-    Vec2::new(cos, sin)
+    raak::Pose::new(Vec2::ZERO, radians).cos_sin().into()
 }

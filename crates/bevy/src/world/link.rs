@@ -1,52 +1,79 @@
 //! Keeps one entity's body in line with its collider and transforms.
 
-use crate::collider::{Collider, Nature};
-use crate::placement::{Chain, Fit};
+use super::riders::Character;
+use super::tree::Changes;
+use crate::collider::{Collider, Settings};
+use crate::placement::Fit;
 use crate::space::Space;
-use bevy_ecs::entity::Entity;
+use bevy_ecs::entity::{Entity, MapEntities};
+use bevy_transform::components::Transform;
 use raak::{BodyId, Error};
 use raak_world::{Body, World};
 
-/// How a body gets to its new pose.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Travel {
-    Sweep,
-    Jump,
-}
-
-/// What was last read of an entity, and what the world holds for it.
-#[derive(Debug)]
+/// What was last read of an entity's collider, and what the world holds for it.
+#[derive(Clone, Debug, MapEntities)]
 pub(super) struct Link<D: Space> {
+    #[entities]
     pub collider: Collider<D>,
-    pub chain: Chain,
-    /// Whether the entity has Bevy's `Disabled`.
-    pub is_disabled: bool,
-    /// Whether the body lacks a change of the collider or of `is_disabled`.
-    pub is_edited: bool,
-    /// The world's tick when the collider was added.
-    pub born: u64,
+    #[entities]
+    pub owner: Entity,
+    /// Its global transform, if a gap in the hierarchy keeps Bevy from updating that.
+    pub stranded: Option<Box<Transform>>,
+    pub character: Option<Box<Character<D>>>,
+    /// The world's tick when it was last spawned, switched on, teleported, or placed while it was off.
+    pub started: u64,
+    /// The tick of its last teleport.
+    pub teleported: Option<u64>,
     pub fault: Option<Error>,
     body: Option<(BodyId, Nature<D>)>,
     /// How the body's shape and zones were made from the collider's; `None` if they must be made again.
     fit: Option<Fit>,
 }
 
+/// The settings that a body keeps for life.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Nature<D: Space> {
+    is_fixed: bool,
+    stops_at_solid: bool,
+    hits_once: bool,
+    one_way: Option<D::Array>,
+}
+
+/// What an entity's place in the hierarchy makes of its body.
+pub(super) struct Place<D: Space> {
+    pub entity: Entity,
+    pub pose: D::Pose,
+    pub fit: Fit,
+    pub group: u32,
+    pub is_disabled: bool,
+    /// Where the hierarchy has taken the floor of a character.
+    pub floor_pose: Option<D::Pose>,
+}
+
 impl<D: Space> Link<D> {
-    pub fn new(collider: Collider<D>, born: u64) -> Self {
-        let chain = Chain::default();
-        Self { collider, chain, is_disabled: false, is_edited: true, born, fault: None, body: None, fit: None }
+    pub fn new(collider: Collider<D>, owner: Entity, started: u64) -> Self {
+        let (stranded, character, teleported, fault, body, fit) = Default::default();
+        Self { collider, owner, stranded, character, started, teleported, fault, body, fit }
     }
 
     pub fn body(&self) -> Option<BodyId> {
         self.body.map(|(id, _)| id)
     }
 
-    pub fn edit(&mut self, collider: &Collider<D>) {
-        if !matches!((&self.collider.shape, &collider.shape), (Ok(old), Ok(new)) if D::is_same(old, new)) {
-            self.fit = None;
+    /// Returns whether the collider differs from the one that it had.
+    pub fn edit(&mut self, collider: &Collider<D>) -> bool {
+        let (old, new) = (&self.collider.geometry, &collider.geometry);
+        let has_shape = match (&old.shape, &new.shape) {
+            (Ok(old), Ok(new)) => D::is_same(old, new),
+            (old, new) => old == new,
+        };
+        let has_geometry = has_shape && old.zones == new.zones;
+        if has_geometry && self.collider.settings == collider.settings {
+            return false;
         }
+        self.fit.take_if(|_| !has_geometry);
         self.collider.clone_from(collider);
-        self.is_edited = true;
+        true
     }
 
     pub fn remove_body(&mut self, world: &mut World<D>) {
@@ -54,58 +81,80 @@ impl<D: Space> Link<D> {
             world.remove(id);
         }
         self.fit = None;
+        self.character.iter_mut().for_each(|character| character.forget_floor());
     }
 
-    /// Makes or updates the body. After an error it is half written, and must be removed.
-    pub fn write(&mut self, world: &mut World<D>, entity: Entity, travel: Travel) -> Result<(), Error> {
-        let (pose, fit) = self.chain.resolve::<D>()?;
-        if self.is_edited || self.fit.as_ref() != Some(&fit) {
-            self.rebuild(world, entity, pose, fit)?;
+    /// Makes or updates the body. Returns whether that can have begun a contact. After an error the body is half
+    /// written, and must be removed.
+    pub fn write(&mut self, world: &mut World<D>, place: Place<D>, mut changes: Changes) -> Result<bool, Error> {
+        let (tick, is_on) = (world.tick(), self.collider.settings.is_enabled && !place.is_disabled);
+        let record = self.body().and_then(|id| world.record(id));
+        let (was_on, was_at) = record.map_or((false, None), |record| (record.is_enabled(), Some(record.pose())));
+        let (is_moved, is_revived) = (changes.contains(Changes::MOVED), changes.contains(Changes::REVIVED));
+        let is_jump = changes.contains(Changes::JUMPED)
+            || (changes.contains(Changes::PLACED) && (is_revived || self.started == tick))
+            || (is_moved && if is_revived { self.teleported != Some(tick) } else { !was_on });
+        // If the game has given it no start in this tick, the first place that it gives will be one.
+        let is_parked = is_revived && !is_jump && self.started != tick;
+        if is_jump || is_revived {
+            self.started = tick;
         }
-        let Some(id) = self.body() else { return Ok(()) };
-        // A body that comes back does not sweep from where it left.
-        let is_enabled = world.record(id).is_some_and(|record| record.is_enabled());
-        match travel {
-            Travel::Sweep if is_enabled => world.set_pose(id, pose)?,
-            Travel::Sweep | Travel::Jump => world.teleport(id, pose)?,
-        }
-        if std::mem::take(&mut self.is_edited) {
-            let collider = &self.collider;
-            world.set_layers(id, collider.layers)?;
-            world.set_margin(id, collider.margin)?;
-            world.set_events_for(id, collider.events_for)?;
-            world.set_sensor(id, collider.is_sensor)?;
-            world.set_swept(id, collider.is_swept)?;
-            world.set_enabled(id, collider.is_enabled && !self.is_disabled)?;
-        }
-        Ok(())
-    }
 
-    /// Brings in all that depends on the fit.
-    fn rebuild(&mut self, world: &mut World<D>, entity: Entity, pose: D::Pose, fit: Fit) -> Result<(), Error> {
-        let mut nature = self.collider.nature;
-        nature.one_way = nature.one_way.map(|direction| fit.normal::<D>(direction));
-        if self.body.is_some_and(|(_, old)| old != nature) {
+        let nature = Nature::of(&self.collider.settings, &place.fit);
+        if is_revived || self.body.is_some_and(|(_, old)| old != nature) {
             self.remove_body(world);
         }
-
-        let shape = || fit.shape::<D>(self.collider.shape.as_ref().map_err(Error::clone)?);
         let id = match self.body() {
-            Some(id) if self.fit.as_ref() == Some(&fit) => id,
-            Some(id) => world.set_shape(id, shape()?).map(|()| id)?,
+            Some(id) => id,
             None => {
-                self.is_edited = true;
-                world.insert(nature.body(shape()?).pose(pose).user_data(entity.to_bits()))?
+                // One that was teleported, switched on and moved sweeps from where the teleport put it.
+                let start = was_at.filter(|_| is_revived && !is_jump).unwrap_or(place.pose);
+                let body = nature.body(D::ball(0.0)).pose(start).user_data(place.entity.to_bits());
+                let id = world.insert(if is_parked { body.disabled() } else { body })?;
+                self.body = Some((id, nature));
+                changes =
+                    Changes::EDITED | if start == place.pose { Changes::empty() } else { changes & Changes::MOVED };
+                id
             }
         };
-        self.body = Some((id, nature));
-        world.set_zones(id, &fit.zones(&self.collider.zones)?)?;
-        self.fit = Some(fit);
-        Ok(())
+
+        let is_refitted = self.fit.as_ref() != Some(&place.fit);
+        if is_refitted {
+            let geometry = &self.collider.geometry;
+            world.set_shape(id, place.fit.shape::<D>(geometry.shape.as_ref().map_err(Error::clone)?)?)?;
+            world.set_zones(id, &place.fit.zones(&geometry.zones)?)?;
+            self.fit = Some(place.fit);
+        }
+        // What the mover wrote must not come back rounded by the ancestors' transforms, so an edit writes no pose.
+        let is_moved = changes.contains(Changes::MOVED);
+        if is_moved && is_jump {
+            world.teleport(id, place.pose)?;
+        } else if changes.contains(Changes::CARRIED) && self.character.is_some() {
+            world.carry(id, place.pose, place.floor_pose)?;
+        } else if is_moved {
+            world.set_pose(id, place.pose)?;
+        }
+        world.set_group(id, place.group)?;
+        let is_edited = changes.contains(Changes::EDITED);
+        if is_edited {
+            let settings = &self.collider.settings;
+            world.set_layers(id, self.collider.get_layers())?;
+            world.set_margin(id, settings.margin)?;
+            world.set_events_for(id, settings.events_for)?;
+            world.set_sensor(id, settings.is_sensor)?;
+            world.set_swept(id, settings.is_swept)?;
+            world.set_enabled(id, is_on)?;
+        }
+        Ok(is_on && (is_edited || is_refitted || (is_moved && was_at != Some(place.pose))))
     }
 }
 
 impl<D: Space> Nature<D> {
+    fn of(&Settings { is_fixed, stops_at_solid, hits_once, one_way, .. }: &Settings, fit: &Fit) -> Self {
+        let one_way = one_way.map(|direction| fit.normal::<D>(D::truncate(direction)));
+        Self { is_fixed, stops_at_solid, hits_once, one_way }
+    }
+
     fn body(self, shape: D::Shape) -> Body<D> {
         let body = if self.is_fixed { Body::fixed(shape) } else { Body::new(shape) };
         let body = if self.stops_at_solid { body.swept_to_first_solid() } else { body };

@@ -1,40 +1,74 @@
 //! The resource: a world of raak's, and which entity each of its bodies stands for.
+//!
+//! Changes flow one way. `read` copies them from the entities into the `tree`, and `write` from there into the bodies.
 
 mod contacts;
+mod exemptions;
 mod link;
 mod mover;
 mod query;
+mod read;
+mod riders;
+mod tree;
+mod write;
 
-pub(crate) use link::Travel;
+pub(crate) use contacts::Key;
 pub use query::Filter;
 
-use crate::collider::Collider;
 use crate::events::Refused;
-use crate::placement::Chain;
 use crate::space::Space;
-use bevy_ecs::entity::{EntityHashMap, EntityIndexSet};
+use crate::sync::Inbox;
+use bevy_ecs::entity::{EntityMapper, MapEntities};
 use bevy_ecs::prelude::{Entity, Resource};
+use contacts::LastStep;
+use exemptions::ExemptedBy;
 use link::Link;
 use raak::{BodyId, Error, ErrorKind, Report};
 use raak_narrow::internal::error;
 use raak_world::World;
+use tree::{NodeId, Tree};
 
 /// The bodies of all colliders, and what touched in the last step.
 ///
 /// Systems reach it as [`Collisions`](crate::Collisions) or [`CollisionsMut`](crate::CollisionsMut). It borrows no
 /// component, so it goes with any `Query`.
-#[derive(Debug, Resource)]
+///
+/// # Rollback
+///
+/// Save a clone with the entities, and put a clone of that back with them. A clone takes no notice of entities until
+/// its `map_entities` is called or [`sync`](crate::sync) runs, so the two can be restored in any order.
+#[derive(Clone, Debug, Resource)]
 pub struct CollisionWorld<D: Space> {
     world: World<D>,
-    links: EntityHashMap<Link<D>>,
-    /// For each entity, the colliders that name it as exempt.
-    exempted_by: EntityHashMap<EntityIndexSet>,
-    /// By body index, whom the body last hit, which raak cannot tell once that body is gone.
-    last_others: Vec<Entity>,
-    report: Report,
-    /// The entities whose descendants must jump in the next sync.
-    pub(crate) teleported: Vec<Entity>,
+    tree: Tree<D>,
+    exempted_by: ExemptedBy,
+    inbox: Inbox<D>,
+    last_step: LastStep<D>,
+    /// The characters that have been moved on to a floor since the last step.
+    riders: Vec<NodeId>,
+    /// The entities to read in the next sync, though nothing says that they have changed.
+    unsure: Vec<Entity>,
+    listed: Vec<NodeId>,
+    pub(crate) standing: Standing,
+    /// Whether a write since the last step can have begun a contact.
+    pub(crate) has_news: bool,
     pub(crate) refusals: Vec<Refused>,
+}
+
+/// How far the entities are known to be those that were last read.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Standing {
+    /// They are being restored, so what happens to them means nothing.
+    Restoring,
+    /// The next sync reads them all.
+    Unchecked,
+    Current,
+}
+
+impl Clone for Standing {
+    fn clone(&self) -> Self {
+        Self::Restoring
+    }
 }
 
 /// # The world behind
@@ -44,14 +78,20 @@ impl<D: Space> CollisionWorld<D> {
         &self.world
     }
 
-    /// An entity's body in [`world`](Self::world); `None` if it has no collider or was [`Refused`].
+    /// An entity's body in [`world`](Self::world); `None` if it has no collider or was [`Refused`]. A collider that is
+    /// switched on again gets a new one.
     pub fn body(&self, entity: Entity) -> Option<BodyId> {
-        self.links.get(&entity)?.body()
+        self.link(entity)?.body()
     }
 
     /// The entity that a body stands for; `None` if the body is gone.
     pub fn entity(&self, body: BodyId) -> Option<Entity> {
         self.world.user_data(body).map(Entity::from_bits)
+    }
+
+    /// The [owner](crate::Owner) of an entity's collider, such as the one that a ray has hit; `None` if it has none.
+    pub fn owner(&self, entity: Entity) -> Option<Entity> {
+        Some(self.link(entity)?.owner)
     }
 
     /// The number of steps taken.
@@ -61,7 +101,7 @@ impl<D: Space> CollisionWorld<D> {
 
     /// Counts from the last step.
     pub fn report(&self) -> Report {
-        self.report
+        self.last_step.report
     }
 
     /// Overrides the cell size, on which no result depends; `None` lets the world choose again.
@@ -77,97 +117,44 @@ impl<D: Space> CollisionWorld<D> {
 
 impl<D: Space> CollisionWorld<D> {
     pub(crate) fn new() -> Self {
-        Self {
-            world: World::new(),
-            links: EntityHashMap::new(),
-            exempted_by: EntityHashMap::new(),
-            last_others: Vec::new(),
-            report: Report::default(),
-            teleported: Vec::new(),
-            refusals: Vec::new(),
-        }
+        let (world, tree, exempted_by, inbox, last_step, riders, unsure, listed, refusals) = Default::default();
+        let (standing, has_news) = (Standing::Unchecked, false);
+        Self { world, tree, exempted_by, inbox, last_step, riders, unsure, listed, standing, has_news, refusals }
     }
 
-    /// Whether no step has seen the entity's collider.
-    pub(crate) fn is_new(&self, entity: Entity) -> bool {
-        self.links.get(&entity).is_none_or(|link| link.born == self.world.tick())
+    /// Whether the entity has a collider, or is above one.
+    pub(crate) fn follows(&self, entity: Entity) -> bool {
+        self.tree.find(entity).is_some()
     }
 
-    /// Notes a new or changed collider, which [`place`](Self::place) then writes.
-    pub(crate) fn describe(&mut self, entity: Entity, collider: &Collider<D>) {
-        let link = self
-            .links
-            .entry(entity)
-            .or_insert_with(|| Link::new(Collider { exempt: Vec::new(), ..collider.clone() }, self.world.tick()));
-        let exempt = (link.collider.exempt != collider.exempt).then(|| std::mem::take(&mut link.collider.exempt));
-        link.edit(collider);
-        if let Some(old) = exempt {
-            old.into_iter().for_each(|other| self.name_exempt(entity, other, false));
-            collider.exempt.iter().for_each(|&other| self.name_exempt(entity, other, true));
-        }
-    }
-
-    pub(crate) fn place(&mut self, entity: Entity, chain: &Chain, is_disabled: bool, travel: Travel) {
-        let Some(link) = self.links.get_mut(&entity) else { return };
-        link.is_edited |= std::mem::replace(&mut link.is_disabled, is_disabled) != is_disabled;
-        // What the mover wrote must not come back rounded by the ancestors' transforms.
-        if link.is_edited || link.chain != *chain {
-            link.chain.own = chain.own;
-            link.chain.ancestors.clone_from(&chain.ancestors);
-            self.write(entity, travel);
-        }
-    }
-
-    pub(crate) fn unlink(&mut self, entity: Entity) {
-        if let Some(mut link) = self.links.remove(&entity) {
-            link.remove_body(&mut self.world);
-            link.collider.exempt.into_iter().for_each(|other| self.name_exempt(entity, other, false));
-        }
-    }
-
-    /// Writes an entity's link into the world, or takes its body out and reports why.
-    fn write(&mut self, entity: Entity, travel: Travel) {
-        let Some(link) = self.links.get_mut(&entity) else { return };
-        let before = link.body();
-        if let Err(error) = link.write(&mut self.world, entity, travel) {
-            link.remove_body(&mut self.world);
-            if link.fault.replace(error.clone()).is_none_or(|told| told.kind() != error.kind()) {
-                self.refusals.push(Refused { entity, error });
-            }
-            return;
-        }
-        link.fault = None;
-        if link.body() != before {
-            let naming = self.exempted_by.get(&entity).into_iter().flatten();
-            let others: Vec<_> = link.collider.exempt.iter().chain(naming).copied().collect();
-            others.into_iter().for_each(|other| self.write_exemption(entity, other));
-        }
-    }
-
-    fn name_exempt(&mut self, entity: Entity, other: Entity, is_named: bool) {
-        let naming = self.exempted_by.entry(other).or_default();
-        if is_named {
-            naming.insert(entity);
-        } else if naming.swap_remove(&entity) && naming.is_empty() {
-            self.exempted_by.remove(&other);
-        }
-        self.write_exemption(entity, other);
-    }
-
-    fn write_exemption(&mut self, a: Entity, b: Entity) {
-        let names = |one, other| self.exempted_by.get(&other).is_some_and(|naming| naming.contains(&one));
-        if let (Some(first), Some(second)) = (self.body(a), self.body(b)) {
-            // Only an entity that names itself is refused, and it has no contact with itself anyway.
-            _ = self.world.set_exempt(first, second, names(a, b) || names(b, a));
-        }
+    fn link(&self, entity: Entity) -> Option<&Link<D>> {
+        self.tree.link(self.tree.find(entity)?)
     }
 
     /// An entity's body, or why it has none.
     fn body_or_fault(&self, entity: Entity) -> Result<BodyId, Error> {
         self.body(entity).ok_or_else(|| {
-            self.links.get(&entity).and_then(|link| link.fault.clone()).unwrap_or_else(|| {
+            self.link(entity).and_then(|link| link.fault.clone()).unwrap_or_else(|| {
                 error(ErrorKind::StaleId, format_args!("entity {entity} has no body; give it a Collider"))
             })
         })
+    }
+}
+
+/// For a rollback that has spawned entities again under other ids. Call it once the entities are back.
+impl<D: Space> MapEntities for CollisionWorld<D> {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        self.tree.map_entities(mapper);
+        self.exempted_by.map_entities(mapper);
+        self.inbox.map_entities(mapper);
+        self.last_step.map_entities(mapper);
+        self.unsure.map_entities(mapper);
+        for id in self.tree.ids() {
+            let (body, user_data) = (self.tree.link(id).and_then(Link::body), self.tree[id].entity.to_bits());
+            if let Some(body) = body.filter(|&body| self.world.user_data(body) != Some(user_data)) {
+                self.world.set_user_data(body, user_data).expect("a link's body is in the world");
+            }
+        }
+        self.standing = Standing::Unchecked;
     }
 }

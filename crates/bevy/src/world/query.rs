@@ -1,4 +1,5 @@
 use super::CollisionWorld;
+use super::tree::Tree;
 use crate::results::{BodyHit, Nearby, Overlap};
 use crate::space::{Placement, Space};
 use bevy_ecs::entity::Entity;
@@ -10,6 +11,7 @@ use smallvec::SmallVec;
 pub struct Filter {
     rest: raak::Filter,
     excluded: raak_world::Exclusions,
+    has_exclusions: bool,
 }
 
 impl Filter {
@@ -31,11 +33,11 @@ impl Filter {
         Self { rest: self.rest.solids_only(), ..self }
     }
 
-    /// Leaves an entity out, such as the one that shoots. Calls add up, as in [`raak::Filter::excluding`]. Its children
-    /// are still found.
+    /// Leaves an entity out, such as the one that shoots. With it go the colliders beneath it, but for those of another
+    /// [owner](crate::Owner). Calls add up, as in [`raak::Filter::excluding`].
     #[must_use]
     pub fn excluding(self, entity: Entity) -> Self {
-        Self { excluded: self.excluded.with(entity.to_bits()), ..self }
+        Self { excluded: self.excluded.with(entity.to_bits()), has_exclusions: true, ..self }
     }
 
     /// Also finds sensors, and tiles that are sensors.
@@ -51,10 +53,11 @@ impl Filter {
     }
 
     /// The closure that raak asks, from the game's.
-    fn and(self, mut accept: impl FnMut(Entity) -> bool) -> impl FnMut(Candidate) -> bool {
+    fn and<D: Space>(self, tree: &Tree<D>, mut accept: impl FnMut(Entity) -> bool) -> impl FnMut(Candidate) -> bool {
         move |candidate| {
             let entity = Entity::from_bits(candidate.user_data());
-            !self.excluded.contains(entity.to_bits()) && accept(entity)
+            let is_excluded = |node| tree.kin(node).any(|kin| self.excluded.contains(tree[kin].entity.to_bits()));
+            !(self.has_exclusions && tree.find(entity).is_some_and(is_excluded)) && accept(entity)
         }
     }
 }
@@ -68,13 +71,13 @@ macro_rules! queries {
     )*) => {$(
         $(#[$doc])*
         pub fn $name(&self, $($argument: $type,)* filter: Filter) -> $result {
-            let ($this, $filter, $accept) = (self, filter.rest, filter.and(|_| true));
+            let ($this, $filter, $accept) = (self, filter.rest, filter.and(&self.tree, |_| true));
             $body
         }
 
         #[doc = concat!("[`", stringify!($name), "`](Self::", stringify!($name), ") with a closure.")]
         pub fn $with(&self, $($argument: $type,)* filter: Filter, accept: impl FnMut(Entity) -> bool) -> $result {
-            let ($this, $filter, $accept) = (self, filter.rest, filter.and(accept));
+            let ($this, $filter, $accept) = (self, filter.rest, filter.and(&self.tree, accept));
             $body
         }
     )*};
@@ -82,9 +85,9 @@ macro_rules! queries {
 
 /// # Queries
 ///
-/// They see spawns, despawns and the mover's moves at once, and other changes from the next [`sync`](crate::sync). A
-/// cast goes from its start to its start plus `delta`. NaN finds nothing. Each `_with` call also
-/// takes a closure, and skips the entities for which that returns false.
+/// They see what commands and the mover do at once, and what is written through a `Query` from the next
+/// [`sync`](crate::sync). A cast goes from its start to its start plus `delta`. NaN finds nothing. Each `_with` call
+/// also takes a closure, and skips the entities for which that returns false.
 impl<D: Space> CollisionWorld<D> {
     queries! {
         /// The first collider along a ray.
@@ -132,8 +135,8 @@ impl<D: Space> CollisionWorld<D> {
         /// Whether an entity would overlap any that it collides with, were it at another pose or position in world space.
         fn would_overlap, would_overlap_with(entity: Entity, pose: impl Placement<D>) -> bool
         where |this, filter, accept| {
-            let body = this.body_or_none(entity);
-            this.world.pose(body).is_some_and(|now| this.world.would_overlap_with(body, pose.resolve(&now), filter, accept))
+            let placed = this.body(entity).and_then(|body| Some((body, pose.resolve(&this.world.pose(body)?))));
+            placed.is_some_and(|(body, pose)| this.world.would_overlap_with(body, pose, filter, accept))
         }
 
         /// The `count` colliders whose shapes are nearest to a point, nearest first.

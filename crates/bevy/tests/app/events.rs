@@ -16,6 +16,11 @@ in_both!(
     a_hit_once_collider_strikes_until_reset,
     a_last_hit_outlives_the_other_entity,
     every_fixed_tick_of_a_frame_is_heard,
+    both_sides_see_the_world_before_either_changes_it,
+    contacts_outlast_a_despawn_until_the_step,
+    a_despawn_while_the_world_is_lent_out_leaves_no_body,
+    a_message_has_layers_and_turns_by_them,
+    began_of_has_only_what_the_entity_wants,
 );
 
 #[derive(Default, Resource)]
@@ -179,6 +184,60 @@ fn every_fixed_tick_of_a_frame_is_heard<D: Dimension>() {
     });
     assert_eq!(game.frame(), Frame { began: vec![pair(post, runner)], ended: vec![pair(post, runner)] });
     assert_eq!(game.collisions().tick(), 4);
+}
+
+fn both_sides_see_the_world_before_either_changes_it<D: Dimension>() {
+    let (mut game, a, b) = touching::<D>();
+    for entity in [a, b] {
+        game.entity(entity).observe(
+            |on: On<Began<D>>, all: Query<&Transform>, mut heard: ResMut<Heard>, mut commands: Commands| {
+                heard.0.push(("saw", on.a(), on.b(), all.get(on.b()).unwrap().translation));
+                commands.entity(on.a()).despawn();
+            },
+        );
+    }
+    game.frame();
+    assert_eq!(heard(&mut game), [("saw", a, b, 1.5 * Vec3::X), ("saw", b, a, Vec3::ZERO)]);
+}
+
+fn contacts_outlast_a_despawn_until_the_step<D: Dimension>() {
+    let (mut game, a, b) = touching::<D>();
+    game.frame();
+    game.entity(b).despawn();
+    let heir = game.spawn(ball::<D>(1.0));
+    assert_eq!(game.collisions().contacts_of(b).map(|contact| contact.b()).collect::<Vec<_>>(), [a]);
+    assert_eq!([b, heir].map(|other| game.collisions().contact_between(a, other).map(|it| it.b())), [Some(b), None]);
+    game.frame();
+    assert_eq!(game.collisions().contacts_of(b).len(), 0);
+}
+
+fn a_despawn_while_the_world_is_lent_out_leaves_no_body<D: Dimension>() {
+    let (mut game, a, b) = touching::<D>();
+    game.frame();
+    let heir = game.app.world_mut().resource_scope(|world, _: Mut<CollisionWorld<D>>| {
+        world.despawn(b);
+        world.spawn(ball::<D>(1.0)).id()
+    });
+    assert_eq!(game.frame(), Frame { began: vec![pair(a, heir)], ended: vec![pair(a, b)] });
+    assert_eq!(game.collisions().world().len(), 2);
+}
+
+fn a_message_has_layers_and_turns_by_them<D: Dimension>() {
+    let mut game = Game::<D>::new();
+    let [ship, shot] = [2, 4].map(|layer| game.spawn(ball::<D>(1.0).layers(Layers::new(layer, 6))));
+    game.app.update();
+    let [began] = game.messages::<Began<D>>()[..] else { panic!("one contact began") };
+    let turned = began.between(4, 2 | 8).unwrap();
+    assert_eq!((turned.a(), turned.layers_a(), turned.b(), turned.layers_b()), (shot, 4, ship, 2));
+    assert_eq!((began.between(4, 8), began.tick()), (None, 1));
+}
+
+fn began_of_has_only_what_the_entity_wants<D: Dimension>() {
+    let (mut game, a, b) = touching::<D>();
+    game.collider(a).set_events_for(0);
+    game.frame();
+    let others = |entity| game.collisions().began_of(entity).map(|contact| contact.b()).collect::<Vec<_>>();
+    assert_eq!((others(a), others(b)), (vec![], vec![a]));
 }
 
 #[test]

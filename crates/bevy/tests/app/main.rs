@@ -3,19 +3,33 @@
 mod events;
 #[cfg(feature = "gizmos")]
 mod gizmos;
+mod hierarchy;
+#[cfg(feature = "levels")]
+mod levels;
+#[cfg(feature = "mesh")]
+mod meshes;
 mod mover;
+mod pooling;
 mod queries;
+#[cfg(feature = "reflect")]
+mod reflect;
 mod refusals;
+mod riders;
+mod rollback;
+mod schedules;
 mod shapes;
 mod transforms;
 
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
+use bevy_ecs::system::RunSystemOnce;
 use bevy_math::prelude::*;
 use bevy_raak::IntoShape;
-use bevy_raak::generic::{Began, Collider, CollisionWorld, Ended, RaakPlugin, Space};
-use bevy_raak::raak::{D2, d3::D3};
+use bevy_raak::generic::{Began, Collider, CollisionWorld, Ended, Moved, RaakPlugin, Space};
+use bevy_raak::raak::{D2, Error, d3::D3};
+use bevy_shape::prelude::*;
 use bevy_transform::prelude::*;
+use raak_world::Mover;
 use std::marker::PhantomData;
 
 /// Makes a 2D and a 3D test of each function that is generic over [`Dimension`].
@@ -40,6 +54,7 @@ trait Dimension: Space {
     fn shifted(shape: &Self::Shape, by: Vec3) -> Self::Shape;
     fn collider(shape: Self::Shape) -> Collider<Self>;
     fn fixed(shape: Self::Shape) -> Collider<Self>;
+    fn set_shape(collider: &mut Collider<Self>, shape: Self::Shape);
     fn narrow(vector: Vec3) -> Self::Vec;
     fn wide(vector: Self::Vec) -> Vec3;
     fn pose(x: f32, y: f32) -> Self::Isometry;
@@ -83,6 +98,10 @@ impl Dimension for D2 {
     fn fixed(shape: Self::Shape) -> Collider<Self> {
         Collider::fixed(shape)
     }
+
+    fn set_shape(collider: &mut Collider<Self>, shape: Self::Shape) {
+        collider.set_shape(shape);
+    }
 }
 
 impl Dimension for D3 {
@@ -119,6 +138,10 @@ impl Dimension for D3 {
     fn fixed(shape: Self::Shape) -> Collider<Self> {
         Collider::fixed(shape)
     }
+
+    fn set_shape(collider: &mut Collider<Self>, shape: Self::Shape) {
+        collider.set_shape(shape);
+    }
 }
 
 fn ball<D: Dimension>(radius: f32) -> Collider<D> {
@@ -127,6 +150,10 @@ fn ball<D: Dimension>(radius: f32) -> Collider<D> {
 
 fn wall<D: Dimension>(width: f32, height: f32) -> Collider<D> {
     D::fixed(D::boxy(width, height))
+}
+
+fn hero<D: Dimension>() -> Collider<D> {
+    D::collider(D::boxy(1.0, 2.0))
 }
 
 fn at(x: f32, y: f32) -> Transform {
@@ -193,6 +220,24 @@ impl<D: Dimension> Game<D> {
 
     fn collisions(&self) -> &CollisionWorld<D> {
         self.app.world().resource()
+    }
+
+    fn collisions_mut(&mut self) -> Mut<'_, CollisionWorld<D>> {
+        self.app.world_mut().resource_mut()
+    }
+
+    /// Where the entity's body is.
+    fn position(&self, entity: Entity) -> D::Vec {
+        self.collisions().world().position(self.collisions().body(entity).unwrap()).unwrap().into()
+    }
+
+    fn walk(&mut self, entity: Entity, x: f32, y: f32) -> Result<Moved<D>, Error> {
+        let system = move |mut collisions: ResMut<CollisionWorld<D>>, mut transforms: Query<&mut Transform>| {
+            let mut transform = transforms.get_mut(entity).unwrap();
+            Some(collisions.move_and_slide(entity, &mut transform, D::xy(x, y), &Mover::default()))
+        };
+        let moved: Option<_> = self.app.world_mut().run_system_once(system).unwrap();
+        moved.unwrap()
     }
 
     fn messages<M: Message>(&mut self) -> Vec<M> {

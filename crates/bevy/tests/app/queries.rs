@@ -1,7 +1,6 @@
 //! Queries, with entities and Bevy's vectors.
 
 use crate::*;
-use bevy_ecs::system::RunSystemOnce;
 use bevy_raak::{Filter, Layers};
 
 in_both!(queries_name_entities_before_any_step, filters_leave_entities_out, an_entity_without_a_body_finds_nothing);

@@ -53,6 +53,14 @@ fn a_shape_that_could_not_be_built_is_refused_until_replaced() {
 }
 
 #[test]
+fn a_collider_without_its_plugin_is_refused() {
+    let mut game = Game::<D2>::new();
+    let entity = game.spawn(ball::<D3>(1.0));
+    let [refused] = &game.messages::<Refused>()[..] else { panic!("it is not told once") };
+    assert!(refused.entity() == entity && refused.to_string().contains("d3::RaakPlugin"), "{refused}");
+}
+
+#[test]
 fn a_loop_of_parents_is_refused() {
     // Without Bevy's own propagation, which has its own checks.
     let mut game = Game::<D2> { app: App::new(), dimension: PhantomData };

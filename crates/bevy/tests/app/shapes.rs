@@ -1,9 +1,8 @@
 //! Bevy's primitives as shapes, held against Bevy's own boxes, areas and volumes.
 
 use crate::*;
-use bevy_math::bounding::{Bounded2d, Bounded3d};
-use bevy_math::primitives::{ConvexPolygon, Polygon};
 use bevy_raak::raak::{self, d3};
+use bevy_shape::{Bounded2d, Bounded3d, ConvexPolygon, Polygon, Ring, ToRing};
 use fastrand::Rng;
 
 const SAMPLES: usize = 4000;
@@ -64,6 +63,15 @@ fn primitives_of_the_plane_convert() {
         CircularSector::new(2.0, 0.7),
         CircularSector::new(2.0, 2.5),
         CircularSegment::new(2.0, 1.2),
+        Circle::new(2.0).to_ring(0.5),
+        Rectangle::new(3.0, 2.0).to_ring(0.25),
+        Rectangle::new(3.0, 2.0).to_ring(1.0),
+        Capsule2d::new(1.0, 2.0).to_ring(0.25),
+        Rhombus::new(4.0, 3.0).to_ring(0.25),
+        RegularPolygon::new(2.0, 5).to_ring(0.25),
+        Triangle2d { vertices: CORNERS }.to_ring(0.1),
+        CircularSegment::new(2.0, 1.2).to_ring(0.2),
+        Ring::new(Ellipse::new(2.0, 1.0), Ellipse::new(1.5, 0.5)),
     );
     check_flat(ConvexPolygon::new(CORNERS).unwrap(), 1.5);
     check_flat(Polygon::new([CORNERS[0], Vec2::new(0.0, 0.5), CORNERS[1], CORNERS[2]]), 0.75);
@@ -86,6 +94,9 @@ fn primitives_of_space_convert() {
         Extrusion::new(Rectangle::new(1.0, 2.0), 3.0),
         Extrusion::new(Triangle2d { vertices: CORNERS }, 3.0),
         Extrusion::new(RegularPolygon::new(2.0, 5), 3.0),
+        Extrusion::new(Capsule2d::new(0.5, 2.0), 3.0),
+        Extrusion::new(Circle::new(2.0).to_ring(0.5), 3.0),
+        Extrusion::new(Rectangle::new(3.0, 2.0).to_ring(0.25), 3.0),
     );
     let corners = [Vec3::NEG_ONE, Vec3::X, Vec3::Y, Vec3::Z];
     check_solid(Triangle3d::new(corners[0], corners[1], corners[2]), 0.0);
@@ -99,8 +110,41 @@ fn primitives_that_bevy_has_no_box_for_convert() {
     assert_eq!(reach(Tetrahedron::default().into_shape()), Vec3::splat(0.5));
     assert_eq!(reach(Plane3d::new(Vec3::Y, Vec2::new(2.0, 3.0)).into_shape()), Vec3::new(2.0, 0.0, 3.0));
     assert!(reach(Plane3d::new(Vec3::Z, Vec2::new(2.0, 3.0)).into_shape()).abs_diff_eq(Vec3::new(2.0, 3.0, 0.0), 1e-5));
+    assert_eq!(reach(Plane3d::new(-Vec3::Y, Vec2::new(2.0, 3.0)).into_shape()), Vec3::new(2.0, 0.0, 3.0));
     assert_eq!(reach(Extrusion::new(Rhombus::new(2.0, 4.0), 6.0).into_shape()), Vec3::new(1.0, 2.0, 3.0));
     assert_eq!(reach(Extrusion::new(ConvexPolygon::new(CORNERS).unwrap(), 6.0).into_shape()), Vec3::new(2.0, 1.0, 3.0));
+}
+
+#[test]
+fn an_extrusion_has_the_cross_section_of_its_base() {
+    #[track_caller]
+    fn check<P: Copy + IntoShape<D2> + bevy_shape::Primitive2d>(base: P)
+    where
+        Extrusion<P>: IntoShape<D3>,
+    {
+        let (flat, solid) = (base.into_shape().unwrap(), Extrusion::new(base, 2.0).into_shape().unwrap());
+        let rng = &mut Rng::with_seed(1);
+        let differing = (0..SAMPLES).map(|_| 4.0 * Vec2::new(rng.f32(), rng.f32()) - 2.0).filter(|&point| {
+            raak::contains_point(&flat, Vec2::ZERO, point) != d3::contains_point(&solid, Vec3::ZERO, point.extend(0.9))
+        });
+        // The two cut a curve into edges at other places, within a thousandth of its radius.
+        assert!(differing.count() < SAMPLES / 500);
+    }
+    check(Ellipse::new(2.0, 1.0));
+    check(Annulus::new(1.0, 2.0));
+    check(CircularSector::new(2.0, 0.7));
+    check(CircularSector::new(2.0, 2.5));
+    check(CircularSegment::new(2.0, 1.2));
+    check(CircularSegment::new(2.0, 1.2).to_ring(0.2));
+    check(Capsule2d::new(1.0, 2.0).to_ring(0.25));
+}
+
+/// The platform's sine leaves about 1e-7 where raak's gives 0.
+#[test]
+fn corners_at_quarter_turns_are_exact() {
+    let corners = [Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y, Vec2::X];
+    assert_eq!(RegularPolygon::new(1.0, 4).into_shape(), raak::Shape::hull(&corners));
+    assert_eq!(Arc2d::new(1.0, std::f32::consts::FRAC_PI_2).into_shape().unwrap().bounds(Vec2::ZERO).min()[1], 0.0);
 }
 
 #[test]

@@ -17,6 +17,10 @@ in_both!(
     a_teleport_leaves_no_sweep_for_descendants,
     a_disabled_entity_comes_back_without_a_sweep,
     colliders_from_before_the_plugin_count,
+    beneath_a_gap_in_the_hierarchy_a_body_is_where_bevy_leaves_it,
+    a_teleport_in_the_tick_of_a_new_parent_leaves_no_sweep,
+    an_unscaled_collider_keeps_its_size_and_still_mirrors,
+    a_few_moved_parents_are_found_among_many,
 );
 
 fn spread(rng: &mut Rng, most: f32) -> Vec3 {
@@ -48,7 +52,7 @@ fn lopsided<D: Dimension>() -> (Collider<D>, Vec3, Vec3) {
 
 fn bodies_are_where_bevy_draws_them_through_any_edits<D: Dimension>() {
     let (collider, centre, half) = lopsided::<D>();
-    for seed in 0..8 {
+    for seed in 0..12 {
         let (rng, mut game) = (&mut Rng::with_seed(seed), Game::<D>::new());
         let (mut entities, mut touching) = (Vec::new(), BTreeSet::new());
         for _ in 0..40 {
@@ -82,13 +86,15 @@ fn edit<D: Dimension>(game: &mut Game<D>, entities: &mut Vec<Entity>, collider: 
     }
     let index = rng.usize(..entities.len());
     let mut entity = game.entity(entities[index]);
-    match rng.u8(..12) {
+    match rng.u8(..17) {
         0 => entity.despawn(),
         1 => _ = entity.remove::<Collider<D>>(),
         2 => _ = entity.insert(collider.clone()),
         3 => _ = entity.remove::<ChildOf>(),
         4..8 if index > 0 => _ = entity.insert(ChildOf(entities[rng.usize(..index)])),
         8 => _ = entity.insert(any_transform::<D>(rng)),
+        9..12 => entity.get_mut::<Transform>().unwrap().translation = spread(rng, 3.0),
+        12..14 => entity.get_mut::<Transform>().unwrap().rotation = any_transform::<D>(rng).rotation,
         _ => *entity.get_mut::<Transform>().unwrap() = any_transform::<D>(rng),
     }
 }
@@ -193,6 +199,69 @@ fn colliders_from_before_the_plugin_count<D: Dimension>() {
     let [a, b] = [0.0, 1.0].map(|x| game.spawn((ball::<D>(1.0), at(x, 0.0))));
     game.app.add_plugins(RaakPlugin::<D>::default());
     assert_eq!(game.frame(), Frame::began(a, b));
+}
+
+fn beneath_a_gap_in_the_hierarchy_a_body_is_where_bevy_leaves_it<D: Dimension>() {
+    let mut game = Game::<D>::new();
+    let (folder, arm) = (game.spawn(()), game.spawn(at(1.0, 0.0)));
+    let old = game.spawn((ball::<D>(1.0), at(0.0, 2.0), ChildOf(arm)));
+    game.frame();
+    game.entity(arm).insert((ChildOf(folder), at(30.0, 0.0)));
+    let new = game.spawn((ball::<D>(1.0), at(5.0, 0.0), ChildOf(folder)));
+    let check = |game: &mut Game<D>, places: [[f32; 2]; 2]| {
+        game.frame();
+        for (entity, [x, y]) in [old, new].into_iter().zip(places) {
+            let drawn = game.entity(entity).get::<GlobalTransform>().unwrap().translation();
+            assert_eq!([game.position(entity), D::narrow(drawn)], [D::xy(x, y); 2]);
+        }
+    };
+    check(&mut game, [[1.0, 2.0], [0.0, 0.0]]);
+    assert!(game.walk(new, 1.0, 0.0).unwrap_err().to_string().contains("a Transform"));
+    game.entity(folder).insert(at(0.0, 10.0));
+    check(&mut game, [[30.0, 12.0], [5.0, 10.0]]);
+}
+
+fn a_teleport_in_the_tick_of_a_new_parent_leaves_no_sweep<D: Dimension>() {
+    // A system's commands are applied after its call.
+    for is_deferred in [false, true] {
+        let mut game = Game::<D>::new();
+        game.spawn((wall::<D>(0.1, 9.0), at(150.0, 0.0)));
+        game.spawn((wall::<D>(0.1, 9.0), at(50.0, 0.0)));
+        let hand = game.spawn(at(100.0, 0.0));
+        let axe = game.spawn((ball::<D>(0.1).swept(), at(1.0, 0.0), ChildOf(hand)));
+        game.frame();
+        for is_call in [is_deferred, !is_deferred] {
+            match is_call {
+                true => game.collisions_mut().teleport(axe, &at(101.0, 0.0)),
+                false => _ = game.entity(axe).remove::<ChildOf>().insert(at(101.0, 0.0)),
+            }
+        }
+        assert_eq!((game.frame(), game.position(axe)), (Frame::default(), D::xy(101.0, 0.0)));
+    }
+}
+
+fn an_unscaled_collider_keeps_its_size_and_still_mirrors<D: Dimension>() {
+    let mut game = Game::<D>::new();
+    let parent = game.spawn(Transform::from_scale(Vec3::new(2.0, 3.0, 4.0)));
+    let child =
+        game.spawn((D::collider(D::shifted(&D::round(1.0), Vec3::X)).unscaled(), at(5.0, 0.0), ChildOf(parent)));
+    for (scale, left) in [(Vec3::new(1.2, 0.5, 1.0), 10.0), (Vec3::ZERO, 10.0), (Vec3::new(-0.8, 1.5, 1.0), 8.0)] {
+        game.transform(child).scale = scale;
+        game.frame();
+        let hit = game.collisions().cast_ray(D::xy(0.0, 0.0), D::xy(20.0, 0.0), Filter::default()).unwrap();
+        assert_near::<D>(hit.point(), left, 0.0);
+    }
+}
+
+fn a_few_moved_parents_are_found_among_many<D: Dimension>() {
+    let mut game = Game::<D>::new();
+    let bones: Vec<_> =
+        (0..40).map(|_| game.app.world_mut().spawn(at(0.0, 0.0)).with_child(at(0.0, 0.0)).id()).collect();
+    let hand = game.spawn((ball::<D>(1.0), ChildOf(bones[7])));
+    game.frame();
+    bones.iter().zip(0u8..).for_each(|(&bone, x)| game.transform(bone).translation.x = x.into());
+    game.frame();
+    assert_eq!(game.position(hand), D::xy(7.0, 0.0));
 }
 
 #[test]
