@@ -6,7 +6,7 @@ mod build;
 #[cfg(test)]
 mod tests;
 
-pub use boxes::{Axes, Boxes, Costs, Path, WIDTH, lanes};
+pub use boxes::{Axes, Boxes, Costs, Path, WIDTH, cheapest_first, lanes};
 
 use crate::bounds::Aabb;
 use alloc::boxed::Box;

@@ -108,6 +108,18 @@ pub struct Region {
     pub sensor: bool,
 }
 
+impl Select {
+    /// Whether a part counts, given the tag of its region and whether it is one-way.
+    #[inline]
+    pub(crate) fn admits(self, region: Option<u32>, _is_one_way: bool) -> bool {
+        match self {
+            Self::All => true,
+            Self::Plain => region.is_none(),
+            Self::Region(tag) => region == Some(tag),
+        }
+    }
+}
+
 /// A capsule that holds a shape, in the shape's frame.
 #[derive(Clone, Copy, Debug)]
 #[doc(hidden)]

@@ -25,6 +25,7 @@ mod manifold;
 mod query;
 mod row;
 mod scalar;
+mod tile_kind;
 mod tolerance;
 mod touch;
 mod vector;
@@ -36,6 +37,7 @@ pub use dimension::{Dimension, Placement};
 pub use error::{Error, ErrorKind};
 pub use hit::Hit;
 pub use manifold::{ContactPoint, Manifold, Points};
+pub use tile_kind::TileKind;
 
 /// The largest size, and the largest coordinate either way, that a shape or a pose may have.
 pub const MAX_COORDINATE: f32 = 1e9;

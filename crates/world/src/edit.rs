@@ -83,6 +83,7 @@ impl<D: Space> World<D> {
         // The body must hold the only reference, or the edit would copy the shape's data.
         let mut shape = self.bodies.take_shape(slot);
         let watch = D::watch_edits(&mut shape).filter(|_| !self.bodies.has(slot, Flags::LISTED | Flags::MIRRORED));
+        let watch = watch.map(|watch| (watch, D::extent(&shape, &self.bodies.pose(slot))));
         edit(&mut Loan { world: self, slot, shape, watch }.shape)
     }
 
@@ -195,12 +196,15 @@ struct Loan<'a, D: Space> {
     world: &'a mut World<D>,
     slot: u32,
     shape: D::Shape,
-    watch: Option<u64>,
+    /// What `edited_since` takes, and the box that the shape had. That of a turned height field follows its heights.
+    watch: Option<(u64, Aabb<D::Vector>)>,
 }
 
 impl<D: Space> Drop for Loan<'_, D> {
     fn drop(&mut self) {
-        let edited = self.watch.and_then(|watch| D::edited_since(&self.shape, watch));
+        let pose = self.world.bodies.pose(self.slot);
+        let watch = self.watch.filter(|&(_, extent)| D::extent(&self.shape, &pose) == extent);
+        let edited = watch.and_then(|(watch, _)| D::edited_since(&self.shape, watch));
         self.world.bodies.put_shape(self.slot, core::mem::replace(&mut self.shape, D::ball(0.0)));
         match edited {
             Some(part) => self.world.disturb(self.slot, part),

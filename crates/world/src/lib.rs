@@ -27,6 +27,7 @@ mod bit_set;
 mod bodies;
 mod body;
 mod compiled;
+mod feature;
 mod host;
 mod lazy;
 mod runs;

@@ -56,6 +56,16 @@ pub fn lanes(mut bits: u32) -> impl Iterator<Item = usize> {
     })
 }
 
+/// The lanes of several vectors that have their bit in `passed`, and their costs, from the least up.
+#[inline(always)]
+pub fn cheapest_first<const N: usize>(costs: [Vec4; N], mut passed: u32) -> impl Iterator<Item = (usize, f32)> {
+    let costs = costs.map(|costs| costs.to_array());
+    core::iter::from_fn(move || {
+        let all = lanes(passed).map(|lane| (lane, costs.as_flattened()[lane]));
+        all.reduce(|best, next| if next.1 < best.1 { next } else { best }).inspect(|(lane, _)| passed &= !(1 << lane))
+    })
+}
+
 impl<V: Axes> Boxes<V> {
     pub fn new(boxes: impl IntoIterator<Item = Aabb<V>>) -> Self {
         let mut all = V::Sides::default();

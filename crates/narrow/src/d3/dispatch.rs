@@ -12,15 +12,19 @@
 //! | capsule or cylinder, and triangle | the face, then the edges | the same |
 //! | any other convex pair, or one that a closed form passes on | GJK, then EPA if they overlap | the same |
 //! | point, and mesh or height field | as below | `surface::ray`; near an edge, as below |
-//! | anything, and compound, mesh or height field | `surface::contact`, over pairs of parts | `surface::cast` |
+//! | point, and tile map | as below | `surface::march`; near an edge or a shaped tile, as below |
+//! | anything, and compound, mesh, height field or tile map | `surface::contact`, over pairs of parts | `surface::cast` |
 //!
 //! `convex::distance` picks among the convex rows. A move that turns goes to `surface::sweep`, for every pair.
 
 use super::convex::gap;
 use super::math::{offset, round_normal, span, unit};
+use super::shapes::assembly::Assembly;
+use super::shapes::parts::{Parts, Source};
 use super::shapes::shape::{Form, Kind, Shape};
-use super::shapes::solid::{Assembly, Solid};
+use super::shapes::solid::Solid;
 use super::surface::impact::{Impact, Motion, Stop};
+use super::surface::march::march;
 use super::surface::pair::{Found, Pair};
 use super::surface::ray::{self, Shot};
 use super::surface::turning::Track;
@@ -174,13 +178,16 @@ pub fn cast_ray(origin: Vec3, delta: Vec3, b: &Placed<'_>, limit: f32) -> Option
     }
 }
 
-/// Unsure of anything but a mesh or a height field.
+/// Unsure of anything but a mesh, a height field or a tile map.
 #[inline(never)]
 fn shoot(origin: Vec3, delta: Vec3, b: &Placed<'_>, limit: f32) -> Shot {
     match b.shape.form() {
         // Most levels stand so, and this copy of the search is compiled without any change of frame.
-        Some(Form::Parts(parts)) if parts.is_hollow() && b.pose.is_unturned() => {
-            ray::shoot(&Assembly::unturned(parts), b.pose.position, origin, delta, limit)
+        Some(Form::Parts(parts)) if parts.is_surface() && b.pose.is_unturned() => {
+            ray::shoot(&Assembly::unturned(parts, b.select), b.pose.position, origin, delta, limit)
+        }
+        Some(Form::Parts(parts @ Parts { source: Source::Tiles(map), .. })) if b.pose.is_unturned() => {
+            march(&Assembly::unturned(parts, b.select), map, b.pose.position, origin, delta, limit)
         }
         _ if b.shape.is_convex() => Shot::Unsure,
         _ => shoot_turned(origin, delta, b, limit),
@@ -189,9 +196,11 @@ fn shoot(origin: Vec3, delta: Vec3, b: &Placed<'_>, limit: f32) -> Shot {
 
 #[inline(never)]
 fn shoot_turned(origin: Vec3, delta: Vec3, b: &Placed<'_>, limit: f32) -> Shot {
-    match &Solid::at(b.shape, &b.pose, b.pose.position) {
-        Solid::Many(whole) if whole.parts.is_hollow() => ray::shoot(whole, b.pose.position, origin, delta, limit),
-        _ => Shot::Unsure,
+    let Solid::Many(whole) = &Solid::of(b, b.pose.position) else { return Shot::Unsure };
+    match &whole.parts.source {
+        Source::Mesh(_) | Source::Field(_) => ray::shoot(whole, b.pose.position, origin, delta, limit),
+        Source::Tiles(map) => march(whole, map, b.pose.position, origin, delta, limit),
+        Source::Compound(_) => Shot::Unsure,
     }
 }
 
@@ -300,7 +309,15 @@ fn settled(hit: RawHit, pair: &Pair, a: &Placed<'_>, way: DVec3, b: &Placed<'_>)
         return RawHit { position, ..hit };
     }
     let is_clear = |position| pair.b.has_parts() && !overlaps(at(position), *b);
-    let overlap = |position| if is_clear(position) { None } else { contact(at(position), *b, 0.0) };
+    // A thin shape that rounding has put in a seam gets the depth of a whole part, but is only just inside.
+    let fits_a_seam = pair.b.has_parts() && !pair.b.is_hollow() && is_thin(&pair.a, hit.parts[0]);
+    let overlap = |position| {
+        let mut manifold = if is_clear(position) { None } else { contact(at(position), *b, 0.0) }?;
+        if fits_a_seam {
+            manifold.points[0].depth = min(manifold.depth(), 4.0 * tolerance as f32);
+        }
+        Some(manifold)
+    };
     RawHit { position: touch::first_clear(position, tolerance as f32, way.as_vec3(), overlap), ..hit }
 }
 

@@ -1,5 +1,6 @@
 //! Space, as code for both dimensions sees it.
 
+use super::math::round_normal;
 use super::shapes::shape::Kind;
 use super::shapes::solid::Solid;
 use super::shapes::trace;
@@ -143,13 +144,27 @@ impl Geometry for D3 {
     }
 
     #[inline]
-    fn regions(_shape: &Shape) -> &[Region] {
-        &[]
+    fn regions(shape: &Shape) -> &[Region] {
+        shape.tile_map_source().map_or(&[], |map| &map.palette.regions)
     }
 
-    #[inline]
-    fn one_way(_shape: &Shape, _part: u32) -> Option<Vec3> {
-        None
+    fn one_way(shape: &Shape, part: u32) -> Option<Vec3> {
+        let parts = shape.assembled()?;
+        let Solid::Many(whole) = Solid::at(shape, &Pose::IDENTITY, Vec3::ZERO) else { return None };
+        let side = if parts.is_one_sided && part < shape.piece_count() {
+            whole.part(part)?.front()
+        } else {
+            whole.side_of(part)
+        };
+        side.map(round_normal)
+    }
+
+    fn watch_edits(shape: &mut Shape) -> Option<u64> {
+        shape.watch_edits()
+    }
+
+    fn edited_since(shape: &Shape, watch: u64) -> Option<Aabb> {
+        shape.edited_since(watch)
     }
 
     #[inline]
@@ -178,8 +193,7 @@ impl Geometry for D3 {
     }
 
     fn trace(shape: Placed<'_>, line: &mut dyn FnMut(Vec3, Vec3)) {
-        Solid::at(shape.shape, &shape.pose, Vec3::ZERO)
-            .parts(|part| trace::wire_frame(part, &mut |from, to| line(from.as_vec3(), to.as_vec3())));
+        trace::solid(&Solid::of(&shape, Vec3::ZERO), &mut |from, to| line(from.as_vec3(), to.as_vec3()));
     }
 
     #[inline]

@@ -15,12 +15,16 @@ mod surface;
 
 mod dispatch;
 
+mod brush;
+mod feature;
 mod vicinity;
 
 mod geometry;
 
+pub use feature::{HitTile, HitTriangle};
 pub use pose::Pose;
 pub use shapes::Shape;
+pub use shapes::tiles::tile::{Tile, TileKind};
 
 /// Space.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -56,10 +56,14 @@ impl<'a> Vicinity<'a, D3> for Parts<'a> {
         frame.origin += shift;
         let region = Cuboid { frame: Frame { origin: (min + max) * 0.5, ..Frame::IDENTITY }, half: (max - min) * 0.5 };
         let mut goes_on = true;
-        Solid::new(shape.shape, &frame).near(&Convex::new(Core::Cuboid(region), 0.0), 0.0, |number, part| {
+        let mut solid = Solid::new(shape.shape, &frame);
+        solid.select(shape.select);
+        solid.near(&Convex::new(Core::Cuboid(region), 0.0), 0.0, |number, part| {
             if goes_on {
                 self.parts.push(*part);
-                goes_on = each(shape.shape.part_of(number), None);
+                let number = shape.shape.part_of(number);
+                let of_tile = if let Solid::Many(whole) = &solid { whole.side_of(number) } else { None };
+                goes_on = each(number, of_tile.or(part.front()));
             }
             if goes_on { 0.0 } else { -1.0 }
         });
@@ -85,11 +89,18 @@ impl<'a> Vicinity<'a, D3> for Parts<'a> {
     fn rough_plane(&self, part: usize, at: DVec3) -> Plane {
         let (part, centre) = (&self.parts[part], at + self.body.core.centre());
         let [min, max] = part.bounds();
-        let sides = (0..3).flat_map(|k| {
-            let above = Plane { normal: DVec3::AXES[k], offset: max[k] - self.bounds[0][k] };
-            [above, Plane { normal: DVec3::ZERO - DVec3::AXES[k], offset: self.bounds[1][k] - min[k] }]
-        });
-        let mut best = sides.reduce(|a, b| if b.gap(at) > a.gap(at) { b } else { a }).unwrap_or_default();
+        let (mut best, mut widest) = (Plane::default(), f64::NEG_INFINITY);
+        for k in 0..3 {
+            let (above, below) = (max[k] - self.bounds[0][k], self.bounds[1][k] - min[k]);
+            for (side, offset) in [(1.0, above), (-1.0, below)] {
+                if side * at[k] - offset > widest {
+                    (best, widest) = (Plane { normal: DVec3::AXES[k] * side + 0.0, offset }, side * at[k] - offset);
+                }
+            }
+        }
+        if matches!(part.core, Core::Cuboid(Cuboid { frame, .. }) if frame.axes == DVec3::AXES) {
+            return best;
+        }
         part.core.faces(|normal, height| {
             if normal.dot(centre) - height >= best.gap(at) {
                 let face = Plane { normal, offset: height + part.radius + self.body.height(-normal) };

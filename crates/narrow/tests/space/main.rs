@@ -13,4 +13,6 @@ mod placed;
 mod saving;
 mod seams;
 mod shapes;
+mod terrain;
+mod tiles;
 mod units;

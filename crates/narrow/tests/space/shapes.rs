@@ -14,7 +14,6 @@ fn bad_input_is_refused_by_name() {
         assert!(error.kind() == kind && error.to_string().contains(words), "{error:?}");
     };
     let (corners, ball) = ([Vec3::ZERO, Vec3::X, Vec3::Z], Shape::sphere(1.0).unwrap());
-    let mesh = Shape::mesh(&corners, &[[0, 1, 2]]).unwrap();
     refused(Shape::sphere(-1.0), ErrorKind::InvalidValue, "radius is -1");
     refused(Shape::cuboid(1.0, f32::NAN, 1.0), ErrorKind::NotFinite, "size y");
     refused(Shape::cylinder(1.0, 2e9), ErrorKind::LimitExceeded, "height is 2e9");
@@ -27,7 +26,6 @@ fn bad_input_is_refused_by_name() {
     refused(Shape::height_field(&[0.0; 4], 2, [1.0, -1.0]), ErrorKind::InvalidValue, "cell size z");
     refused(Shape::height_field(&[0.0, 0.0, f32::NAN, 0.0], 2, [1.0; 2]), ErrorKind::NotFinite, "height 2");
     refused(Shape::compound::<Pose>(&[]), ErrorKind::InvalidValue, "0 parts");
-    refused(Shape::compound(&[(ball.clone(), [0.0; 3]), (mesh, [0.0; 3])]), ErrorKind::WrongShape, "part 1");
     refused(ball.offset(Pose::new([0.0; 3], [0.0; 4])), ErrorKind::InvalidValue, "rotation");
     let field = Shape::height_field(&[0.0; 4], 2, [10.0; 2]).unwrap();
     refused(field.scaled([1.0, 1.0, 2e8]), ErrorKind::LimitExceeded, "far corner");

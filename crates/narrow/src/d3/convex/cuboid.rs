@@ -104,6 +104,23 @@ fn nearest_on_segment(&[start, end]: &[DVec3; 2], cuboid: &Cuboid) -> DVec3 {
     start + along * (low.0 + (high.0 - low.0) * (low.1 / (low.1 - high.1)))
 }
 
+/// For cuboids that have the same axes, which are then the only ones that can part them.
+pub(super) fn aligned(a: &Cuboid, b: &Cuboid, noise: f64) -> Gap {
+    let centre = b.frame.local(a.frame.origin);
+    let apart = centre.abs() - a.half - b.half;
+    let (axis, distance) = arg_max(apart.to_array());
+    let (toward_b, beyond) = (-centre.map(sign), DVec3::select(apart.cmpgt(DVec3::splat(noise)), apart, DVec3::ZERO));
+    // In the middle of what they share on each axis, unless they are apart on it.
+    let shared = ((centre - a.half).max(-b.half) + (centre + a.half).min(b.half)) * 0.5;
+    let mut on_a = DVec3::select(apart.cmpgt(DVec3::ZERO), centre + toward_b * a.half, shared);
+    on_a[axis] = centre[axis] + toward_b[axis] * a.half[axis];
+    b.placed(if beyond.element_sum() > beyond[axis] {
+        Gap { distance: beyond.length(), normal: toward_b * beyond / beyond.length(), on_a }
+    } else {
+        Gap { distance, normal: DVec3::AXES[axis] * toward_b[axis], on_a }
+    })
+}
+
 /// The separating axis test (SAT): the best of the fifteen axes that can part two cuboids. It gives the signed
 /// distance, unless that is above zero.
 pub(super) fn separating_axis(a: &Cuboid, b: &Cuboid, wanted: Wanted) -> Option<Gap> {

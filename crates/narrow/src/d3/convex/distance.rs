@@ -68,6 +68,9 @@ fn between_cores(a: &Core, b: &Core, wanted: Wanted) -> Option<Gap> {
             .or_else(|| cuboid::over_face(a, b, wanted.noise))
             .or_else(iterate),
         (Core::Cuboid(first), Core::Cuboid(second)) if first.half.min(second.half).min_element() > 0.0 => {
+            if first.frame.axes == second.frame.axes {
+                return Some(cuboid::aligned(first, second, wanted.noise));
+            }
             refine(cuboid::separating_axis(first, second, anyhow())?)
         }
         (Core::Cuboid(cuboid), Core::Hull(b)) => match b.hull.creases().filter(|_| cuboid.half.min_element() > 0.0) {

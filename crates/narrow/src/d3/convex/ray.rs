@@ -164,7 +164,7 @@ impl Line {
         ends.into_iter().chain([side]).flatten().reduce(Chord::joined)
     }
 
-    fn in_triangle(&self, &Triangle { corners: [a, b, c], normal }: &Triangle) -> Option<Chord> {
+    fn in_triangle(&self, &Triangle { corners: [a, b, c], normal, .. }: &Triangle) -> Option<Chord> {
         let face = self.seen_from(a).in_slab(Chord::WHOLE, normal, 0.0)?;
         let chord = [(a, b), (b, c), (c, a)].into_iter().try_fold(face, |chord, (from, to)| {
             let outward = (to - from).cross(normal);

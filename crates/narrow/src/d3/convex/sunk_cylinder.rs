@@ -44,7 +44,7 @@ pub(super) fn deepest(a: &Cylinder, b: &Core, noise: f64) -> Option<(Gap, bool)>
         _ => return None,
     }
     b.faces(&mut add_face);
-    if let Core::Triangle(Triangle { corners: [p, q, r], normal }) = *b {
+    if let Core::Triangle(Triangle { corners: [p, q, r], normal, .. }) = *b {
         // The normals around an edge span half a turn, so a plane along the edge splits them in two.
         for ([from, to], k) in [[p, q], [q, r], [r, p]].into_iter().zip(2..) {
             let outward = unit((to - from).cross(normal))?;

@@ -111,7 +111,7 @@ fn separating_axis(a: &Cuboid, triangle: &Triangle, face: Gap, wanted: Wanted) -
 
 /// The edges, led by the one that a point is furthest beyond, and the vector from that one into the triangle.
 #[inline]
-fn nearest_edges(point: DVec3, Triangle { corners, normal }: &Triangle) -> ([[DVec3; 2]; 3], DVec3) {
+fn nearest_edges(point: DVec3, Triangle { corners, normal, .. }: &Triangle) -> ([[DVec3; 2]; 3], DVec3) {
     let inward = |from: DVec3, to: DVec3| normal.cross(to - from);
     let beyond = |from: DVec3, to: DVec3| {
         let area = inward(from, to).dot(from - point);

@@ -1,13 +1,12 @@
 //! The constructors of shapes.
 
+use super::compound::{Compound, Leaf};
 use super::field::HeightField;
 use super::hull::{Built, Hull};
 use super::mesh::Mesh;
-use super::parts::{Leaf, Parts, Source};
+use super::parts::{Parts, Source};
 use super::shape::{Form, Kind, Shape, Shared, Stretch};
-use super::solid::Solid;
-use crate::bvh::Bvh;
-use crate::d3::math::outer_box;
+use super::template::ring;
 use crate::d3::{Bounds, Pose};
 use crate::error::error;
 use crate::{Error, ErrorKind, check};
@@ -17,8 +16,8 @@ use glam::Vec3;
 
 const MAX_HULL_POINTS: usize = 1 << 16;
 const MAX_HULL_CORNERS: usize = 4096;
-const MAX_LEAVES: usize = 1 << 16;
-const MAX_COMPOUND_POINTS: usize = 1 << 20;
+/// The middle of each is then `1 - cos(π / 64)` of the radius short of the circle.
+const CONE_SIDES: usize = 64;
 
 impl Shape {
     /// The origin alone.
@@ -66,6 +65,15 @@ impl Shape {
         Ok(Self(Kind::Cylinder { radius, half }))
     }
 
+    /// A cone on the y axis, by the radius of its base and its full height. The tip is at `height / 2`, and the base
+    /// as far below the origin.
+    ///
+    /// It is a hull of 64 sides, which is within an 800th of the radius of the round cone.
+    pub fn cone(radius: f32, height: f32) -> Result<Self, Error> {
+        let (radius, tip) = (check::size("radius", radius)?, Vec3::Y * (0.5 * check::size("height", height)?));
+        Self::hull(&ring(CONE_SIDES).map(|point| point * radius - tip).chain([tip]).collect::<Vec<_>>())
+    }
+
     /// The smallest convex shape around 1 to 65,536 points, with up to 4,096 corners. Points may repeat. If they lie
     /// in a plane or on a line, the hull is a flat polygon, a segment or a point.
     pub fn hull<P: Copy + Into<[f32; 3]>>(points: &[P]) -> Result<Self, Error> {
@@ -83,12 +91,12 @@ impl Shape {
 
     /// Several shapes as one, each at a pose in the new shape's frame. Part `k` is the shape at index `k`.
     ///
-    /// Parts are convex shapes or compounds, and may overlap. There may be 65,536 convex shapes in all.
+    /// Parts are any shapes but tile maps, and may overlap. There may be 65,536 in all, with those of nested compounds.
     pub fn compound<P: Copy + Into<Pose>>(parts: &[(Shape, P)]) -> Result<Self, Error> {
         let poses = parts.iter().map(|(shape, pose)| shape.offset_at((*pose).into())).collect::<Result<Vec<_>, _>>()?;
         Self::of_leaves(parts.iter().zip(poses).zip(0..).flat_map(|(((shape, _), pose), part)| {
             let (source, stretch, _) = shape.placement();
-            let nested = if let Some(Source::Compound(leaves)) = source.parts() { &leaves[..] } else { &[] };
+            let nested = if let Some(Source::Compound(inner)) = source.parts() { &inner.leaves[..] } else { &[] };
             let own = nested.is_empty().then(|| Ok(Leaf { shape: shape.centred(), pose, part }));
             let adopted = move |leaf: &Leaf| {
                 if stretch == Stretch::NONE {
@@ -106,8 +114,20 @@ impl Shape {
     /// triangle's place in the list is its part number; one of no area is never touched, nor is a sliver that is
     /// only as wide as the rounding of its vertices.
     pub fn mesh<P: Copy + Into<[f32; 3]>>(vertices: &[P], triangles: &[[u32; 3]]) -> Result<Self, Error> {
-        let (mesh, tree) = Mesh::new(checked_points("vertex", vertices)?, triangles)?;
-        Ok(Self::of_parts(Source::Mesh(mesh), tree))
+        Ok(Self::of_parts(Parts::new(Source::Mesh(Mesh::new(checked_points("vertex", vertices)?, triangles)?))))
+    }
+
+    /// A mesh or a height field that blocks only from the front, where a triangle's corners run anticlockwise. A
+    /// field's front is its top. A triangle is not there for a shape whose middle is behind it.
+    ///
+    /// It copies a mesh, so call it before making instances.
+    pub fn one_sided(&self) -> Result<Self, Error> {
+        if !self.is_surface() {
+            return Err(self.wrong("be one-sided", "Shape::mesh or Shape::height_field"));
+        }
+        let mut shape = self.clone();
+        shape.change_parts(&mut |parts| (parts.is_one_sided, parts.watch) = (true, None));
+        Ok(shape)
     }
 
     /// A surface over a grid that starts at the origin. `heights` holds rows of `columns` values of y; a row runs
@@ -118,8 +138,7 @@ impl Shape {
     pub fn height_field(heights: &[f32], columns: usize, cell_size: impl Into<[f32; 2]>) -> Result<Self, Error> {
         let [x, z] = cell_size.into();
         let cell = [check::positive("cell size x", x)?, check::positive("cell size z", z)?];
-        let (field, tree) = HeightField::new(heights, columns, cell)?;
-        Ok(Self::of_parts(Source::Field(field), tree))
+        Ok(Self::of_parts(Parts::new(Source::Field(HeightField::new(heights, columns, cell.into())?))))
     }
 
     /// The tight box around the shape at a pose.
@@ -134,27 +153,12 @@ impl Shape {
         if half == Vec3::ZERO { Self::point() } else { Self(Kind::Cuboid { half }) }
     }
 
-    /// Stops at the first leaf past a limit, as clones of compounds can name very many.
-    pub(super) fn of_leaves(leaves: impl IntoIterator<Item = Result<Leaf, Error>>) -> Result<Self, Error> {
-        let (mut all, mut points) = (Vec::new(), 0);
-        for leaf in leaves.into_iter().take(MAX_LEAVES + 1) {
-            let leaf = leaf?;
-            leaf.pose.check()?;
-            if !leaf.shape.is_convex() {
-                let message = format_args!("part {} is a mesh or a height field; give it a body of its own", leaf.part);
-                return Err(error(ErrorKind::WrongShape, message));
-            }
-            points += if let Some(Form::Hull(hull)) = leaf.shape.source().form() { hull.points.len() } else { 0 };
-            check::count("compound", "points of hulls or more", points, 0, MAX_COMPOUND_POINTS)?;
-            all.push(leaf);
-        }
-        check::count("compound", if all.is_empty() { "parts" } else { "parts or more" }, all.len(), 1, MAX_LEAVES)?;
-        let tree = Bvh::new(all.iter().map(|leaf| outer_box(Solid::at(&leaf.shape, &leaf.pose, Vec3::ZERO).bounds())));
-        Ok(Self::of_parts(Source::Compound(all.into()), tree))
+    pub(super) fn of_leaves(mut leaves: impl Iterator<Item = Result<Leaf, Error>>) -> Result<Self, Error> {
+        Ok(Self::of_parts(Parts::new(Source::Compound(Compound::new(&mut leaves)?))))
     }
 
-    fn of_parts(source: Source, tree: Bvh<Vec3>) -> Self {
-        Self::shared(Form::Parts(Parts::new(source, tree)))
+    pub(super) fn of_parts(parts: Parts) -> Self {
+        Self::shared(Form::Parts(parts))
     }
 
     fn shared(form: Form) -> Self {

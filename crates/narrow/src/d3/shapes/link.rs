@@ -1,6 +1,7 @@
 //! How a snapshot saves shapes that are made from others, so that they share their sources again after loading.
 
-use super::parts::{Leaf, Source};
+use super::compound::{Compound, Leaf};
+use super::parts::Source;
 use super::saved::compound;
 use super::shape::{Kind, Shape, Stretch};
 use crate::d3::{D3, Pose};
@@ -35,7 +36,9 @@ impl Links for D3 {
             (Kind::Instance(it), _) if has_storage(shape) => {
                 Some(Link::Instance { source: place(&it.source), axes: it.stretch.0.map(Into::into), offset: it.pose })
             }
-            (_, Some(Source::Compound(leaves))) if leaves.iter().any(|leaf| has_storage(&leaf.shape)) => {
+            (_, Some(Source::Compound(Compound { leaves, .. })))
+                if leaves.iter().any(|leaf| has_storage(&leaf.shape)) =>
+            {
                 let leaves = leaves.iter().map(|leaf| (leaf.part, place(&leaf.shape), leaf.pose));
                 Some(Link::Compound { leaves: leaves.collect() })
             }

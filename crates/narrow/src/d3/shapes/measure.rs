@@ -164,8 +164,9 @@ impl Form {
             // The ball around its centre that fits inside.
             Self::Hull(hull) => (2.0 * hull.clearance()).max(0.0) as f32,
             Self::Parts(parts) => match &parts.source {
-                Source::Compound(leaves) => leaves.iter().map(|leaf| leaf.shape.thickness()).fold(f32::MAX, f32::min),
+                Source::Compound(it) => it.leaves.iter().map(|leaf| leaf.shape.thickness()).fold(f32::MAX, f32::min),
                 Source::Mesh(_) | Source::Field(_) => 0.0,
+                Source::Tiles(map) => map.palette.thickness,
             },
         }
     }
@@ -191,17 +192,16 @@ impl Form {
             Self::Capsule { ends, radius } => Digest::new(4).vectors(ends).number(*radius),
             Self::Hull(hull) => Digest::new(5).vectors(&hull.points),
             Self::Parts(parts) => match &parts.source {
-                Source::Compound(parts) => parts
+                Source::Compound(compound) => compound
+                    .leaves
                     .iter()
                     .fold(Digest::new(7), |all, leaf| placed(all.word(leaf.part.into()), &leaf.shape, &leaf.pose)),
                 Source::Mesh(mesh) => words(Digest::new(8).vectors(&mesh.vertices), mesh.triangles.as_flattened()),
-                Source::Field(field) => {
-                    let numbers = field.cell.iter().chain(&field.heights);
-                    numbers.fold(Digest::new(9).word(field.columns.into()), |all, &number| all.number(number))
-                }
+                Source::Field(field) => Digest(field.fingerprint()),
+                Source::Tiles(map) => Digest(map.fingerprint()),
             },
         };
-        digest.0
+        if matches!(self, Self::Parts(Parts { is_one_sided: true, .. })) { digest.word(1).0 } else { digest.0 }
     }
 
     fn spine(&self) -> Option<Spine<Vec3>> {
@@ -224,11 +224,11 @@ fn placed(digest: Digest, shape: &Shape, pose: &Pose) -> Digest {
 fn reach_of(parts: &Parts) -> f64 {
     let length = |point: Vec3| point.as_dvec3().length();
     match &parts.source {
-        Source::Compound(leaves) => {
-            arg_max(leaves.iter().map(|it| length(it.pose.position) + f64::from(it.shape.reach()))).1
+        Source::Compound(compound) => {
+            arg_max(compound.leaves.iter().map(|it| length(it.pose.position) + f64::from(it.shape.reach()))).1
         }
         Source::Mesh(mesh) => arg_max(mesh.vertices.iter().copied().map(length)).1,
-        Source::Field(_) => length((-parts.bounds().min).max(parts.bounds().max)),
+        Source::Field(_) | Source::Tiles(_) => length((-parts.bounds().min).max(parts.bounds().max)),
     }
 }
 

@@ -15,11 +15,13 @@ use glam::Vec3;
 
 pub const MAX_TRIANGLES: usize = 1 << 25;
 
+#[derive(Clone)]
 pub struct Mesh {
     pub vertices: Box<[Vec3]>,
     pub triangles: Box<[[u32; 3]]>,
     /// The triangles that have area and are no slivers, in the order of the tree's leaves, which name them.
     pub packets: Box<[Packet]>,
+    pub tree: Bvh<Vec3>,
 }
 
 impl PartialEq for Mesh {
@@ -29,7 +31,7 @@ impl PartialEq for Mesh {
 }
 
 impl Mesh {
-    pub fn new(vertices: Vec<Vec3>, triangles: &[[u32; 3]]) -> Result<(Self, Bvh<Vec3>), Error> {
+    pub fn new(vertices: Vec<Vec3>, triangles: &[[u32; 3]]) -> Result<Self, Error> {
         check::count("mesh", "triangles", triangles.len(), 1, MAX_TRIANGLES)?;
         for (number, corners) in triangles.iter().enumerate() {
             if let Some(index) = corners.iter().find(|&&index| index as usize >= vertices.len()) {
@@ -38,7 +40,12 @@ impl Mesh {
                 return Err(error(ErrorKind::OutOfRange, message));
             }
         }
-        let mesh = Self { vertices: vertices.into(), triangles: triangles.into(), packets: Box::default() };
+        let mesh = Self {
+            vertices: vertices.into(),
+            triangles: triangles.into(),
+            packets: Box::default(),
+            tree: Bvh::default(),
+        };
         let those = |is_kept: fn([Vec3; 3]) -> bool| -> Vec<u32> {
             (0..triangles.len() as u32).filter(|&number| is_kept(mesh.corners(number))).collect()
         };
@@ -60,7 +67,7 @@ impl Mesh {
             packets.push(Packet::new(numbers.map(|number| (number, mesh.corners(number)))));
             packets.len() as u32 - 1
         });
-        Ok((Self { packets: packets.into(), ..mesh }, tree))
+        Ok(Self { packets: packets.into(), tree, ..mesh })
     }
 
     #[inline]

@@ -1,6 +1,9 @@
 //! The shapes that a game builds, how they are placed for a test, and the searches for their parts.
 
+pub(super) mod assembly;
 mod build;
+mod compound;
+mod edit;
 mod field;
 pub(super) mod hull;
 #[cfg(feature = "serde")]
@@ -18,6 +21,7 @@ pub(super) mod shape;
 pub(super) mod solid;
 pub(super) mod stretched;
 mod template;
+pub(super) mod tiles;
 pub(super) mod trace;
 mod transform;
 

@@ -1,79 +1,98 @@
-//! Shapes made of numbered convex parts, with a tree over them.
+//! Shapes made of numbered convex pieces, and the search for those.
 
+use super::compound::Compound;
+use super::edit::Watch;
 use super::field::HeightField;
 use super::mesh::Mesh;
 use super::packet::Packet;
-use super::shape::Shape;
-use crate::bvh::{Boxes, Bvh, Costs, lanes};
-use crate::d3::{Aabb, Pose};
-use alloc::boxed::Box;
+use super::tiles::map::TileMap;
+use super::tiles::tile::Cell;
+use crate::bvh::{Boxes, Costs};
+use crate::d3::Aabb;
+use crate::dimension::Select;
 use core::fmt;
-use glam::Vec3;
+use glam::{UVec3, Vec3};
 
+#[derive(Clone)]
 pub struct Parts {
     pub source: Source,
-    /// Its items are a compound's leaves, a mesh's packets or a field's blocks.
-    tree: Bvh<Vec3>,
+    /// Whether the triangles of a mesh or a field block only from the front.
+    pub is_one_sided: bool,
+    bounds: Aabb,
     /// No coordinate is further from zero.
     pub extent: f32,
+    pub watch: Option<Watch>,
 }
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum Source {
-    Compound(Box<[Leaf]>),
+    Compound(Compound),
     Mesh(Mesh),
     Field(HeightField),
+    Tiles(TileMap),
 }
 
-/// A convex shape, without an offset of its own, in a compound.
-#[derive(Clone, PartialEq)]
-pub struct Leaf {
-    pub shape: Shape,
-    pub pose: Pose,
-    /// The number that a game sees. The leaves of a nested compound share one.
-    pub part: u32,
-}
-
-/// What a search of the tree finds.
+/// What a search finds.
 pub enum Item<'a> {
     Leaf(u32),
+    Tile(UVec3, Cell),
     Triangles(&'a Packet),
 }
 
 impl Parts {
-    pub fn new(source: Source, tree: Bvh<Vec3>) -> Self {
-        let extent = tree.bounds().map_or(0.0, |bounds| (-bounds.min).max(bounds.max).max_element());
-        Self { source, tree, extent }
+    pub fn new(source: Source) -> Self {
+        let mut parts = Self { source, is_one_sided: false, bounds: Aabb::default(), extent: 0.0, watch: None };
+        parts.measure();
+        parts
+    }
+
+    /// Brings what is worked out from the source up to date, in constant time.
+    pub fn measure(&mut self) {
+        self.bounds = match &self.source {
+            Source::Compound(Compound { tree, .. }) | Source::Mesh(Mesh { tree, .. }) => {
+                tree.bounds().unwrap_or_default()
+            }
+            Source::Field(field) => field.bounds(),
+            Source::Tiles(map) => map.bounds(),
+        };
+        self.extent = (-self.bounds.min).max(self.bounds.max).max_element();
     }
 
     /// In the shape's own frame.
     #[inline]
     pub fn bounds(&self) -> Aabb {
-        self.tree.bounds().unwrap_or_default()
+        self.bounds
+    }
+
+    /// Whether it is a mesh or a height field.
+    #[inline]
+    pub fn is_surface(&self) -> bool {
+        matches!(self.source, Source::Mesh(_) | Source::Field(_))
     }
 
     /// Whether it is made of triangles, which hold no point.
     #[inline]
     pub fn is_hollow(&self) -> bool {
-        !matches!(self.source, Source::Compound(_))
+        self.is_surface() || matches!(self.source, Source::Compound(Compound { is_hollow: true, .. }))
     }
 
-    /// As [`Bvh::best_first`], but gives leaves and packets.
+    /// As [`Bvh::best_first`](crate::bvh::Bvh::best_first), but gives leaves, tiles and packets.
     #[inline(always)]
     pub fn search(
         &self,
+        select: Select,
         limit: f32,
         costs: impl Fn(&Boxes<Vec3>, f32) -> Costs + Copy,
         mut each: impl FnMut(Item, f32) -> f32,
     ) {
         match &self.source {
-            Source::Mesh(mesh) => self.tree.best_first(
+            Source::Mesh(mesh) => mesh.tree.best_first(
                 limit,
                 costs,
                 #[inline(always)]
                 |item, cost| each(Item::Triangles(&mesh.packets[item as usize]), cost),
             ),
-            _ => self.search_slowly(limit, costs, &mut each),
+            _ => self.search_slowly(select, limit, costs, &mut each),
         }
     }
 
@@ -81,20 +100,21 @@ impl Parts {
     #[inline(never)]
     fn search_slowly(
         &self,
-        mut limit: f32,
+        select: Select,
+        limit: f32,
         costs: impl Fn(&Boxes<Vec3>, f32) -> Costs + Copy,
         each: &mut dyn FnMut(Item, f32) -> f32,
     ) {
-        self.tree.best_first(limit, costs, |item, cost| {
-            let Source::Field(field) = &self.source else { return each(Item::Leaf(item), cost) };
-            for strip in field.strips(item) {
-                let Costs { values, passed } = costs(&strip.boxes(), limit);
-                if let Some(cost) = lanes(passed).map(|lane| values[lane]).reduce(f32::min) {
-                    (0..2).for_each(|half| limit = limit.min(each(Item::Triangles(&strip.packet(half)), cost)));
-                }
+        match &self.source {
+            Source::Compound(it) => it.tree.best_first(limit, costs, |leaf, cost| each(Item::Leaf(leaf), cost)),
+            Source::Field(field) => {
+                field.best_first(limit, &costs, &mut |packet, cost| each(Item::Triangles(packet), cost))
             }
-            limit
-        });
+            Source::Tiles(map) => {
+                map.best_first(select, limit, &costs, &mut |at, cell, cost| each(Item::Tile(at, cell), cost))
+            }
+            Source::Mesh(_) => unreachable!("a mesh is searched in line"),
+        }
     }
 }
 
@@ -102,15 +122,16 @@ impl Parts {
 impl fmt::Debug for Parts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.source {
-            Source::Compound(parts) => write!(f, "Compound({} parts)", parts.len()),
+            Source::Compound(compound) => write!(f, "Compound({} parts)", compound.leaves.len()),
             Source::Mesh(mesh) => write!(f, "Mesh({} triangles)", mesh.triangles.len()),
-            Source::Field(field) => write!(f, "HeightField({} heights)", field.heights.len()),
+            Source::Field(field) => write!(f, "HeightField({} heights)", (field.cells + 1).element_product()),
+            Source::Tiles(map) => write!(f, "TileMap({} cells)", map.cells.counts),
         }
     }
 }
 
 impl PartialEq for Parts {
     fn eq(&self, other: &Self) -> bool {
-        self.source == other.source
+        self.is_one_sided == other.is_one_sided && self.source == other.source
     }
 }

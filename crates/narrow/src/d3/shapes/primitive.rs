@@ -32,6 +32,8 @@ pub enum Core<'a> {
 pub struct Triangle {
     pub corners: [DVec3; 3],
     pub normal: DVec3,
+    /// Whether it is there only for what is in front of it.
+    pub is_one_sided: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -84,6 +86,19 @@ impl<'a> Convex<'a> {
     #[inline]
     pub fn as_point(&self) -> Option<DVec3> {
         if let (Core::Point(at), 0.0) = (&self.core, self.radius) { Some(*at) } else { None }
+    }
+
+    /// The only side from which it blocks.
+    #[inline]
+    pub fn front(&self) -> Option<DVec3> {
+        if let Core::Triangle(Triangle { normal, is_one_sided: true, .. }) = self.core { Some(normal) } else { None }
+    }
+
+    /// Whether it is not there for another shape, because that one's middle is behind it.
+    #[inline]
+    pub fn is_open_to(&self, other: &Self) -> bool {
+        self.front()
+            .is_some_and(|front| front.dot(other.core.centre() - self.core.centre()) < -(self.noise + other.noise))
     }
 
     pub fn width(&self, direction: DVec3) -> f64 {
@@ -174,8 +189,8 @@ impl Core<'_> {
         match self {
             Self::Point(centre) => Self::Point(*centre + by),
             Self::Segment([start, end]) => Self::Segment([*start + by, *end + by]),
-            &Self::Triangle(Triangle { corners: [a, b, c], normal }) => {
-                Self::Triangle(Triangle { corners: [a + by, b + by, c + by], normal })
+            &Self::Triangle(Triangle { corners: [a, b, c], normal, is_one_sided }) => {
+                Self::Triangle(Triangle { corners: [a + by, b + by, c + by], normal, is_one_sided })
             }
             Self::Cuboid(it) => Self::Cuboid(Cuboid { frame: shifted(&it.frame), ..*it }),
             Self::Cylinder(it) => Self::Cylinder(Cylinder { centre: it.centre + by, ..*it }),
@@ -256,7 +271,11 @@ impl Triangle {
     /// `None` if it has no area.
     #[inline]
     pub fn new(corners: [DVec3; 3]) -> Option<Self> {
-        unit((corners[1] - corners[0]).cross(corners[2] - corners[0])).map(|normal| Self { corners, normal })
+        unit((corners[1] - corners[0]).cross(corners[2] - corners[0])).map(|normal| Self {
+            corners,
+            normal,
+            is_one_sided: false,
+        })
     }
 
     /// Whether the point lies straight above or below the triangle, and at least `inset` from its edges.

@@ -36,14 +36,14 @@ pub enum Kind {
 }
 
 /// A shape too large to store in place.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[repr(C)]
 pub struct Shared {
     pub measures: Measures,
     pub form: Form,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Form {
     Capsule { ends: [Vec3; 2], radius: f32 },
     Hull(Hull),
@@ -51,7 +51,7 @@ pub enum Form {
 }
 
 /// Another shape, stretched and then moved to a pose. It shares that shape's storage.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Instance {
     /// Not itself an instance.
     pub source: Shape,
@@ -65,7 +65,7 @@ pub struct Instance {
 pub struct Stretch(pub [Vec3; 3]);
 
 /// What is worked out once from the rest of a shape. [`Geometry`](crate::dimension::Geometry) says what each means.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Measures {
     pub reach: f32,
     pub thickness: f32,
@@ -130,11 +130,40 @@ impl Shape {
         if let Form::Parts(parts) = self.form()? { Some(&parts.source) } else { None }
     }
 
+    /// The parts of its source.
+    #[inline]
+    pub(in crate::d3) fn assembled(&self) -> Option<&Parts> {
+        if let Form::Parts(parts) = self.source().form()? { Some(parts) } else { None }
+    }
+
+    /// Whether it is a mesh or a height field.
+    #[inline]
+    pub(in crate::d3) fn is_surface(&self) -> bool {
+        self.assembled().is_some_and(Parts::is_surface)
+    }
+
+    /// The frame of its source, as seen from its own.
+    pub(in crate::d3) fn source_frame(&self) -> Frame {
+        let (_, stretch, pose) = self.placement();
+        pose.frame(Vec3::ZERO).then(&stretch.frame())
+    }
+
+    /// How many numbers its convex pieces take up. It is no tile map.
+    pub(in crate::d3) fn piece_count(&self) -> u32 {
+        match self.source().parts() {
+            Some(Source::Compound(compound)) => compound.start_of(compound.leaves.len() as u32),
+            Some(Source::Mesh(mesh)) => mesh.triangles.len() as u32,
+            Some(Source::Field(field)) => field.triangle_count(),
+            _ => 1,
+        }
+    }
+
     /// The number that a game knows a convex piece by.
     #[inline]
     pub(in crate::d3) fn part_of(&self, piece: u32) -> u32 {
         match (piece, self.source().parts()) {
-            (1.., Some(Source::Compound(leaves))) => leaves[piece as usize].part,
+            (1.., Some(Source::Compound(compound))) => compound.leaves[compound.leaf_of(piece) as usize].part,
+            (1.., Some(Source::Tiles(map))) if map.palette.pieces > 1 => piece / map.palette.pieces,
             _ => piece,
         }
     }

@@ -47,7 +47,7 @@ impl Template {
 }
 
 /// Points on the unit circle about the y axis, exact on the axes. `count` is a multiple of 4.
-fn ring(count: usize) -> impl Iterator<Item = Vec3> {
+pub fn ring(count: usize) -> impl Iterator<Item = Vec3> {
     (0..count / 4).flat_map(move |step| {
         let (sine, cosine) = libm::sincos(TAU * step as f64 / count as f64);
         let (x, z) = (cosine as f32, sine as f32);

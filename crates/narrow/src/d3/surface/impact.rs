@@ -3,7 +3,7 @@
 use super::pair::Piece;
 use super::{inside, seam};
 use crate::d3::convex::{Gap, gap, passing_side, time_of_impact};
-use crate::d3::math::{sign, unit};
+use crate::d3::math::{sign, span, unit};
 use crate::d3::shapes::primitive::{Convex, Core, Triangle};
 use glam::DVec3;
 
@@ -147,8 +147,25 @@ impl Motion {
             return None;
         };
         let impact = Impact { time, gap, parts: [a.number, b.number] };
-        let goes_in = self.passing_side(a.convex, b.convex).is_none_or(|side| self.is_on_seam(a, b, &impact, side));
-        goes_in.then_some(Stop::At(impact))
+        let Some(side) = self.passing_side(a.convex, b.convex) else { return Some(Stop::At(impact)) };
+        // One that leaves this part at once goes along no seam of it.
+        (time > 0.0 || chord.leave * span(self.delta) > b.weld(origin)).then_some(())?;
+        // On an edge, that face may be a buried one while another is not.
+        let mut found = self.is_on_seam(a, b, &impact, side).then_some(impact);
+        b.convex.core.faces(|outward, height| {
+            let is_on_face = (outward.dot(gap.on_b()) - height).abs() <= self.tolerance + b.convex.noise;
+            if found.is_none() && is_on_face && self.presses(-outward) {
+                let other = Impact { gap: Gap { normal: -outward, ..gap }, ..impact };
+                found = self.is_on_seam(a, b, &other, side).then_some(other);
+            }
+        });
+        // Where parts meet only in an edge, every face is buried, so it looks whether the ray is soon within the solid.
+        let goes_in = |_: &Impact| {
+            let step = 2.0 * b.weld(origin) + self.tolerance;
+            let soon = f64::min(time + 64.0 * step / span(self.delta), 0.5 * (time + chord.leave));
+            b.whole.has_parts() && inside::is_surrounded(b, origin + self.delta * soon, 4.0 * step)
+        };
+        found.or_else(|| Some(impact).filter(goes_in)).map(Stop::At)
     }
 
     fn is_inside(&self, gap: &Gap) -> bool {
@@ -178,7 +195,22 @@ impl Motion {
     }
 
     fn is_closed(&self, a: Piece, b: Piece, impact: &Impact, side: DVec3) -> bool {
-        b.is_buried(impact.gap.on_b(), -side) || a.is_buried(impact.gap.on_a - self.delta * impact.time, side)
+        (b.is_buried(impact.gap.on_b(), -side) && !self.runs_along_a_face(b, impact.gap.on_b()))
+            || a.is_buried(impact.gap.on_a - self.delta * impact.time, side)
+    }
+
+    /// Whether a ray lies in a face of a solid part that is on the surface at this point. At a corner it passes the
+    /// part on many sides, and that one may be the only open one.
+    fn runs_along_a_face(&self, b: Piece, point: DVec3) -> bool {
+        let mut is_open = false;
+        if self.is_ray && !matches!(b.convex.core, Core::Triangle(_)) {
+            b.convex.core.faces(|outward, height| {
+                let lies_in =
+                    !self.presses(-outward) && outward.dot(point) - height >= -(self.tolerance + b.convex.noise);
+                is_open |= lies_in && !b.is_buried(point, outward);
+            });
+        }
+        is_open
     }
 
     pub fn is_ghost(&self, a: Piece, b: Piece, impact: &Impact) -> bool {

@@ -78,7 +78,7 @@ fn in_seam(pair: &Pair, range: f64, touch: f64) -> Option<Found> {
 }
 
 /// Whether a compound is solid a step away from a point of one part, on every side.
-fn is_surrounded(part: Piece, point: DVec3, step: f64) -> bool {
+pub fn is_surrounded(part: Piece, point: DVec3, step: f64) -> bool {
     let (probe, weld) = (Convex::point(point), part.weld(point));
     let is_solid = |way: DVec3| comes_within(part.whole, point + way * step, weld);
     if !(0..8).map(octant).all(is_solid) {

@@ -45,6 +45,12 @@ impl Found {
 }
 
 impl Piece<'_> {
+    /// Whether neither is behind a one-sided triangle that is the other.
+    #[inline]
+    pub fn faces(&self, other: &Convex) -> bool {
+        !other.is_open_to(self.convex) && !self.convex.is_open_to(other)
+    }
+
     /// Whether a normal is on the true surface wherever it is: a triangle's own, or any of a shape of one part.
     #[inline]
     pub fn is_plain(&self, outward: DVec3) -> bool {
@@ -60,7 +66,7 @@ impl<'a> Pair<'a> {
     #[inline(always)]
     pub fn new(a: &Placed<'a>, b: &Placed<'a>) -> Self {
         let viewpoint = b.pose.position;
-        Self { a: Solid::at(a.shape, &a.pose, viewpoint), b: Solid::at(b.shape, &b.pose, viewpoint), viewpoint }
+        Self { a: Solid::of(a, viewpoint), b: Solid::of(b, viewpoint), viewpoint }
     }
 
     /// With `a` moved.
@@ -91,7 +97,9 @@ impl<'a> Pair<'a> {
         let mut visit = |number, convex: &Convex<'a>| {
             let a = Piece { whole: &self.a, number, convex };
             self.b.near(convex, left, |number, convex| {
-                left = each(a, Piece { whole: &self.b, number, convex }, left);
+                if a.faces(convex) {
+                    left = each(a, Piece { whole: &self.b, number, convex }, left);
+                }
                 left
             });
             left
@@ -116,7 +124,9 @@ impl<'a> Pair<'a> {
         let mut visit = |number, convex: &Convex<'a>| {
             let a = Piece { whole: &self.a, number, convex };
             self.b.along(convex, delta, range, latest, |number, convex| {
-                latest = each(a, Piece { whole: &self.b, number, convex }, latest);
+                if a.faces(convex) {
+                    latest = each(a, Piece { whole: &self.b, number, convex }, latest);
+                }
                 latest
             });
             latest

@@ -5,9 +5,9 @@
 
 use crate::bvh::{Path, WIDTH, lanes};
 use crate::d3::math::offset;
+use crate::d3::shapes::assembly::Assembly;
 use crate::d3::shapes::packet::Skewer;
 use crate::d3::shapes::parts::Item;
-use crate::d3::shapes::solid::Assembly;
 use crate::scalar::min;
 use crate::tolerance::space::{FILTER_FLOOR, FILTER_RANGE, FILTER_ROUNDING};
 use crate::touch;
@@ -43,6 +43,7 @@ pub fn shoot(whole: &Assembly, position: Vec3, origin: Vec3, delta: Vec3, limit:
     let mut best = ((f32::INFINITY, 0), 0.0, DVec3::ZERO);
     let (mut limit, mut doubt) = (min(limit, 1.0), f32::INFINITY);
     whole.parts.search(
+        whole.select,
         limit,
         |boxes, limit| path.entries(boxes, limit),
         #[inline(always)]
@@ -58,7 +59,7 @@ pub fn shoot(whole: &Assembly, position: Vec3, origin: Vec3, delta: Vec3, limit:
                 let time = height / speed;
                 let rank = (time as f32, packet.numbers[lane]);
                 is_unsure |= height * height <= clearance * clearance * normal.length_squared();
-                if time > 0.0 && rank.0 <= limit && rank < best.0 {
+                if time > 0.0 && (speed < 0.0 || !whole.parts.is_one_sided) && rank.0 <= limit && rank < best.0 {
                     (best, limit) = ((rank, time, normal * -1f64.copysign(speed)), rank.0);
                 }
             }

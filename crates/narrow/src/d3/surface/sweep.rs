@@ -39,7 +39,7 @@ pub fn first_impact(pair: &Pair, tracks: &[Track; 2], tolerance: f64) -> Option<
                     tested.remove(0);
                 }
                 tested.push(number);
-                test(a, Piece { whole: &pair.b, number, convex }, latest)
+                if a.faces(convex) { test(a, Piece { whole: &pair.b, number, convex }, latest) } else { latest }
             });
             limit
         });

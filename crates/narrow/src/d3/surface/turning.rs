@@ -7,6 +7,7 @@ use crate::d3::frame::Frame;
 use crate::d3::shapes::primitive::{Convex, Core};
 use crate::d3::shapes::solid::Solid;
 use crate::d3::{Placed, Shape};
+use crate::dimension::Select;
 use crate::tolerance::EPSILON;
 use crate::tolerance::space::UNDERFLOW;
 use glam::{DVec3, Vec3};
@@ -14,6 +15,7 @@ use glam::{DVec3, Vec3};
 /// A shape on a straight move that turns at a steady rate about its origin.
 pub struct Track<'a> {
     shape: &'a Shape,
+    select: Select,
     pub start: Frame,
     pub delta: DVec3,
     axis: DVec3,
@@ -23,7 +25,7 @@ pub struct Track<'a> {
 impl<'a> Track<'a> {
     pub fn new(placed: &Placed<'a>, viewpoint: Vec3, delta: DVec3, spin: Option<(DVec3, f64)>) -> Self {
         let (axis, angle) = spin.unwrap_or((DVec3::Y, 0.0));
-        Self { shape: placed.shape, start: placed.pose.frame(viewpoint), delta, axis, angle }
+        Self { shape: placed.shape, select: placed.select, start: placed.pose.frame(viewpoint), delta, axis, angle }
     }
 
     pub fn reach(&self) -> f64 {
@@ -32,7 +34,9 @@ impl<'a> Track<'a> {
 
     pub fn at(&self, time: f64) -> Solid<'a> {
         let origin = self.start.origin + self.delta * time;
-        Solid::new(self.shape, &Frame { axes: self.turned(self.start.axes, time), origin })
+        let mut solid = Solid::new(self.shape, &Frame { axes: self.turned(self.start.axes, time), origin });
+        solid.select(self.select);
+        solid
     }
 
     /// Rodrigues' formula.

@@ -15,6 +15,7 @@ mod rollback;
 mod saving;
 mod sides;
 mod sweeps;
+pub(super) mod tile_maps;
 pub(super) mod walls;
 mod zones;
 

@@ -1,12 +1,16 @@
-//! Levels for the model. Space has no tiles.
+//! Levels for the model.
 
+pub use super::both::tile_maps::*;
 use super::*;
 
-pub const FIRST_TILE_ZONE: u32 = 0;
-pub const TILE_ZONES: [(bool, Option<[u32; 2]>); 0] = [];
-
 /// Walls with room between them, about `size` apart, and the range of their thickness.
-pub fn level(rng: &mut Rng, size: f32, _has_zones: bool) -> (Shape, [f32; 2]) {
+pub fn level(rng: &mut Rng, size: f32, has_zones: bool) -> (Shape, [f32; 2]) {
+    if rng.bool() {
+        let slope =
+            [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5]].map(|[x, y]| [-0.5, 0.5].map(|z| [x, y, z].map(|it| it * size)));
+        let slope = Shape::hull(slope.as_flattened()).unwrap();
+        return (any_map(rng, [4, 2, 2], [-2.0, -1.0, -1.0], size, slope, has_zones), [0.0, size]);
+    }
     let shape = if rng.bool() {
         let trough = [[-2.0, 2.0], [-2.0, 0.0], [2.0, 0.0], [2.0, 2.0]];
         let corners = trough.map(|[x, y]| [-3.0, 3.0].map(|z| [x * size, y * size, z * size]));
@@ -20,15 +24,13 @@ pub fn level(rng: &mut Rng, size: f32, _has_zones: bool) -> (Shape, [f32; 2]) {
     (shape.unwrap(), [0.0; 2])
 }
 
-pub fn tiles_of_zone(shape: &Shape, zone: Option<u32>) -> Option<Shape> {
-    zone.is_none().then(|| shape.clone())
-}
-
-pub fn is_tile_map(_: &Shape) -> bool {
-    false
-}
-
-/// Always refused.
-pub fn edit_tiles(shape: &mut Shape, _: &mut Rng) -> Result<(), Error> {
-    shape.scaled([f32::NAN; AXES]).map(drop)
+/// Refuses some cells and kinds, and any shape but a tile map or a height field.
+pub fn edit_tiles(shape: &mut Shape, rng: &mut Rng) -> Result<(), Error> {
+    let (tile, size) = (any_tile(rng, TILE_KINDS), shape.bounds([0.0; 3]).size()[2]);
+    match (is_tile_map(shape), rng.bool()) {
+        (true, true) => shape.set_tile([rng.u32(..5), rng.u32(..2), rng.u32(..2)], tile),
+        (true, false) => shape.set_tiles(&ball(0.4 * size), [(rng.f32() - 0.5) * size, 0.0, 0.0], tile).map(drop),
+        (false, true) => shape.set_height([rng.u32(..4), rng.u32(..3)], 0.25 * size * f32::from(rng.u8(..3))),
+        (false, false) => shape.set_hole([rng.u32(..3), rng.u32(..2)], rng.bool()),
+    }
 }

@@ -5,6 +5,7 @@ mod both;
 mod levels;
 mod props;
 mod solids;
+mod voxels;
 
 use fastrand::Rng;
 use raak::d3::*;

@@ -5,15 +5,14 @@ use super::map::{Grid, Tiles};
 use super::palette::Palette;
 use super::tile::{FLIP_X, FLIP_Y, TRANSPOSE, Tile, TileKind};
 use super::variant::{Shard, Variant};
-use crate::check::Shown;
 use crate::d2::affine::{Affine, Isometry};
 use crate::d2::math::box_around;
 use crate::d2::shapes::search::Search;
 use crate::d2::shapes::shape::{Kind, Shape};
 use crate::digest::Digest;
-use crate::dimension::Region;
 use crate::error::error;
 use crate::scalar::max;
+use crate::tile_kind::{MAX_KINDS, MAX_OVERHANG, sticks_out_too_far};
 use crate::tolerance::plane::{CELL_GRAINS, TILE_GRAIN};
 use crate::{Error, ErrorKind, check};
 use alloc::sync::Arc;
@@ -22,11 +21,8 @@ use glam::{DVec2, Vec2};
 
 const MAX_SIDE: usize = 1 << 16;
 const MAX_CELLS: u64 = 1 << 28;
-const MAX_KINDS: usize = (1 << 13) - 1;
 const MAX_KIND_POINTS: usize = 1024;
 const MAX_POINTS: usize = 1 << 17;
-/// How many cells a tile may stick out of its own.
-const MAX_OVERHANG: f64 = 16.0;
 
 impl Shape {
     /// A grid of `counts` columns and rows. Cell `[x, y]` spans from `[x, y]` to `[x + 1, y + 1]` times `tile_size`, and
@@ -102,21 +98,18 @@ pub(crate) fn palette(kinds: Vec<TileKind>, step: Vec2) -> Result<Palette, Error
     let mut variants: Vec<_> = (0..8).map(|_| Variant::default()).collect();
     let (mut regions, mut overhang) = (Vec::new(), DVec2::ZERO);
     for (tag, kind) in (0..).zip(&kinds) {
-        let region = (kind.is_sensor || kind.layers.is_some()).then_some(tag);
-        regions.extend(region.map(|tag| Region { tag, layers: kind.layers, sensor: kind.is_sensor }));
+        let region = kind.region(tag).map(|region| region.tag);
+        regions.extend(kind.region(tag));
         for flips in 0..8 {
             let (variant, beyond) = variant(kind, &full, &flipping(flips, size), size);
             if !beyond.cmple(size * MAX_OVERHANG).all() {
-                let message = format_args!(
-                    "tile kind {tag} sticks out of its cell by over {MAX_OVERHANG} cells; make it a body of its own"
-                );
-                return Err(error(ErrorKind::LimitExceeded, message));
+                return Err(sticks_out_too_far(tag));
             }
             overhang = DVec2::new(max(overhang.x, beyond.x), max(overhang.y, beyond.y));
             variants.push(Variant { region, ..variant });
         }
     }
-    let fingerprint = kinds.iter().fold(Digest::new(6).vector(step), fold_in).0;
+    let fingerprint = kinds.iter().fold(Digest::new(6).vector(step), TileKind::fold_in).0;
     let is_thin = kinds.iter().any(|kind| kind.shape.as_ref().is_some_and(Shape::is_thin));
     let has_fronts = variants.iter().flat_map(|variant| &variant.shards).any(|shard| shard.front.is_some());
     Ok(Palette { is_thin, has_fronts, kinds, size: step, regions, overhang, fingerprint, variants })
@@ -134,14 +127,7 @@ fn check_kinds(kinds: &[TileKind]) -> Result<(), Error> {
         // A curve may have to be stretched into many edges.
         let is_round = |leaf: &&Shape| leaf.convex(&Isometry::IDENTITY).is_some_and(|leaf| leaf.radius > 0.0);
         all_points += points + 16 * kind.shape.iter().flat_map(Shape::leaves).filter(is_round).count();
-        if let Some(direction) = kind.one_way.map(Vec2::from).filter(|way| !way.is_finite() || *way == Vec2::ZERO) {
-            let fault = if direction.is_finite() { ErrorKind::InvalidValue } else { ErrorKind::NotFinite };
-            let shown = Shown(direction);
-            return Err(error(
-                fault,
-                format_args!("tile kind {index} is one-way along {shown}; use a direction such as (0, 1)"),
-            ));
-        }
+        kind.check_side(index)?;
     }
     check::count("tile map", "points in its kinds", all_points, 0, MAX_POINTS)
 }
@@ -180,11 +166,4 @@ fn variant(kind: &TileKind, full: &Shape, map: &Affine, size: DVec2) -> (Variant
     let variant =
         Variant { shards: shards.into(), one_way, region: None, is_block: is_full && one_way.is_none(), sticks_out };
     (variant, if sticks_out { beyond } else { DVec2::ZERO })
-}
-
-fn fold_in(digest: Digest, kind: &TileKind) -> Digest {
-    let layers = kind.layers.map(|[member_of, collides_with]| u64::from(member_of) << 32 | u64::from(collides_with));
-    let flags = u64::from(kind.is_sensor) | u64::from(layers.is_some()) << 1;
-    let digest = digest.word(kind.shape.as_ref().map_or(0, Shape::fingerprint)).word(kind.value).word(flags);
-    digest.word(layers.unwrap_or(0)).vector(kind.one_way.map_or(Vec2::ZERO, Vec2::from) + Vec2::ZERO)
 }

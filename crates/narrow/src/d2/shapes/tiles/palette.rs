@@ -3,9 +3,9 @@
 use super::cells::Cell;
 use super::tile::{Tile, TileKind};
 use super::variant::Variant;
+use crate::Error;
 use crate::dimension::Region;
-use crate::error::error;
-use crate::{Error, ErrorKind};
+use crate::tile_kind::check_kind;
 use alloc::vec::Vec;
 use glam::{DVec2, Vec2};
 
@@ -26,13 +26,7 @@ pub(crate) struct Palette {
 
 impl Palette {
     pub fn pack(&self, tile: Tile) -> Result<Cell, Error> {
-        match (tile.kind, self.kinds.len()) {
-            (Some(kind), count) if kind as usize >= count => Err(error(
-                ErrorKind::OutOfRange,
-                format_args!("tile is of kind {kind}; use one of the map's {count} kinds, from 0"),
-            )),
-            _ => Ok(tile.packed()),
-        }
+        check_kind(tile.kind, self.kinds.len()).map(|()| tile.packed())
     }
 }
 

@@ -1,4 +1,4 @@
-use crate::d2::shapes::shape::Shape;
+use crate::d2::D2;
 
 pub(crate) const FLIP_X: u8 = 1;
 pub(crate) const FLIP_Y: u8 = 2;
@@ -51,52 +51,5 @@ impl Tile {
     }
 }
 
-/// What all tiles of one kind share. [`Shape::tile_map`] checks it.
-#[derive(Clone, Debug, PartialEq)]
-pub struct TileKind {
-    pub(crate) shape: Option<Shape>,
-    pub(crate) one_way: Option<[f32; 2]>,
-    pub(crate) value: u64,
-    pub(crate) is_sensor: bool,
-    pub(crate) layers: Option<[u32; 2]>,
-}
-
-impl TileKind {
-    /// A tile that fills its cell.
-    pub const fn full() -> Self {
-        Self { shape: None, one_way: None, value: 0, is_sensor: false, layers: None }
-    }
-
-    /// A tile of any shape but a tile map or a mask, with its origin at the middle of the cell. It may stick out.
-    pub fn new(shape: Shape) -> Self {
-        Self { shape: Some(shape), ..Self::full() }
-    }
-
-    /// Blocks a mover only from the side that `direction` points to, which flips with the tile. Tests and queries
-    /// still find the whole tile.
-    #[must_use]
-    pub fn one_way(self, direction: impl Into<[f32; 2]>) -> Self {
-        Self { one_way: Some(direction.into()), ..self }
-    }
-
-    /// The game's own number for the kind, which [`Shape::tile_value`] gives back; 0 unless set.
-    #[must_use]
-    pub fn value(self, value: u64) -> Self {
-        Self { value, ..self }
-    }
-
-    /// Never blocks. In a world these tiles are a zone of the map, tagged with the kind's index.
-    #[must_use]
-    pub fn sensor(self) -> Self {
-        Self { is_sensor: true, ..self }
-    }
-
-    /// Layers of its own, in place of the body's. In a world these tiles are a zone of the map, tagged with the kind's
-    /// index.
-    ///
-    /// It takes `raak::Layers`, or the two masks `[member_of, collides_with]`.
-    #[must_use]
-    pub fn layers(self, layers: impl Into<[u32; 2]>) -> Self {
-        Self { layers: Some(layers.into()), ..self }
-    }
-}
+/// What all tiles of one kind share.
+pub type TileKind = crate::TileKind<D2>;

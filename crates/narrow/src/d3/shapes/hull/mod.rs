@@ -17,6 +17,7 @@ pub const MAX_FACE_CORNERS: usize = 8;
 /// A hull with more faces lists no creases.
 pub const MAX_CREASED_FACES: usize = 32;
 
+#[derive(Clone)]
 pub struct Hull {
     /// The x, y and z of up to sixteen corners, for the box that a world asks for on every tick.
     rows: Option<Box<[[Row; 3]; 2]>>,
