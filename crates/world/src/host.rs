@@ -2,6 +2,7 @@
 
 use crate::bodies::Move;
 use crate::contacts::Marks;
+use crate::space::corners;
 use crate::{BodyId, Contact, Space, World};
 use raak_narrow::Error;
 
@@ -24,6 +25,13 @@ impl<D: Space> World<D> {
     pub fn has_ride_due(&self, id: BodyId) -> bool {
         let footing = self.bodies.find(id).and_then(|slot| self.bodies.extra(slot)?.footing);
         footing.is_some_and(|it| !it.is_dropping && self.pose(it.floor).is_some_and(|pose| pose != it.floor_pose))
+    }
+
+    /// The corners of a box around where a body was at the last step and where it is.
+    pub fn way_bounds(&self, id: BodyId) -> Option<[D::Array; 2]> {
+        let record = self.record(id)?;
+        let bounds = |pose| D::extent(record.shape(), &pose).moved(D::position(&pose));
+        Some(corners::<D>(bounds(record.previous_pose()).union(&bounds(record.pose()))))
     }
 
     /// The other body of [`last_hit`](Self::last_hit), without a search of the contacts.

@@ -121,6 +121,7 @@ impl<D: Space> CollisionWorld<D> {
         last.events = Arc::new(Events::new(ended, began, name(world.strikes(), &last.parties)));
         last.departures.clear();
         self.riders.clear();
+        self.pushers.clear();
         self.has_news = false;
     }
 

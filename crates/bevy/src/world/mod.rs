@@ -44,8 +44,10 @@ pub struct CollisionWorld<D: Space> {
     exempted_by: ExemptedBy,
     inbox: Inbox<D>,
     last_step: LastStep<D>,
-    /// The characters that have been moved on to a floor since the last step.
+    /// The characters that have been moved since the last step.
     riders: Vec<NodeId>,
+    /// The fixed bodies that have moved after one of those, and have yet to push them.
+    pushers: Vec<BodyId>,
     /// The entities to read in the next sync, though nothing says that they have changed.
     unsure: Vec<Entity>,
     listed: Vec<NodeId>,
@@ -117,9 +119,23 @@ impl<D: Space> CollisionWorld<D> {
 
 impl<D: Space> CollisionWorld<D> {
     pub(crate) fn new() -> Self {
-        let (world, tree, exempted_by, inbox, last_step, riders, unsure, listed, refusals) = Default::default();
+        let (world, tree, exempted_by, inbox, last_step, riders, pushers, unsure, listed, refusals) =
+            Default::default();
         let (standing, has_news) = (Standing::Unchecked, false);
-        Self { world, tree, exempted_by, inbox, last_step, riders, unsure, listed, standing, has_news, refusals }
+        Self {
+            world,
+            tree,
+            exempted_by,
+            inbox,
+            last_step,
+            riders,
+            pushers,
+            unsure,
+            listed,
+            standing,
+            has_news,
+            refusals,
+        }
     }
 
     /// Whether the entity has a collider, or is above one.

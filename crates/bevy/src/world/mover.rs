@@ -17,8 +17,8 @@ use raak_world::{Mover, World};
 impl<D: Space> CollisionWorld<D> {
     /// Moves an entity by `delta`, sliding along what blocks it, and writes where it ends into its `transform`.
     ///
-    /// The move starts from `transform` as it is now, and later moves and queries see it at once. If the floor that it
-    /// ends on turns out to have moved in this tick, the plugin carries it along before the step.
+    /// The move starts from `transform` as it is now, and later moves and queries see it at once. If its floor, or a
+    /// fixed collider beside it, turns out to have moved in this tick, the plugin carries or pushes it before the step.
     pub fn move_and_slide(
         &mut self,
         entity: Entity,

@@ -1,4 +1,4 @@
-//! Carries each character with its floor exactly once.
+//! Carries each character with its floor exactly once, and lets lifts and doors push it.
 //!
 //! A system that moves characters may hold every `Transform`, so a move cannot see that a lift has moved since the last
 //! sync. The next sync makes up for it. And where one parent moves both, the floor must not carry the character again.
@@ -65,25 +65,33 @@ impl<D: Space> CollisionWorld<D> {
         if std::mem::replace(&mut character.floor, floor) == floor {
             (moved.floor_motion, moved.floor_turn) = (D::truncate(told.0 + untold.0), told.1 + untold.1);
         }
-        if floor.is_some() {
-            (character.mover, character.passed, character.translation, character.told) =
-                (*mover, passed, translation, told);
-            self.riders.push(id);
-        }
+        (character.mover, character.passed, character.translation, character.told) =
+            (*mover, passed, translation, told);
+        self.riders.push(id);
         self.find_deck(id);
     }
 
-    /// Carries the characters whose floors have moved after them in this tick, and gives their new translations.
+    /// Call when a body has been moved by its transform. One that is not fixed pushes a character in its next move.
+    #[inline]
+    pub(super) fn note_pusher(&mut self, body: BodyId) {
+        if !self.riders.is_empty() && self.world.record(body).is_some_and(|it| it.is_fixed() && !it.is_sensor()) {
+            self.pushers.push(body);
+        }
+    }
+
+    /// Moves the characters that a floor has carried, or a fixed body has run into, since their moves in this tick, and
+    /// gives their new translations.
     pub(crate) fn carry_riders(&mut self, carried: &mut Vec<(Entity, Vec3)>) {
         /// A pass settles at least one level of a stack of characters.
         const MAX_PASSES: usize = 16;
         self.riders.sort_unstable();
         self.riders.dedup();
         for _ in 0..MAX_PASSES {
-            let count = carried.len();
+            let (count, pushed) = (carried.len(), self.take_pushed());
             for at in 0..self.riders.len() {
                 let id = self.riders[at];
-                carried.extend(self.carry_rider(id).map(|translation| (self.tree[id].entity, translation)));
+                let translation = self.carry_rider(id, pushed.binary_search(&id).is_ok());
+                carried.extend(translation.map(|translation| (self.tree[id].entity, translation)));
             }
             if carried.len() == count {
                 break;
@@ -91,9 +99,20 @@ impl<D: Space> CollisionWorld<D> {
         }
     }
 
-    fn carry_rider(&mut self, id: NodeId) -> Option<Vec3> {
+    /// The nodes that are in a pusher's way, ascending.
+    fn take_pushed(&mut self) -> Vec<NodeId> {
+        let ways = self.pushers.drain(..).filter_map(|body| self.world.way_bounds(body));
+        let bodies = ways.flat_map(|[min, max]| self.world.bodies_in(min, max, raak::Filter::default()));
+        let entities = bodies.filter_map(|body| self.world.user_data(body)).map(Entity::from_bits);
+        let mut pushed: Vec<_> = entities.filter_map(|entity| self.tree.find(entity)).collect();
+        pushed.sort_unstable();
+        pushed
+    }
+
+    fn carry_rider(&mut self, id: NodeId, is_pushed: bool) -> Option<Vec3> {
         let (link, before) = (self.tree.link(id)?, self.tree[id].transform.translation);
-        let (body, character) = (link.body().filter(|&body| self.world.has_ride_due(body))?, link.character.as_ref()?);
+        let (body, character) =
+            (link.body().filter(|&body| is_pushed || self.world.has_ride_due(body))?, link.character.as_ref()?);
         (D::truncate(character.translation) == D::truncate(before) && link.stranded.is_none()).then_some(())?;
         let choose = |hit: raak_world::MoveHit<D>| match character.passed.contains(&(hit.body(), hit.part())) {
             true => Response::Pass,

@@ -56,6 +56,7 @@ impl<D: Space> CollisionWorld<D> {
         };
         if written.is_ok() {
             (self.tree[id].transform, self.has_news) = (*new, true);
+            self.note_pusher(body);
         }
         written.is_ok()
     }
@@ -91,6 +92,7 @@ impl<D: Space> CollisionWorld<D> {
             self.last_step.note_arrival(body, party);
         }
         self.tree[id].lone_body = body.filter(|_| is_lone);
+        body.filter(|_| changes.contains(Changes::MOVED)).into_iter().for_each(|body| self.note_pusher(body));
     }
 
     fn place(&self, id: NodeId, group: u32, changes: Changes) -> Result<Place<D>, Error> {

@@ -5,6 +5,9 @@ use crate::*;
 in_both!(
     a_rider_keeps_up_with_no_sync_in_either_order,
     a_stack_keeps_up_with_no_sync,
+    a_one_way_lift_picks_up_a_rider_with_no_sync,
+    a_fast_thin_door_pushes_with_no_sync,
+    a_jump_from_a_lift_is_not_undone,
     a_late_ride_passes_what_the_move_passed,
     a_sailor_stays_where_he_is_on_deck,
     a_lift_on_a_ship_carries_by_its_own_motion,
@@ -50,6 +53,43 @@ fn a_stack_keeps_up_with_no_sync<D: Dimension>() {
         }
         game.frame();
         assert_near::<D>(D::narrow(game.transform(upper).translation), 0.5 * tick, 3.0 + 0.25 * tick);
+    }
+}
+
+fn a_one_way_lift_picks_up_a_rider_with_no_sync<D: Dimension>() {
+    let mut game = Game::<D>::new();
+    game.spawn((wall::<D>(40.0, 2.0), at(0.0, -1.0)));
+    let lift = game.spawn((wall::<D>(4.0, 0.2).one_way(D::xy(0.0, 1.0)), at(0.0, -0.7)));
+    let hero = standing(&mut game, at(0.0, 1.25));
+    for tick in (1..10u8).map(f32::from) {
+        game.transform(lift).translation.y += 0.25;
+        game.walk(hero, 0.0, -0.1).unwrap();
+        game.frame();
+        assert_near::<D>(game.position(hero), 0.0, 1.0 + (0.25 * tick - 0.6).max(0.0));
+    }
+}
+
+fn a_fast_thin_door_pushes_with_no_sync<D: Dimension>() {
+    let mut game = Game::<D>::new();
+    let (door, hero) = (game.spawn((wall::<D>(0.1, 9.0), at(-1.0, 0.0))), game.spawn(hero::<D>()));
+    game.frame();
+    for tick in (1..5u8).map(f32::from) {
+        game.transform(door).translation.x += 3.0;
+        game.walk(hero, 0.0, 0.0).unwrap();
+        game.frame();
+        assert_near::<D>(D::narrow(game.transform(hero).translation), 3.0 * tick - 0.45, 0.0);
+    }
+}
+
+fn a_jump_from_a_lift_is_not_undone<D: Dimension>() {
+    for (rise, end) in [(0.25, 1.5), (-0.25, 1.5), (0.75, 1.75)] {
+        let mut game = Game::<D>::new();
+        let lift = game.spawn((wall::<D>(4.0, 2.0), at(0.0, -1.0)));
+        let hero = standing(&mut game, at(0.0, 1.25));
+        game.transform(lift).translation.y += rise;
+        game.walk(hero, 0.0, 0.5).unwrap();
+        game.frame();
+        assert_near::<D>(game.position(hero), 0.0, end);
     }
 }
 
