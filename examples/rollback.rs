@@ -1,6 +1,7 @@
 //! A client guesses a late input wrongly, rolls back, and ends with the server's bits. So does a player who joins late.
+//! Then a server judges a late shot against where its shooter saw the target.
 
-use raak::{Body, BodyId, Mover, Shape, Snapshot, World};
+use raak::{Body, BodyId, Filter, History, Layers, Mover, Shape, Snapshot, World, Zone, Zones};
 use std::error::Error;
 
 const TICKS: usize = 60;
@@ -23,6 +24,32 @@ fn tick(world: &mut World, player: BodyId, input: f32) -> Result<(), raak::Error
     for coin in world.began_of(player).filter(|contact| !contact.is_solid()) {
         world.remove(coin.b());
     }
+    Ok(())
+}
+
+fn hit_scan() -> Result<(), Box<dyn Error>> {
+    const PLAYERS: u32 = 2;
+    const HEAD: u32 = 1;
+    let (mut server, mut history) = (level()?.0, History::new(PLAYERS, 30)?);
+    let zones = Zones::new([Zone::new(HEAD, Shape::circle(0.25)?).pose([0.0, 0.7])])?;
+    let runner = Body::new(Shape::rect(1.0, 2.0)?).at([-15.0, 1.5]).layers(Layers::new(PLAYERS, u32::MAX));
+    let runner = server.insert(runner.zones(&zones))?;
+    for _ in 0..20 {
+        server.move_and_slide(runner, [0.25, -0.3], &Mover::default())?;
+        server.step();
+        history.record(&server);
+    }
+
+    // The shooter drew the runner between two ticks, and the shot took a while to arrive.
+    let (ticks_ago, from, way, filter) =
+        (LAG as f32 + 0.5, [-12.125, 9.0], [0.0, -9.0], Filter::default().preferring_zones());
+    let now = server.cast_ray(from, way, filter).and_then(|hit| hit.zone());
+    let then = history.rewound(&server, ticks_ago).ok_or("the shot is too old")?.cast_ray(from, way, filter);
+    println!(
+        "judged now, the shot meets zone {now:?}; {ticks_ago} ticks ago, zone {:?}",
+        then.and_then(|hit| hit.zone())
+    );
+    assert_eq!((now, then.map(|hit| (hit.body(), hit.zone()))), (None, Some((runner, Some(HEAD)))));
     Ok(())
 }
 
@@ -52,5 +79,5 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("all three have hash {:016x}; joining took {} bytes", server.state_hash(), bytes.len());
     assert_eq!([client.state_hash(), newcomer.state_hash()], [server.state_hash(); 2]);
     assert_eq!(client.len(), 4, "the coin that only a wrong guess took is back");
-    Ok(())
+    hit_scan()
 }

@@ -6,6 +6,7 @@ mod game;
 mod parry;
 mod rapier;
 mod scene;
+mod skeletons;
 
 use raak_benches::timing::{Lane, race};
 use scene::{Scene, Vec3};
@@ -59,8 +60,12 @@ fn main() -> ExitCode {
             }
         }
     }
+    if wanted.is_empty() || wanted == ["skeletons"] {
+        one_thread.install(skeletons::compare);
+        verdicts.push(true);
+    }
     if verdicts.is_empty() {
-        eprintln!("no scene is {wanted:?}; use swarm or mixed, and 10000 or 100000");
+        eprintln!("no scene is {wanted:?}; use swarm or mixed with 10000 or 100000, or skeletons");
     }
     if !verdicts.is_empty() && !verdicts.contains(&false) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

@@ -4,18 +4,21 @@
 
 mod cliffs;
 mod features;
+mod kit;
 mod scaling;
 
 use raak_benches::game::Game;
 use raak_benches::scenes::Scene;
 use raak_benches::timing::Lane;
 
-const GROUPS: [(&str, fn()); 10] = [
+const GROUPS: [(&str, fn()); 12] = [
     ("sweeps", features::sweeps),
     ("translate", features::slow_translate),
     ("queries", features::queries_between_writes),
     ("tiles", features::tile_map),
     ("rollback", features::rollback),
+    ("crowd", kit::crowd),
+    ("history", kit::history),
     ("rest", scaling::rest),
     ("cliffs", cliffs::all),
     ("size", scaling::size),
@@ -31,7 +34,7 @@ fn main() {
     }
     for (name, run) in GROUPS.iter().filter(|group| wanted.is_empty() || wanted.iter().any(|name| name == group.0)) {
         println!("\n{name}");
-        if *name == "threads" { run() } else { pool(1).install(run) }
+        if ["threads", "crowd"].contains(name) { run() } else { pool(1).install(run) }
     }
 }
 

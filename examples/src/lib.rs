@@ -15,6 +15,7 @@ pages! {
     mover: "mover.md",
     limits: "limits.md",
     networking: "networking.md",
+    recipes: "recipes.md",
     rules: "rules.md",
     shapes: "shapes.md",
     space: "3d.md",

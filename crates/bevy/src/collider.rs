@@ -51,6 +51,7 @@ pub(crate) struct Settings {
     pub is_scaled: bool,
     pub is_fixed: bool,
     pub stops_at_solid: bool,
+    pub stopped_by: u32,
     pub hits_once: bool,
     pub one_way: Option<Vec3>,
 }
@@ -93,7 +94,13 @@ impl<D: Space> Collider<D> {
     /// Like [`swept`](Self::swept), but nothing beyond the first solid thing on its way begins a contact.
     #[must_use]
     pub fn swept_to_first_solid(self) -> Self {
-        self.swept().with(|it| it.stops_at_solid = true)
+        self.swept().with(|it| (it.stops_at_solid, it.stopped_by) = (true, 0))
+    }
+
+    /// A piercing shot: like [`swept`](Self::swept), but nothing beyond the first thing on these layers begins a contact.
+    #[must_use]
+    pub fn swept_to_first(self, layers: u32) -> Self {
+        self.swept().with(|it| (it.stops_at_solid, it.stopped_by) = (false, layers))
     }
 
     /// Makes it a sensor: it has contacts like any other, but never blocks, and queries skip it unless asked.

@@ -21,6 +21,7 @@
 //! | hear what touched | [`Began`], [`Ended`], [`Strike`] |
 //! | cast rays and shapes, or search an area | [`Collisions`], [`Filter`] |
 //! | move a character | [`CollisionsMut`], [`Mover`] |
+//! | keep a horde apart; judge a shot against the past | [`Crowd`], [`History`] |
 //! | hear of bad input | [`Refused`] |
 //! | do the same in 3D | [`d3`] |
 //!
@@ -67,7 +68,7 @@ pub mod generic {
     };
     pub use crate::space::{Placement, Space};
     pub use crate::sync::sync;
-    pub use crate::world::CollisionWorld;
+    pub use crate::world::{CollisionWorld, Rewound};
 }
 
 /// Names the types for one dimension.
@@ -107,6 +108,8 @@ macro_rules! dimension_types {
         pub type Overlap = crate::generic::Overlap<$dimension>;
         /// Keeps a world of this dimension in line with the entities, and steps it.
         pub type RaakPlugin = crate::generic::RaakPlugin<$dimension>;
+        /// The colliders as they were some ticks ago.
+        pub type Rewound<'a> = crate::generic::Rewound<'a, $dimension>;
         /// The first contact of a hit-once collider or zone with a target: a message, and an event for the attacker.
         pub type Strike = crate::generic::Strike<$dimension>;
 
@@ -127,14 +130,14 @@ macro_rules! dimension_types {
     };
 }
 
-pub use raak::{Mover, Shape, Zone, Zones};
+pub use raak::{Crowd, History, Mover, Shape, Zone, Zones};
 dimension_types!(raak::D2);
 
 /// The same names in three dimensions.
 pub mod d3 {
     #[cfg(feature = "mesh")]
     pub use crate::mesh::{MeshColliders, MeshShape, SceneMesh};
-    pub use raak::d3::{Mover, Shape, Zone, Zones};
+    pub use raak::d3::{Crowd, History, Mover, Shape, Zone, Zones};
     dimension_types!(raak::d3::D3);
 }
 

@@ -91,6 +91,11 @@ fn outward(point: DVec3, outer: Transform) -> DVec3 {
 }
 
 impl Fit {
+    /// Whether it leaves shapes as they are.
+    pub fn is_none(&self) -> bool {
+        self.shears.is_empty() && self.scale == Vec3::ONE
+    }
+
     pub fn shape<D: Space>(&self, shape: &D::Shape) -> Result<D::Shape, Error> {
         let shear = |shape, &(scale, rotation): &(Vec3, Quat)| D::turned(&D::scaled(&shape, scale)?, rotation);
         let sheared = self.shears.iter().try_fold(shape.clone(), shear)?;
@@ -98,7 +103,7 @@ impl Fit {
     }
 
     pub fn zones<D: Space>(&self, zones: &Zones<D>) -> Result<Zones<D>, Error> {
-        if self.shears.is_empty() && self.scale == Vec3::ONE {
+        if self.is_none() {
             return Ok(zones.clone());
         }
         zones.mapped(|shape| self.shape::<D>(shape), |heading| self.direction::<D>(heading, |way, scale| way * scale))

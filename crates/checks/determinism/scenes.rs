@@ -97,6 +97,7 @@ pub fn zoo() -> Result<u64, Error> {
         let body = Body::new(shapes[index % shapes.len()].clone());
         let (body, speed) = match rng.u8(..9) {
             0 => (body.swept(), 0.5),
+            1 if index.is_multiple_of(2) => (body.swept_to_first(2), 5.0),
             1 => (body.swept_to_first_solid(), 5.0),
             2 => (body.swept().sensor().hit_once(), 9.0),
             3 => (body.zones(&zones).mirrored(), 0.2),
@@ -109,9 +110,12 @@ pub fn zoo() -> Result<u64, Error> {
     let mut fliers =
         (0..5 * shapes.len()).map(|index| launch(&mut world, &mut rng, index)).collect::<Result<Vec<_>, _>>()?;
 
-    let mut saved = (world.snapshot(), fliers.clone());
+    let (mut saved, mut history) = ((world.snapshot(), fliers.clone()), History::new(1, 4)?);
+    let puppet = world.insert(Body::new(ball(0.3)?).zones(&zones).swept())?;
     for tick in 0..60 {
         fliers.iter_mut().try_for_each(|flier| flier.fly(&mut world, HALF_SIDE))?;
+        world.set_pose(puppet, turned(xy(0.0, 0.0), 0.1 * tick as f32))?;
+        world.set_zone_pose(puppet, 1, turned(scatter(&mut rng, 2.0), tick as f32))?;
         world.set_position(lift, xy(0.02 * tick as f32 - 8.0, 0.01 * tick as f32 - 5.6))?;
         for (&walker, mover) in walkers.iter().zip(movers.iter().cycle()) {
             let moved = world.move_and_slide(walker, from_fn::<_, AXES, _>(|k| [0.09, -0.3, 0.02][k]), mover)?;
@@ -134,6 +138,11 @@ pub fn zoo() -> Result<u64, Error> {
             ask(&world, shape, fliers[index].id, &mut rng, &mut hash);
         }
         assert!(world.step().contacts() > 10);
+        history.record(&world);
+        let (start, filter) = (scatter(&mut rng, 5.0), Filter::default().preferring_zones());
+        if let Some(past) = history.rewound(&world, 2.3) {
+            past.cast_ray_all(start, start.map(|x| -2.0 * x), filter).for_each(|hit| hash.hit(hit));
+        }
         hash.word(world.state_hash());
     }
     Ok(hash.0)
@@ -169,8 +178,12 @@ pub fn crowd() -> Result<u64, Error> {
         let (body, speed) = if index % 100 == 0 { (body.swept(), 8.0) } else { (body, 0.05) };
         fliers.push(Flier::launch(&mut world, body, &mut rng, HALF_SIDE, speed)?);
     }
+    world.insert(Body::fixed(every_shape(&mut rng)?.swap_remove(6).scaled([9.0; AXES])?))?;
     for moving in [17_000, 17_000, 17_000, 17_000, 300] {
         fliers[..moving].iter_mut().try_for_each(|flier| flier.fly(&mut world, HALF_SIDE))?;
+        if world.tick() == 2 {
+            Crowd::new(1).separate(&mut world)?;
+        }
         assert!(world.step().contacts() > 5000);
         (0..10).for_each(|index| ask(&world, &shapes[index % 3], fliers[index].id, &mut rng, &mut hash));
         hash.word(world.state_hash());

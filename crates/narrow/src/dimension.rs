@@ -96,6 +96,21 @@ pub enum Select {
     Plain,
     /// The parts of the region with this tag.
     Region(u32),
+    /// Of the plain parts, or those of a region, the ones that are one-way or the ones that are not.
+    Sided {
+        region: Option<u32>,
+        is_one_way: bool,
+    },
+}
+
+/// Which of a shape's parts block from one side only.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
+pub enum OneWayParts {
+    None,
+    /// [`Select::Sided`] tells them apart.
+    Some,
+    All,
 }
 
 /// Parts of a shape that a world treats as a zone: the tiles of a kind that is a sensor or has layers of its own.
@@ -137,6 +152,10 @@ pub trait Geometry: Dimension {
     fn with_position(pose: &Self::Pose, position: Self::Vector) -> Self::Pose;
     fn rotate(pose: &Self::Pose, local: Self::Vector) -> Self::Vector;
     fn unrotate(pose: &Self::Pose, world: Self::Vector) -> Self::Vector;
+    /// The pose in the world of something that has the pose `local` in a frame.
+    fn compose(frame: &Self::Pose, local: &Self::Pose) -> Self::Pose;
+    /// The pose that takes a mirrored shape to the mirror image of where this one takes the shape.
+    fn mirror_pose(pose: &Self::Pose) -> Self::Pose;
     /// The pose at `time` of a straight move that turns the shorter way at a steady rate; exact at 0 and 1.
     fn interpolate(from: &Self::Pose, to: &Self::Pose, time: f32) -> Self::Pose;
     /// The furthest that the change of rotation shifts a point 1 from the origin: the chord, found without
@@ -178,6 +197,10 @@ pub trait Geometry: Dimension {
     fn regions(shape: &Self::Shape) -> &[Region];
     /// The side from which a one-way tile or a one-sided edge blocks, as a unit vector in the shape's frame.
     fn one_way(shape: &Self::Shape, part: u32) -> Option<Self::Vector>;
+    #[inline]
+    fn one_way_parts(_shape: &Self::Shape) -> OneWayParts {
+        OneWayParts::None
+    }
     /// Whether two shapes are equal without a look at their data: small and alike, or sharing storage.
     fn is_same(a: &Self::Shape, b: &Self::Shape) -> bool;
     /// The address and size of what a contact reads besides the shape itself, for loading ahead.

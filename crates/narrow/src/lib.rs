@@ -49,7 +49,7 @@ pub mod internal {
     pub use crate::bounds::Aabb;
     pub use crate::closest::RawClosest;
     pub use crate::digest::Digest;
-    pub use crate::dimension::{Geometry, Placed, Region, Select, Spine};
+    pub use crate::dimension::{Geometry, OneWayParts, Placed, Region, Select, Spine};
     pub use crate::endless::Travel;
     pub use crate::error::error;
     pub use crate::hit::RawHit;

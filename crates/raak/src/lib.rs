@@ -66,6 +66,8 @@
 //! | find what touched in a tick | [`World`], [`Contact`], [`LastHit`] |
 //! | cast rays and shapes, or search an area | [`World`], [`Filter`], [`BodyHit`] |
 //! | move a character | [`Mover`], [`Moved`] |
+//! | keep a horde apart | [`Crowd`] |
+//! | judge a shot against the past | [`History`] |
 //! | roll back, save, or find a desync | [`Snapshot`] |
 //! | see what the world holds | [`Drawing`], [`Record`], [`NoContact`] |
 //! | test two shapes without a world | [`overlaps`], [`contact`], [`distance`], [`cast_ray`], [`cast_shape`] |
@@ -95,6 +97,10 @@ macro_rules! world_types {
         pub type Contact = raak_world::Contact<$dimension>;
         /// An iterator over contacts of the last step, which does not borrow the world.
         pub type Contacts = raak_world::Contacts<$dimension>;
+        /// Keeps a horde apart. [`generic::Crowd`](crate::generic::Crowd) lists its calls.
+        pub type Crowd = raak_kit::Crowd<$dimension>;
+        /// Where some bodies were in the last few ticks. [`generic::History`](crate::generic::History) lists its calls.
+        pub type History = raak_kit::History<$dimension>;
         /// The contact of a body that began most recently.
         pub type LastHit = raak_world::LastHit<$dimension>;
         /// One line of a debug drawing.
@@ -111,6 +117,8 @@ macro_rules! world_types {
         pub type Overlap = raak_world::Overlap<$dimension>;
         /// A view of one body in a world.
         pub type Record<'a> = raak_world::Record<'a, $dimension>;
+        /// A world as it was some ticks ago. [`generic::Rewound`](crate::generic::Rewound) lists its queries.
+        pub type Rewound<'a> = raak_kit::Rewound<'a, $dimension>;
         /// Everything in a world that can affect a later result.
         pub type Snapshot = raak_world::Snapshot<$dimension>;
         /// Bodies, and what touched in the last step. [`generic::World`](crate::generic::World) lists its calls by subject.
@@ -139,6 +147,7 @@ pub mod d3 {
 
 /// The types behind the 2D and 3D names, for code that serves both.
 pub mod generic {
+    pub use raak_kit::{Crowd, History, Rewound};
     pub use raak_narrow::{Bounds, Closest, ContactPoint, Dimension, Hit, Manifold, Points};
     pub use raak_world::{
         Body, BodyHit, Contact, Contacts, LastHit, Line, MoveHit, Moved, Mover, Nearby, Overlap, Record, Snapshot,

@@ -132,7 +132,35 @@ impl<D: Space> World<D> {
         Ok(())
     }
 
-    /// Swaps in another set of zones. A zone with the same tag continues its contacts.
+    /// Puts one of a body's zones at another pose in the body's frame, until the next [`set_zones`](Self::set_zones).
+    /// The tag must name exactly one. Like a change of shape, this leaves no sweep.
+    pub fn set_zone_pose(&mut self, id: BodyId, tag: u32, pose: impl Into<D::Pose>) -> Result<(), Error> {
+        self.set_zone_poses(id, [(tag, pose.into())])
+    }
+
+    /// Poses many zones by their tags, such as a skeleton's, or none if any is refused. Ascending tags are the quickest.
+    pub fn set_zone_poses<P: Into<D::Pose>>(
+        &mut self,
+        id: BodyId,
+        poses: impl IntoIterator<Item = (u32, P)>,
+    ) -> Result<(), Error> {
+        let (slot, staged) = (self.bodies.slot_of(id)?, &mut self.workspace.zone_poses);
+        let zones = self.bodies.zones(slot);
+        staged.clear();
+        match self.bodies.zone_poses(slot) {
+            [] => staged.extend(zones.placed().iter().map(|zone| zone.given.pose)),
+            posed => staged.extend_from_slice(posed),
+        }
+        for (guess, (tag, pose)) in poses.into_iter().enumerate() {
+            let (place, pose) = (zones.place_of(tag, guess)?, pose.into());
+            zones.placed()[place].check_pose(&pose)?;
+            staged[place] = pose;
+        }
+        self.bodies.pose_zones(slot, staged);
+        Ok(())
+    }
+
+    /// Swaps in another set of zones, at that set's poses. A zone with the same tag continues its contacts.
     pub fn set_zones(&mut self, id: BodyId, zones: &Zones<D>) -> Result<(), Error> {
         self.bodies.set_zones(self.bodies.slot_of(id)?, zones);
         Ok(())

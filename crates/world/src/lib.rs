@@ -29,6 +29,7 @@ mod body;
 mod compiled;
 mod feature;
 mod host;
+mod kit;
 mod lazy;
 mod runs;
 mod space;
@@ -48,6 +49,12 @@ pub use snapshot::Snapshot;
 pub use space::Space;
 pub use step::Report;
 pub use world::World;
+
+/// What `raak-kit` builds on. Not part of the stable API.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::query::{Likeness, Search, Target};
+}
 
 /// Implements `Clone` with a `clone_from` that reuses each field's buffers, which the derived one does not.
 macro_rules! reusing_clone {

@@ -24,6 +24,7 @@ impl<D: Space> World<D> {
             poses.chain(bends).try_for_each(|pose| D::check_pose(&shifted(&pose)))?;
         }
 
+        (0..D::Vector::AXES).for_each(|k| self.origin[k] += f64::from(origin[k]));
         self.bodies.shift_origin(origin);
         self.ledger.shift_origin(origin);
         self.last_hits.shift_origin(origin);

@@ -21,6 +21,8 @@ pub struct World<D: Space> {
     pub(crate) agenda: Agenda,
     pub(crate) tick: u64,
     pub(crate) contact_budget: Option<usize>,
+    /// The sum of the shifts of the origin.
+    pub(crate) origin: [f64; 3],
     pub(crate) workspace: Workspace<D>,
     pub(crate) spare: crate::mover::Spare<D>,
     pub(crate) validator: Option<fn(&Self)>,

@@ -125,6 +125,8 @@ finding! {
         position -> D::Vec;
         /// Whether the two overlapped at the start.
         started_inside -> bool;
+        /// Whether it is a one-way collider or tile, or a one-sided chain.
+        is_one_way -> bool;
         /// Which part, tile, edge or triangle was hit; 0 for a convex shape.
         part -> u32;
     }

@@ -8,7 +8,7 @@ use crate::space::Space;
 use bevy_ecs::entity::{Entity, MapEntities};
 use bevy_transform::components::Transform;
 use raak::{BodyId, Error};
-use raak_world::{Body, World};
+use raak_world::{Body, World, Zones};
 
 /// What was last read of an entity's collider, and what the world holds for it.
 #[derive(Clone, Debug, MapEntities)]
@@ -28,6 +28,8 @@ pub(super) struct Link<D: Space> {
     body: Option<(BodyId, Nature<D>)>,
     /// How the body's shape and zones were made from the collider's; `None` if they must be made again.
     fit: Option<Fit>,
+    /// The collider's zones as the game has posed them, if they are scaled.
+    posed: Option<Zones<D>>,
 }
 
 /// The settings that a body keeps for life.
@@ -35,6 +37,7 @@ pub(super) struct Link<D: Space> {
 struct Nature<D: Space> {
     is_fixed: bool,
     stops_at_solid: bool,
+    stopped_by: u32,
     hits_once: bool,
     one_way: Option<D::Array>,
 }
@@ -52,8 +55,8 @@ pub(super) struct Place<D: Space> {
 
 impl<D: Space> Link<D> {
     pub fn new(collider: Collider<D>, owner: Entity, started: u64) -> Self {
-        let (stranded, character, teleported, fault, body, fit) = Default::default();
-        Self { collider, owner, stranded, character, started, teleported, fault, body, fit }
+        let (stranded, character, teleported, fault, body, fit, posed) = Default::default();
+        Self { collider, owner, stranded, character, started, teleported, fault, body, fit, posed }
     }
 
     pub fn body(&self) -> Option<BodyId> {
@@ -76,12 +79,33 @@ impl<D: Space> Link<D> {
         true
     }
 
+    pub fn fit(&self) -> Option<&Fit> {
+        self.fit.as_ref()
+    }
+
     pub fn remove_body(&mut self, world: &mut World<D>) {
         if let Some((id, _)) = self.body.take() {
             world.remove(id);
         }
         self.fit = None;
         self.character.iter_mut().for_each(|character| character.forget_floor());
+    }
+
+    /// Under a scale, a zone's shape depends on its rotation, so the set is made anew.
+    pub fn pose_zones<P: Into<D::Isometry>>(
+        &mut self,
+        world: &mut World<D>,
+        body: BodyId,
+        poses: impl IntoIterator<Item = (u32, P)>,
+    ) -> Result<(), Error> {
+        let poses = poses.into_iter().map(|(tag, pose)| (tag, D::pose_of(pose.into())));
+        let Some(fit) = self.fit.as_ref().filter(|fit| !fit.is_none()) else {
+            return world.set_zone_poses(body, poses);
+        };
+        let posed = self.posed.as_ref().unwrap_or(&self.collider.geometry.zones).posed(poses)?;
+        world.set_zones(body, &fit.zones(&posed)?)?;
+        self.posed = Some(posed);
+        Ok(())
     }
 
     /// Makes or updates the body. Returns whether that can have begun a contact. After an error the body is half
@@ -123,7 +147,7 @@ impl<D: Space> Link<D> {
             let geometry = &self.collider.geometry;
             world.set_shape(id, place.fit.shape::<D>(geometry.shape.as_ref().map_err(Error::clone)?)?)?;
             world.set_zones(id, &place.fit.zones(&geometry.zones)?)?;
-            self.fit = Some(place.fit);
+            (self.fit, self.posed) = (Some(place.fit), None);
         }
         // What the mover wrote must not come back rounded by the ancestors' transforms, so an edit writes no pose.
         let is_moved = changes.contains(Changes::MOVED);
@@ -150,14 +174,15 @@ impl<D: Space> Link<D> {
 }
 
 impl<D: Space> Nature<D> {
-    fn of(&Settings { is_fixed, stops_at_solid, hits_once, one_way, .. }: &Settings, fit: &Fit) -> Self {
+    fn of(&Settings { is_fixed, stops_at_solid, stopped_by, hits_once, one_way, .. }: &Settings, fit: &Fit) -> Self {
         let one_way = one_way.map(|direction| fit.normal::<D>(D::truncate(direction)));
-        Self { is_fixed, stops_at_solid, hits_once, one_way }
+        Self { is_fixed, stops_at_solid, stopped_by, hits_once, one_way }
     }
 
     fn body(self, shape: D::Shape) -> Body<D> {
         let body = if self.is_fixed { Body::fixed(shape) } else { Body::new(shape) };
         let body = if self.stops_at_solid { body.swept_to_first_solid() } else { body };
+        let body = if self.stopped_by != 0 { body.swept_to_first(self.stopped_by) } else { body };
         let body = if self.hits_once { body.hit_once() } else { body };
         self.one_way.into_iter().fold(body, Body::one_way)
     }

@@ -3,17 +3,19 @@
 //! Changes flow one way. `read` copies them from the entities into the `tree`, and `write` from there into the bodies.
 
 mod contacts;
+mod crowd;
 mod exemptions;
 mod link;
 mod mover;
 mod query;
 mod read;
 mod riders;
+mod skeleton;
 mod tree;
 mod write;
 
 pub(crate) use contacts::Key;
-pub use query::Filter;
+pub use query::{Filter, Rewound};
 
 use crate::events::Refused;
 use crate::space::Space;

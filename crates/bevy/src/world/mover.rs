@@ -3,7 +3,8 @@ use super::riders::Passed;
 use super::tree::{Changes, NodeId};
 use crate::placement::is_flat;
 use crate::results::{MoveHit, Moved};
-use crate::space::Space;
+use crate::shapes::IntoShape;
+use crate::space::{Placement, Space};
 use bevy_ecs::entity::Entity;
 use bevy_transform::components::Transform;
 use raak::{BodyId, Error, ErrorKind, Response};
@@ -61,6 +62,21 @@ impl<D: Space> CollisionWorld<D> {
         mut choose: impl FnMut(MoveHit<D>) -> Response,
     ) -> Result<Moved<D>, Error> {
         self.preview(entity, |body| self.world.preview_move_with(body, delta, mover, |hit| choose(MoveHit(hit))))
+    }
+
+    /// Whether an entity could have another shape without being in what blocks a mover, as when it stands up under a roof.
+    /// The shape is scaled as the entity's own is, and the pose or position is in world space.
+    pub fn would_fit(
+        &self,
+        entity: Entity,
+        shape: impl IntoShape<D>,
+        pose: impl Placement<D>,
+        mover: &Mover<D>,
+    ) -> Result<bool, Error> {
+        let (body, shape) = (self.body_or_fault(entity)?, shape.into_shape()?);
+        let fitted = self.link(entity).and_then(|link| link.fit()).map(|fit| fit.shape::<D>(&shape)).transpose()?;
+        let pose = pose.resolve(&self.world.pose(body).unwrap_or_default());
+        self.world.would_fit(body, &fitted.unwrap_or(shape), pose, mover)
     }
 
     /// Tells that an entity jumped to the `transform` that it now has: it leaves no sweep, and carries no rider.

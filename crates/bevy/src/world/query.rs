@@ -3,6 +3,7 @@ use super::tree::Tree;
 use crate::results::{BodyHit, Nearby, Overlap};
 use crate::space::{Placement, Space};
 use bevy_ecs::entity::Entity;
+use raak::generic::History;
 use raak::{BodyId, Candidate};
 use smallvec::SmallVec;
 
@@ -52,6 +53,30 @@ impl Filter {
         Self { rest: self.rest.with_zones(), ..self }
     }
 
+    /// Finds a collider that carries zones by those alone, and any other by its shape.
+    #[must_use]
+    pub const fn preferring_zones(self) -> Self {
+        Self { rest: self.rest.preferring_zones(), ..self }
+    }
+
+    /// Finds the zones that colliders carry, and nothing else.
+    #[must_use]
+    pub const fn zones_only(self) -> Self {
+        Self { rest: self.rest.zones_only(), ..self }
+    }
+
+    /// Skips one-way colliders and tiles, and one-sided chains.
+    #[must_use]
+    pub const fn without_one_way(self) -> Self {
+        Self { rest: self.rest.without_one_way(), ..self }
+    }
+
+    /// Treats one-way colliders and tiles as the mover does: a cast hits only the side that blocks, and nothing overlaps them.
+    #[must_use]
+    pub const fn heeding_one_way(self) -> Self {
+        Self { rest: self.rest.heeding_one_way(), ..self }
+    }
+
     /// The closure that raak asks, from the game's.
     fn and<D: Space>(self, tree: &Tree<D>, mut accept: impl FnMut(Entity) -> bool) -> impl FnMut(Candidate) -> bool {
         move |candidate| {
@@ -71,16 +96,79 @@ macro_rules! queries {
     )*) => {$(
         $(#[$doc])*
         pub fn $name(&self, $($argument: $type,)* filter: Filter) -> $result {
-            let ($this, $filter, $accept) = (self, filter.rest, filter.and(&self.tree, |_| true));
+            let ($this, $filter, $accept) = (self, filter.rest, filter.and(self.tree(), |_| true));
             $body
         }
 
         #[doc = concat!("[`", stringify!($name), "`](Self::", stringify!($name), ") with a closure.")]
         pub fn $with(&self, $($argument: $type,)* filter: Filter, accept: impl FnMut(Entity) -> bool) -> $result {
-            let ($this, $filter, $accept) = (self, filter.rest, filter.and(&self.tree, accept));
+            let ($this, $filter, $accept) = (self, filter.rest, filter.and(self.tree(), accept));
             $body
         }
     )*};
+}
+
+/// The queries of a type with a `world` to search, and with `tree`, `body` and `entities`.
+macro_rules! casts_and_overlaps {
+    () => {
+        queries! {
+            /// The first collider along a ray.
+            fn cast_ray, cast_ray_with(origin: D::Vec, delta: D::Vec) -> Option<BodyHit<D>>
+            where |this, filter, accept| { this.world.cast_ray_with(origin, delta, filter, accept).map(BodyHit) }
+
+            /// Whether any collider lies along a ray, which is quicker to find than the first: the test for a line of sight.
+            fn cast_ray_any, cast_ray_any_with(origin: D::Vec, delta: D::Vec) -> bool
+            where |this, filter, accept| { this.world.cast_ray_any_with(origin, delta, filter, accept) }
+
+            /// The first hit on each collider along a ray, nearest first.
+            fn cast_ray_all, cast_ray_all_with(origin: D::Vec, delta: D::Vec)
+                -> impl ExactSizeIterator<Item = BodyHit<D>> + 'static
+            where |this, filter, accept| { this.world.cast_ray_all_with(origin, delta, filter, accept).map(BodyHit) }
+
+            /// The first collider that a shape would hit on a straight move. A position is a pose.
+            fn cast_shape, cast_shape_with(shape: &D::Shape, pose: impl Into<D::Isometry>, delta: D::Vec)
+                -> Option<BodyHit<D>>
+            where |this, filter, accept| {
+                this.world.cast_shape_with(shape, D::pose_of(pose.into()), delta, filter, accept).map(BodyHit)
+            }
+
+            /// The first hit of a moving shape on each collider along its way, nearest first.
+            fn cast_shape_all, cast_shape_all_with(shape: &D::Shape, pose: impl Into<D::Isometry>, delta: D::Vec)
+                -> impl ExactSizeIterator<Item = BodyHit<D>> + 'static
+            where |this, filter, accept| {
+                this.world.cast_shape_all_with(shape, D::pose_of(pose.into()), delta, filter, accept).map(BodyHit)
+            }
+
+            /// What an entity would hit first if it moved by `delta`, among those that it collides with.
+            fn cast_body, cast_body_with(entity: Entity, delta: D::Vec) -> Option<BodyHit<D>>
+            where |this, filter, accept| {
+                this.world.cast_body_with(this.body(entity)?, delta, filter, accept).map(BodyHit)
+            }
+
+            /// The entities whose shapes have a point inside them.
+            fn bodies_at, bodies_at_with(point: D::Vec) -> impl ExactSizeIterator<Item = Entity> + 'static
+            where |this, filter, accept| { this.entities(this.world.bodies_at_with(point, filter, accept)) }
+
+            /// The entities whose shapes overlap the axis-aligned box between two opposite corners.
+            fn bodies_in, bodies_in_with(corner: D::Vec, opposite: D::Vec)
+                -> impl ExactSizeIterator<Item = Entity> + 'static
+            where |this, filter, accept| { this.entities(this.world.bodies_in_with(corner, opposite, filter, accept)) }
+
+            /// The colliders that a shape overlaps. A position is a pose.
+            fn overlapping, overlapping_with(shape: &D::Shape, pose: impl Into<D::Isometry>)
+                -> impl ExactSizeIterator<Item = Overlap<D>> + 'static
+            where |this, filter, accept| {
+                this.world.overlapping_with(shape, D::pose_of(pose.into()), filter, accept).map(Overlap)
+            }
+
+            /// Whether an entity would overlap any that it collides with, were it at another pose or position in world space.
+            fn would_overlap, would_overlap_with(entity: Entity, pose: impl Placement<D>) -> bool
+            where |this, filter, accept| {
+                let placed = this.body(entity).and_then(|body| Some((body, pose.resolve(&this.world.pose(body)?))));
+                placed.is_some_and(|(body, pose)| this.world.would_overlap_with(body, pose, filter, accept))
+            }
+        }
+    };
 }
 
 /// # Queries
@@ -89,64 +177,55 @@ macro_rules! queries {
 /// [`sync`](crate::sync). A cast goes from its start to its start plus `delta`. NaN finds nothing. Each `_with` call
 /// also takes a closure, and skips the entities for which that returns false.
 impl<D: Space> CollisionWorld<D> {
+    casts_and_overlaps!();
+
     queries! {
-        /// The first collider along a ray.
-        fn cast_ray, cast_ray_with(origin: D::Vec, delta: D::Vec) -> Option<BodyHit<D>>
-        where |this, filter, accept| { this.world.cast_ray_with(origin, delta, filter, accept).map(BodyHit) }
-
-        /// Whether any collider lies along a ray, which is quicker to find than the first: the test for a line of sight.
-        fn cast_ray_any, cast_ray_any_with(origin: D::Vec, delta: D::Vec) -> bool
-        where |this, filter, accept| { this.world.cast_ray_any_with(origin, delta, filter, accept) }
-
-        /// The first hit on each collider along a ray, nearest first.
-        fn cast_ray_all, cast_ray_all_with(origin: D::Vec, delta: D::Vec)
-            -> impl ExactSizeIterator<Item = BodyHit<D>> + 'static
-        where |this, filter, accept| { this.world.cast_ray_all_with(origin, delta, filter, accept).map(BodyHit) }
-
-        /// The first collider that a shape would hit on a straight move. A position is a pose.
-        fn cast_shape, cast_shape_with(shape: &D::Shape, pose: impl Into<D::Isometry>, delta: D::Vec)
-            -> Option<BodyHit<D>>
-        where |this, filter, accept| {
-            this.world.cast_shape_with(shape, D::pose_of(pose.into()), delta, filter, accept).map(BodyHit)
-        }
-
-        /// What an entity would hit first if it moved by `delta`, among those that it collides with.
-        fn cast_body, cast_body_with(entity: Entity, delta: D::Vec) -> Option<BodyHit<D>>
-        where |this, filter, accept| {
-            this.world.cast_body_with(this.body(entity)?, delta, filter, accept).map(BodyHit)
-        }
-
-        /// The entities whose shapes have a point inside them.
-        fn bodies_at, bodies_at_with(point: D::Vec) -> impl ExactSizeIterator<Item = Entity> + 'static
-        where |this, filter, accept| { this.entities(this.world.bodies_at_with(point, filter, accept)) }
-
-        /// The entities whose shapes overlap the axis-aligned box between two opposite corners.
-        fn bodies_in, bodies_in_with(corner: D::Vec, opposite: D::Vec)
-            -> impl ExactSizeIterator<Item = Entity> + 'static
-        where |this, filter, accept| { this.entities(this.world.bodies_in_with(corner, opposite, filter, accept)) }
-
-        /// The colliders that a shape overlaps. A position is a pose.
-        fn overlapping, overlapping_with(shape: &D::Shape, pose: impl Into<D::Isometry>)
-            -> impl ExactSizeIterator<Item = Overlap<D>> + 'static
-        where |this, filter, accept| {
-            this.world.overlapping_with(shape, D::pose_of(pose.into()), filter, accept).map(Overlap)
-        }
-
-        /// Whether an entity would overlap any that it collides with, were it at another pose or position in world space.
-        fn would_overlap, would_overlap_with(entity: Entity, pose: impl Placement<D>) -> bool
-        where |this, filter, accept| {
-            let placed = this.body(entity).and_then(|body| Some((body, pose.resolve(&this.world.pose(body)?))));
-            placed.is_some_and(|(body, pose)| this.world.would_overlap_with(body, pose, filter, accept))
-        }
-
         /// The `count` colliders whose shapes are nearest to a point, nearest first.
         fn nearest, nearest_with(point: D::Vec, count: usize)
             -> impl ExactSizeIterator<Item = Nearby<D>> + 'static
         where |this, filter, accept| { this.world.nearest_with(point, count, filter, accept).map(Nearby) }
     }
 
+    /// The colliders as they were some ticks before a history's last record; `None` beyond what it keeps.
+    ///
+    /// Record with `history.record(collisions.world())` after [`RaakSystems::Step`](crate::RaakSystems::Step).
+    pub fn rewound<'a>(&'a self, history: &'a History<D>, ticks_ago: f32) -> Option<Rewound<'a, D>> {
+        Some(Rewound { world: history.rewound(&self.world, ticks_ago)?, now: self })
+    }
+
+    fn tree(&self) -> &Tree<D> {
+        &self.tree
+    }
+
     /// Collected, so that a system can move what it finds.
     fn entities(&self, bodies: impl Iterator<Item = BodyId>) -> smallvec::IntoIter<[Entity; 64]> {
         bodies.filter_map(|body| self.entity(body)).collect::<SmallVec<_>>().into_iter()
+    }
+}
+
+/// The colliders as they were some ticks ago, with the casts and overlaps of [`CollisionWorld`].
+///
+/// Those on the history's layers are where they were, also if their entities have been despawned since. All others are
+/// as they are now.
+#[derive(Clone, Copy, Debug)]
+pub struct Rewound<'a, D: Space> {
+    world: raak::generic::Rewound<'a, D>,
+    now: &'a CollisionWorld<D>,
+}
+
+impl<D: Space> Rewound<'_, D> {
+    casts_and_overlaps!();
+
+    fn tree(&self) -> &Tree<D> {
+        &self.now.tree
+    }
+
+    fn body(&self, entity: Entity) -> Option<BodyId> {
+        self.now.body(entity)
+    }
+
+    fn entities(&self, bodies: impl Iterator<Item = BodyId>) -> smallvec::IntoIter<[Entity; 64]> {
+        let entities = bodies.filter_map(|body| self.world.user_data(body).map(Entity::from_bits));
+        entities.collect::<SmallVec<_>>().into_iter()
     }
 }

@@ -4,6 +4,7 @@ mod events;
 #[cfg(feature = "gizmos")]
 mod gizmos;
 mod hierarchy;
+mod kit;
 #[cfg(feature = "levels")]
 mod levels;
 #[cfg(feature = "mesh")]

@@ -8,7 +8,7 @@ use super::shapes::shape::{Kind, Shape};
 use super::{Aabb, Manifold, Placed, RawClosest, RawHit, RawManifold, cast, dispatch, sweep, trace};
 use crate::Error;
 use crate::block::Block;
-use crate::dimension::{Dimension, Geometry, Region, Select, Spine, sealed};
+use crate::dimension::{Dimension, Geometry, OneWayParts, Region, Select, Spine, sealed};
 use crate::manifold::RawPoint;
 use crate::vector::sqrt;
 use alloc::sync::Arc;
@@ -49,6 +49,19 @@ impl Geometry for D2 {
     #[inline]
     fn unrotate(pose: &Pose, world: Vec2) -> Vec2 {
         unrotate(pose.rotation, world)
+    }
+
+    #[inline]
+    fn compose(frame: &Pose, local: &Pose) -> Pose {
+        Pose::from_cos_sin(
+            frame.position + frame.rotation.rotate(local.position),
+            frame.rotation.rotate(local.rotation),
+        )
+    }
+
+    #[inline]
+    fn mirror_pose(&Pose { position, rotation }: &Pose) -> Pose {
+        Pose { position: position.with_x(0.0 - position.x), rotation: rotation.with_y(0.0 - rotation.y) }
     }
 
     #[inline]
@@ -172,6 +185,14 @@ impl Geometry for D2 {
             Form::Contour(view) => view.front_of(part),
             Form::Tiles(view) => view.front_of(part),
             _ => None,
+        }
+    }
+
+    fn one_way_parts(shape: &Shape) -> OneWayParts {
+        match Form::of(shape, Select::All) {
+            Form::Contour(view) if view.contour.is_one_sided() => OneWayParts::All,
+            Form::Tiles(view) if view.tiles.grid.palette.has_one_way => OneWayParts::Some,
+            _ => OneWayParts::None,
         }
     }
 

@@ -45,6 +45,16 @@ impl Geometry for D3 {
         pose.frame(Vec3::ZERO).unrotate(world.as_dvec3()).as_vec3()
     }
 
+    fn compose(frame: &Pose, local: &Pose) -> Pose {
+        frame.compose(local)
+    }
+
+    #[inline]
+    fn mirror_pose(pose: &Pose) -> Pose {
+        pose.reflected(Vec3::new(-1.0, 1.0, 1.0))
+    }
+
+    #[inline]
     fn interpolate(from: &Pose, to: &Pose, time: f32) -> Pose {
         from.interpolate(to, time)
     }

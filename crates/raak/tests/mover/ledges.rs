@@ -118,3 +118,27 @@ fn a_jump_goes_on_rising_through_a_nudge() {
         assert!(!moved.is_grounded() && stage.feet()[0] > -4.1 && stage.feet()[1] > -0.51, "{:?}", stage.feet());
     });
 }
+
+#[test]
+fn a_body_would_fit_standing_up_except_under_a_solid_roof() {
+    on(SHAPED_GROUND, |stage| {
+        stage.lay(&[[-96.0, 0.0], [0.0, 0.0], [96.0, 48.0]]);
+        stage.add_block([-90.0, 30.0], [-60.0, 40.0]);
+        stage.add(stage.block([-50.0, 30.0], [-20.0, 40.0]).one_way([0.0, 1.0]));
+        for (x, fits) in [(-75.0, false), (-35.0, true), (40.0, true)] {
+            let hero = stage.spawn([x, if x > 0.0 { 30.0 } else { 1.0 }]);
+            stage.tick([0.0, -20.0]);
+            let (short, taller) = (stage.world.record(hero).unwrap().shape().clone(), 20.0 * stage.unit);
+            let tall = match stage.form {
+                Form::Box => raak::Shape::rect(12.0 * stage.unit, 24.0 * stage.unit + taller),
+                _ => {
+                    let half = 0.5 * (short.bounds([0.0; 2]).size()[1] + taller) - 6.0 * stage.unit;
+                    raak::Shape::capsule([0.0, -half], [0.0, half], 6.0 * stage.unit)
+                }
+            };
+            let [x, y] = stage.position();
+            assert_eq!(stage.world.would_fit(hero, &tall.unwrap(), [x, y + 0.5 * taller], &Mover::default()), Ok(fits));
+            assert_eq!(stage.world.would_fit(hero, &short, [x, y - stage.unit], &Mover::default()), Ok(false));
+        }
+    });
+}

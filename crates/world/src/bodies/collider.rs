@@ -1,8 +1,8 @@
 //! A body as the tests see it: its own shape, its shape's regions and its zones.
 
-use super::{Bodies, Flags};
+use super::{Bodies, Flags, Span};
 use crate::Space;
-use crate::body::ZoneKey;
+use crate::body::{PlacedZone, ZoneKey};
 use crate::space::{ROUNDING, loose_extent};
 use raak_broad::Layers;
 use raak_broad::internal::Role;
@@ -23,11 +23,71 @@ pub(crate) struct Collider<'a, D: Space> {
     pub hits_once: bool,
     /// The way, in the body's frame, that the body must move for it to count.
     pub heading: Option<D::Vector>,
+    /// The place of a zone that the body has posed. Every other collider has the body's pose.
+    pub bone: Option<u32>,
 }
 
-impl<D: Space> Collider<'_, D> {
+impl<'a, D: Space> Collider<'a, D> {
+    /// A body's shape without its regions.
+    #[inline(always)]
+    pub fn of_body(slot: u32, form: Placed<'a, D>, layers: Layers, flags: Flags) -> Self {
+        Self {
+            slot,
+            zone: ZoneKey::NONE,
+            placed: Placed { select: if flags.has(Flags::ZONED) { Select::Plain } else { Select::All }, ..form },
+            layers,
+            is_sensor: flags.has(Flags::SENSOR),
+            is_carried: false,
+            answers_to_layers: true,
+            hits_once: flags.has(Flags::HIT_ONCE),
+            heading: None,
+            bone: None,
+        }
+    }
+
     pub fn is_solid(&self) -> bool {
         !self.is_sensor && !self.is_carried
+    }
+
+    /// The other parts of the same shape.
+    #[inline]
+    pub fn regions(&self) -> impl Iterator<Item = Self> {
+        D::regions(self.placed.shape).iter().map(|region| Self {
+            zone: ZoneKey::of(region.tag),
+            placed: Placed { select: Select::Region(region.tag), ..self.placed },
+            layers: region
+                .layers
+                .map_or(self.layers, |[member_of, collides_with]| Layers::new(member_of, collides_with)),
+            is_sensor: self.is_sensor || region.sensor,
+            answers_to_layers: self.is_sensor || region.layers.is_some(),
+            ..*self
+        })
+    }
+
+    /// A zone of the same body, where its set has it, or else at a pose in the body's frame.
+    #[inline]
+    pub fn carrying(&self, zone: &'a PlacedZone<D>, is_mirrored: bool, bone: Option<(u32, D::Pose)>) -> Self {
+        let placed = match bone {
+            None => Placed::whole(&zone.shapes[usize::from(is_mirrored)], self.placed.pose),
+            Some((_, local)) => Placed::whole(
+                if is_mirrored { &zone.reflection } else { &zone.given.shape },
+                D::compose(&self.placed.pose, &local),
+            ),
+        };
+        Self {
+            zone: ZoneKey::of(zone.given.tag),
+            placed,
+            layers: zone.given.layers.unwrap_or(self.layers),
+            is_carried: true,
+            answers_to_layers: zone.given.layers.is_some(),
+            hits_once: self.hits_once || zone.given.hits_once,
+            heading: zone.given.heading.map(|mut heading| {
+                heading[0] = if is_mirrored { -heading[0] } else { heading[0] };
+                heading
+            }),
+            bone: bone.map(|(place, _)| place),
+            ..*self
+        }
     }
 }
 
@@ -35,26 +95,20 @@ impl<D: Space> Bodies<D> {
     /// The body's shape without its regions.
     #[inline(always)]
     pub fn own_collider(&self, slot: u32) -> Collider<'_, D> {
-        let flags = self.head(slot).flags;
-        let select = if flags.has(Flags::ZONED) { Select::Plain } else { Select::All };
-        Collider {
-            slot,
-            zone: ZoneKey::NONE,
-            placed: Placed { select, ..self.form(slot) },
-            layers: self.layers(slot),
-            is_sensor: flags.has(Flags::SENSOR),
-            is_carried: false,
-            answers_to_layers: true,
-            hits_once: flags.has(Flags::HIT_ONCE),
-            heading: None,
-        }
+        Collider::of_body(slot, self.form(slot), self.layers(slot), self.head(slot).flags)
     }
 
     #[inline(always)]
-    pub fn for_each_collider<'a>(&'a self, slot: u32, mut each: impl FnMut(&Collider<'a, D>)) {
+    pub fn for_each_collider<'a>(&'a self, slot: u32, each: impl FnMut(&Collider<'a, D>)) {
+        self.for_each_collider_with(slot, true, each);
+    }
+
+    /// Leaves out the zones that the body carries, unless `with_carried`.
+    #[inline(always)]
+    pub fn for_each_collider_with<'a>(&'a self, slot: u32, with_carried: bool, mut each: impl FnMut(&Collider<'a, D>)) {
         each(&self.own_collider(slot));
         if self.has(slot, Flags::ZONED) {
-            self.for_each_zone(slot, &mut each);
+            self.for_each_zone(slot, with_carried, &mut each);
         }
     }
 
@@ -129,32 +183,12 @@ impl<D: Space> Bodies<D> {
     }
 
     #[inline(never)]
-    fn for_each_zone<'a>(&'a self, slot: u32, each: &mut dyn FnMut(&Collider<'a, D>)) {
+    fn for_each_zone<'a>(&'a self, slot: u32, with_carried: bool, each: &mut dyn FnMut(&Collider<'a, D>)) {
         let own = self.own_collider(slot);
-        for region in D::regions(own.placed.shape) {
-            each(&Collider {
-                zone: ZoneKey::of(region.tag),
-                placed: Placed { select: Select::Region(region.tag), ..own.placed },
-                layers: region
-                    .layers
-                    .map_or(own.layers, |[member_of, collides_with]| Layers::new(member_of, collides_with)),
-                is_sensor: own.is_sensor || region.sensor,
-                answers_to_layers: own.is_sensor || region.layers.is_some(),
-                ..own
-            });
-        }
-        let is_mirrored = self.has(own.slot, Flags::MIRRORED);
-        for zone in self.zones(own.slot).placed() {
-            each(&Collider {
-                zone: ZoneKey::of(zone.given.tag),
-                placed: Placed::whole(&zone.shapes[usize::from(is_mirrored)], own.placed.pose),
-                layers: zone.given.layers.unwrap_or(own.layers),
-                is_carried: true,
-                answers_to_layers: zone.given.layers.is_some(),
-                hits_once: own.hits_once || zone.given.hits_once,
-                heading: zone.given.heading.map(|heading| self.as_facing(own.slot, heading)),
-                ..own
-            });
+        own.regions().for_each(|region| each(&region));
+        let (is_mirrored, is_posed) = (self.has(slot, Flags::MIRRORED), !self.zone_poses(slot).is_empty());
+        for (zone, place) in self.zones(slot).placed().iter().zip(0..).take_while(|_| with_carried) {
+            each(&own.carrying(zone, is_mirrored, is_posed.then(|| (place, self.bone(slot, place)))));
         }
     }
 
@@ -169,7 +203,9 @@ impl<D: Space> Bodies<D> {
     /// Whether the collider takes part in this tick's contacts.
     #[inline]
     fn counts(&self, collider: &Collider<'_, D>) -> bool {
-        collider.heading.is_none_or(|way| D::rotate(&collider.placed.pose, way).dot(self.motion(collider.slot)) > 0.0)
+        collider
+            .heading
+            .is_none_or(|way| D::rotate(&self.pose(collider.slot), way).dot(self.motion(collider.slot)) > 0.0)
     }
 
     /// The layers of its zones and regions together.
@@ -213,16 +249,29 @@ impl<D: Space> Bodies<D> {
         if !self.has(slot, Flags::ZONED | Flags::MARGIN) {
             return extent;
         }
-        let (head, zones) = (self.head(slot), self.zones(slot));
-        let with_zones = zones.bounds().map_or(extent, |local| {
-            let centre = D::rotate(&head.pose, self.as_facing(slot, local.centre()));
-            let turned = D::extent(&D::block(local.size() * 0.5), &head.pose).moved(centre);
-            let reach = D::Vector::splat(zones.reach());
-            extent.union(
-                &Aabb { min: turned.min.max(-reach), max: turned.max.min(reach) }.grown(zones.reach() * ROUNDING),
-            )
+        let head = self.head(slot);
+        let with_zones = self.zone_span(slot).map_or(extent, |Span { bounds, reach }| {
+            let centre = D::rotate(&head.pose, self.as_facing(slot, bounds.centre()));
+            let turned = D::extent(&D::block(bounds.size() * 0.5), &head.pose).moved(centre);
+            let (limit, rounding) = (D::Vector::splat(reach), reach * ROUNDING + self.bone_rounding(slot));
+            extent.union(&Aabb { min: turned.min.max(-limit), max: turned.max.min(limit) }.grown(rounding))
         });
         with_zones.grown(self.margin_reach(slot))
+    }
+
+    /// A posed zone's position in the world is rounded once more.
+    #[inline]
+    fn bone_rounding(&self, slot: u32) -> f32 {
+        if self.zone_poses(slot).is_empty() {
+            0.0
+        } else {
+            f32::EPSILON * self.head(slot).position().abs().max_element()
+        }
+    }
+
+    #[inline]
+    pub fn zone_reach(&self, slot: u32) -> f32 {
+        self.zone_span(slot).map_or(0.0, |span| span.reach)
     }
 
     #[inline]
@@ -239,6 +288,6 @@ impl<D: Space> Bodies<D> {
     #[inline]
     pub fn lever(&self, slot: u32) -> f32 {
         let shape = self.form(slot).shape;
-        self.zones(slot).reach().max(if D::as_ball(shape).is_some() { 0.0 } else { D::reach(shape) })
+        self.zone_reach(slot).max(if D::as_ball(shape).is_some() { 0.0 } else { D::reach(shape) })
     }
 }

@@ -1,7 +1,7 @@
 //! Adding and removing bodies, and changing all but their poses.
 
 use super::{Bodies, Flags, Head, MAX_BODIES, News, SharedShape};
-use crate::{Body, BodyId, Space, Zones};
+use crate::{Body, BodyId, Space};
 use raak_broad::Layers;
 use raak_narrow::internal::error;
 use raak_narrow::{Error, ErrorKind};
@@ -36,6 +36,7 @@ impl<D: Space> Bodies<D> {
         let derived = Flags::ALIVE | Flags::MARGIN.when(body.margin != 0.0) | Flags::EXEMPTS.when(body.group != 0);
         self.set_flags(slot, body.flags | derived, true);
         self.groups.set(slot, body.group);
+        self.stopped_by.set(slot, body.stopped_by);
         self.muted.set(slot, !body.events_for);
         self.put_margin(slot, body.margin + 0.0);
         if body.one_way.is_some() || !body.zones.is_empty() {
@@ -60,6 +61,7 @@ impl<D: Space> Bodies<D> {
         self.muted.set(slot, 0);
         self.marks.set(slot, 0);
         self.groups.set(slot, 0);
+        self.stopped_by.set(slot, 0);
         self.extras.remove(slot);
         if id.generation < u32::MAX {
             self.vacancies.push(id);
@@ -121,6 +123,7 @@ impl<D: Space> Bodies<D> {
             let parked = Flags::PARKED.when(!self.has(slot, Flags::JUMPED));
             self.set_flags(slot, Flags::WAY, false);
             self.set_flags(slot, Flags::JUMPED | parked, is_enabled);
+            self.journal.has_jumps |= is_enabled;
         }
     }
 
@@ -152,14 +155,6 @@ impl<D: Space> Bodies<D> {
         self.put_margin(slot, margin);
         self.set_flags(slot, Flags::MARGIN, margin != 0.0);
         self.derive_head(slot);
-    }
-
-    pub fn set_zones(&mut self, slot: u32, zones: &Zones<D>) {
-        if !self.zones(slot).is_same(zones) {
-            self.edit(slot);
-            self.extra_mut(slot).zones = zones.clone();
-            self.derive_head(slot);
-        }
     }
 
     /// Takes out the shape as it was given. The caller puts another.

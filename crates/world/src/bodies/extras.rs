@@ -1,5 +1,6 @@
 //! Side tables, which take no memory until a body needs them.
 
+use super::skeleton::Skeleton;
 use super::{Footing, Hold};
 use crate::runs::Runs;
 use crate::{BodyId, Space, Zones};
@@ -44,6 +45,7 @@ impl<T: Copy + Default + PartialEq> Column<T> {
 #[derive(Debug)]
 pub(crate) struct Extra<D: Space> {
     pub zones: Zones<D>,
+    pub skeleton: Skeleton<D>,
     /// The shape the other way round from how it is now.
     pub reflection: Option<D::Shape>,
     pub one_way: Option<D::Vector>,
@@ -63,12 +65,12 @@ pub(crate) struct Extra<D: Space> {
 
 impl<D: Space> Default for Extra<D> {
     fn default() -> Self {
-        let (zones, reflection, one_way, exempt, struck, bends, runs, holds, footing) = Default::default();
-        Self { zones, reflection, one_way, exempt, struck, bends, runs, holds, footing, yields_before: 0 }
+        let (zones, skeleton, reflection, one_way, exempt, struck, bends, runs, holds, footing) = Default::default();
+        Self { zones, skeleton, reflection, one_way, exempt, struck, bends, runs, holds, footing, yields_before: 0 }
     }
 }
 
-crate::reusing_clone!(Extra<D: Space> { zones, reflection, one_way, exempt, struck, bends, runs, holds, footing, yields_before });
+crate::reusing_clone!(Extra<D: Space> { zones, skeleton, reflection, one_way, exempt, struck, bends, runs, holds, footing, yields_before });
 
 #[derive(Debug, Default)]
 pub(super) struct Extras<D: Space> {

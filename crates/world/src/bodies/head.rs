@@ -52,7 +52,8 @@ impl<D: Space> Bodies<D> {
         let is_zoned = !zones.is_empty() || !D::regions(form.shape).is_empty();
         let is_plain = !is_zoned && !head.flags.has(Flags::MARGIN);
         let block = D::as_block(form).filter(|_| is_plain).and_then(|block| block.packed());
-        let reach = || (D::reach(form.shape).max(zones.reach()) + self.margin_reach(slot)) * (1.0 + 2.0 * ROUNDING);
+        let reach =
+            || (D::reach(form.shape).max(self.zone_reach(slot)) + self.margin_reach(slot)) * (1.0 + 2.0 * ROUNDING);
         let derived = Flags::GENERAL.when(block.is_none())
             | Flags::ZONED.when(is_zoned)
             | Flags::SLENDER.when(D::spine(form.shape).is_some())

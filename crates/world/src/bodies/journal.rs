@@ -16,6 +16,9 @@ pub(super) struct Journal<D: Space> {
     pub edited: Vec<u32>,
     /// Listed slots that were written again since the overlay last read the list.
     pub rewritten: Vec<u32>,
+    /// Whether a listed body may have [`Flags::JUMPED`], and those that had before the last step, ascending.
+    pub has_jumps: bool,
+    pub last_jumps: Vec<u32>,
     /// Counts the times that the lists were emptied.
     pub epoch: u64,
     /// Holds every layer that the first `layers_read` of the listed bodies are members of.
@@ -162,6 +165,23 @@ impl<D: Space> Bodies<D> {
         self.put_pose(slot, pose);
         self.drop_way(slot);
         self.set_flags(slot, Flags::JUMPED, true);
+        self.journal.has_jumps = true;
+    }
+
+    /// Whether it was teleported since the step before the last, as far as this world has seen. No result of the
+    /// world's own may depend on it, since a snapshot does not keep it.
+    pub fn has_just_jumped(&self, slot: u32) -> bool {
+        self.has(slot, Flags::JUMPED) || self.journal.last_jumps.binary_search(&slot).is_ok()
+    }
+
+    /// Makes a body's way in this tick a straight one to another place. It stays a placement if it was one.
+    #[inline]
+    pub fn redirect(&mut self, slot: u32, position: D::Vector) -> Result<(), Error> {
+        let kind = if self.has(slot, Flags::PLACED) { Move::Placement } else { Move::Translation };
+        if self.has(slot, Flags::RUNS | Flags::BENT) {
+            self.set_flags(slot, Flags::RUNS | Flags::BENT | Flags::FAST, false);
+        }
+        self.write_pose(slot, D::with_position(&self.pose(slot), position), kind)
     }
 
     fn put_pose(&mut self, slot: u32, pose: D::Pose) {
@@ -206,6 +226,12 @@ impl<D: Space> Bodies<D> {
             }
         }
         let Self { journal, news, heads, occupied, .. } = self;
+        journal.last_jumps.clear();
+        if core::mem::take(&mut journal.has_jumps) {
+            let jumps = journal.listed.iter().filter(|&&slot| news[slot as usize].flags().has(Flags::JUMPED));
+            journal.last_jumps.extend(jumps);
+            journal.last_jumps.sort_unstable();
+        }
         if journal.listed.len() > news.len() / 32 {
             news.fill(News::default());
         } else {

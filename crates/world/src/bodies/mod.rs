@@ -14,6 +14,7 @@ mod overlay;
 mod path;
 mod previous;
 mod rollback;
+mod skeleton;
 mod trail;
 mod vacancies;
 mod validate;
@@ -25,6 +26,7 @@ pub(crate) use head::Head;
 pub(crate) use holds::{Footing, Hold};
 pub(crate) use overlay::Overlay;
 pub(crate) use path::{Path, has_rotation_bits, is_same_rotation, sweep_slack};
+pub(crate) use skeleton::Span;
 pub(crate) use trail::{Move, is_far};
 
 use crate::bit_set::BitSet;
@@ -86,6 +88,8 @@ pub(crate) struct Bodies<D: Space> {
     /// How many marks were given out. A restore leaves it alone.
     pub marks_made: u32,
     groups: Column<u32>,
+    /// The layers that stop a body with [`Flags::FIRST_SOLID`], or 0 if all that is solid does.
+    stopped_by: Column<u32>,
     extras: Extras<D>,
     vacancies: vacancies::Vacancies,
     /// The number of slots ever given out. The columns may be longer, or end before some vacant ones.
@@ -99,8 +103,8 @@ pub(crate) struct Bodies<D: Space> {
 }
 
 crate::reusing_clone!(Bodies<D: Space> {
-    heads, shapes, news, previous, layers, user_data, margins, most_forgiven, muted, marks, marks_made, groups, extras,
-    vacancies, used, census, occupied, sweepers, holders, journal
+    heads, shapes, news, previous, layers, user_data, margins, most_forgiven, muted, marks, marks_made, groups, stopped_by,
+    extras, vacancies, used, census, occupied, sweepers, holders, journal
 });
 
 impl<D: Space> Bodies<D> {
@@ -272,7 +276,28 @@ impl<D: Space> Bodies<D> {
     }
 
     #[inline]
+    pub fn stopped_by(&self, slot: u32) -> u32 {
+        self.stopped_by.get(slot)
+    }
+
+    /// The side from which a one-way body blocks, in its frame and of any length.
+    #[inline]
+    pub fn one_way(&self, slot: u32) -> Option<D::Vector> {
+        Some(self.as_facing(slot, self.extra(slot)?.one_way?))
+    }
+
+    /// With its zones where it has posed them.
+    #[inline]
     pub fn body(&self, slot: u32) -> Body<D> {
+        let mut body = self.unposed_body(slot);
+        if !self.zone_poses(slot).is_empty() {
+            body.zones = body.zones.at(self.zone_poses(slot));
+        }
+        body
+    }
+
+    #[inline]
+    pub fn unposed_body(&self, slot: u32) -> Body<D> {
         Body {
             shape: self.given_shape(slot).clone(),
             pose: self.pose(slot),
@@ -282,6 +307,7 @@ impl<D: Space> Bodies<D> {
             margin: self.margin(slot),
             events_for: self.events_for(slot),
             group: self.group(slot),
+            stopped_by: self.stopped_by(slot),
             one_way: self.extra(slot).and_then(|extra| extra.one_way),
             zones: self.zones(slot).clone(),
         }

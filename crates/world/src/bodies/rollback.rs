@@ -17,6 +17,7 @@ impl<D: Space> Bodies<D> {
         self.muted.pack(runs, &mut packed.muted);
         self.marks.pack(runs, &mut packed.marks);
         self.groups.pack(runs, &mut packed.groups);
+        self.stopped_by.pack(runs, &mut packed.stopped_by);
         self.extras.pack(runs, &mut packed.extras);
         packed.admit(packed.heads.len() + 1);
         packed.vacancies.clone_from(&self.vacancies);
@@ -36,6 +37,7 @@ impl<D: Space> Bodies<D> {
         runs.slots().zip(0..).for_each(|(slot, at)| self.copy_slot(slot, packed, at));
         self.vacancies.clone_from(&packed.vacancies);
         self.used = packed.used;
+        self.journal.last_jumps.clear();
     }
 
     #[inline(always)]
@@ -47,7 +49,9 @@ impl<D: Space> Bodies<D> {
             || self.layers(slot) != theirs.layers(at)
             || !D::is_same(&self.shapes[own].0, &shape.0)
             || ((old | new).has(Flags::MARGIN | Flags::ZONED)
-                && (self.margin(slot) != theirs.margin(at) || !self.zones(slot).is_same(theirs.zones(at))));
+                && (self.margin(slot) != theirs.margin(at)
+                    || !self.zones(slot).is_same(theirs.zones(at))
+                    || self.zone_poses(slot) != theirs.zone_poses(at)));
         if is_edited {
             self.note_edit(slot);
             self.shapes[own].clone_from(shape);
@@ -58,6 +62,7 @@ impl<D: Space> Bodies<D> {
             self.change(slot);
             self.news[own].remove(Flags::NEWS.difference(Flags::JOURNAL));
             self.news[own].add(new.difference(Flags::JOURNAL));
+            self.journal.has_jumps |= new.has(Flags::JUMPED);
         }
         self.heads[own] = *theirs.head(at);
         self.recount(slot, old, new);
@@ -68,6 +73,7 @@ impl<D: Space> Bodies<D> {
         self.muted.set(slot, theirs.muted.get(at));
         self.marks.set(slot, theirs.marks.get(at));
         self.groups.set(slot, theirs.group(at));
+        self.stopped_by.set(slot, theirs.stopped_by(at));
         match theirs.extra(at) {
             Some(extra) => self.extra_mut(slot).clone_from(extra),
             None => self.extras.remove(slot),

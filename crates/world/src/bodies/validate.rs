@@ -24,6 +24,7 @@ impl<D: Space> Bodies<D> {
         }
         for slot in self.slots() {
             let exempt = self.extra(slot).map_or(&[][..], |extra| &extra.exempt);
+            self.extra(slot).inspect(|extra| extra.skeleton.validate(&extra.zones));
             assert_eq!(*self.head(slot), self.derived_head(slot), "the head of slot {slot}");
             assert_eq!(self.has(slot, Flags::MARGIN), self.margin(slot) != 0.0, "the margin of slot {slot}");
             assert_eq!(self.has(slot, Flags::HOLDS), !self.holds(slot).is_empty(), "the holds of slot {slot}");

@@ -6,7 +6,7 @@ mod zone;
 
 pub use id::BodyId;
 pub use record::Record;
-pub(crate) use zone::ZoneKey;
+pub(crate) use zone::{PlacedZone, ZoneKey};
 pub use zone::{Zone, Zones};
 
 use crate::Space;
@@ -26,6 +26,7 @@ pub struct Body<D: Space> {
     pub(crate) margin: f32,
     pub(crate) events_for: u32,
     pub(crate) group: u32,
+    pub(crate) stopped_by: u32,
     pub(crate) one_way: Option<D::Vector>,
     pub(crate) zones: Zones<D>,
 }
@@ -43,6 +44,7 @@ impl<D: Space> Body<D> {
             margin: 0.0,
             events_for: u32::MAX,
             group: 0,
+            stopped_by: 0,
             one_way: None,
             zones: Zones::default(),
         }
@@ -98,7 +100,16 @@ impl<D: Space> Body<D> {
     /// Like [`swept`](Self::swept), but nothing beyond the first solid thing on its way begins a contact.
     #[must_use]
     pub fn swept_to_first_solid(self) -> Self {
-        self.with(Flags::SWEPT | Flags::FIRST_SOLID)
+        Self { stopped_by: 0, ..self }.with(Flags::SWEPT | Flags::FIRST_SOLID)
+    }
+
+    /// A piercing shot: like [`swept`](Self::swept), but nothing beyond the first thing on these layers, a bit mask,
+    /// begins a contact. That may be a sensor, or a zone with layers of its own, such as a shield.
+    #[must_use]
+    #[doc(alias = "piercing")]
+    pub fn swept_to_first(mut self, layers: u32) -> Self {
+        self.flags.set(Flags::FIRST_SOLID, layers != 0);
+        Self { stopped_by: layers, ..self }.with(Flags::SWEPT)
     }
 
     /// Makes it a sensor: it has contacts like any body, but never blocks, and queries skip it unless asked.

@@ -1,10 +1,11 @@
 use crate::Space;
+use crate::bodies::Span;
 use crate::space::check_direction;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use raak_broad::Layers;
-use raak_narrow::internal::{Aabb, error};
-use raak_narrow::{Error, ErrorKind};
+use raak_narrow::internal::{Vector, error};
+use raak_narrow::{Error, ErrorKind, MAX_COORDINATE};
 
 /// A zone's place in a contact's key: its tag plus one, or 0 for a body's own shape.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -80,9 +81,7 @@ pub(crate) struct ZoneSet<D: Space> {
     /// Of those that have their own, and whether any has not.
     layers: Layers,
     inherits_layers: bool,
-    reach: f32,
-    /// In the body's frame.
-    bounds: Aabb<D::Vector>,
+    span: Span<D::Vector>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -90,6 +89,9 @@ pub(crate) struct PlacedZone<D: Space> {
     pub given: Zone<D>,
     /// In the body's frame, so that a sweep follows its arc when the body turns: as given, then mirrored.
     pub shapes: [D::Shape; 2],
+    /// The given shape mirrored, and its reach, for a body that poses it.
+    pub reflection: D::Shape,
+    pub own_reach: f32,
 }
 
 impl<D: Space> Zones<D> {
@@ -106,7 +108,9 @@ impl<D: Space> Zones<D> {
         let (reach, inherits_layers) =
             (shapes.map(D::reach).fold(0.0, f32::max), own_layers.clone().any(|it| it.is_none()));
         let layers = own_layers.flatten().fold(Layers::new(0, 0), Layers::union);
-        Ok(Self(bounds.map(|bounds| Arc::new(ZoneSet { placed, layers, inherits_layers, reach, bounds }))))
+        Ok(Self(
+            bounds.map(|bounds| Arc::new(ZoneSet { placed, layers, inherits_layers, span: Span { bounds, reach } })),
+        ))
     }
 
     /// The set with each shape and direction, in the body's frame, mapped. `bevy_raak` scales zones with it.
@@ -116,11 +120,21 @@ impl<D: Space> Zones<D> {
         shape: impl Fn(&D::Shape) -> Result<D::Shape, Error>,
         direction: impl Fn(D::Array) -> D::Array,
     ) -> Result<Self, Error> {
-        let map = |PlacedZone { given, shapes }: &PlacedZone<D>| {
+        let map = |PlacedZone { given, shapes, .. }: &PlacedZone<D>| {
             let heading = given.heading.map(|heading| direction(heading.into()).into());
             Ok(Zone { shape: shape(&shapes[0])?, pose: D::Pose::default(), heading, ..given.clone() })
         };
         Self::new(self.placed().iter().map(map).collect::<Result<Vec<_>, Error>>()?)
+    }
+
+    /// The set with some zones at other poses, for `bevy_raak` to scale.
+    #[doc(hidden)]
+    pub fn posed(&self, poses: impl IntoIterator<Item = (u32, D::Pose)>) -> Result<Self, Error> {
+        let mut zones: Vec<_> = self.placed().iter().map(|zone| zone.given.clone()).collect();
+        for (guess, (tag, pose)) in poses.into_iter().enumerate() {
+            zones[self.place_of(tag, guess)?].pose = pose;
+        }
+        Self::new(zones)
     }
 
     /// In ascending order of tag.
@@ -136,22 +150,33 @@ impl<D: Space> Zones<D> {
     }
 
     #[inline]
-    pub(crate) fn reach(&self) -> f32 {
-        self.0.as_ref().map_or(0.0, |set| set.reach)
+    pub(crate) fn span(&self) -> Option<Span<D::Vector>> {
+        self.0.as_ref().map(|set| set.span)
     }
 
-    /// The box around them in the body's frame, before any mirroring.
+    /// The place of the one zone with a tag. `guess` is tried first.
     #[inline]
-    pub(crate) fn bounds(&self) -> Option<Aabb<D::Vector>> {
-        self.0.as_ref().map(|set| set.bounds)
+    pub(crate) fn place_of(&self, tag: u32, guess: usize) -> Result<usize, Error> {
+        let (placed, has_tag) =
+            (self.placed(), |at: usize| self.placed().get(at).is_some_and(|it| it.given.tag == tag));
+        let is_first = has_tag(guess) && !has_tag(guess.wrapping_sub(1));
+        let at = if is_first { guess } else { placed.partition_point(|zone| zone.given.tag < tag) };
+        if has_tag(at) && !has_tag(at + 1) { Ok(at) } else { Err(not_one_zone(tag, has_tag(at))) }
+    }
+
+    /// The set with each zone at another pose, which [`PlacedZone::check_pose`] has passed.
+    pub(crate) fn at(&self, poses: &[D::Pose]) -> Self {
+        let zones = self.placed().iter().zip(poses).map(|(zone, &pose)| zone.given.clone().pose(pose));
+        Self::new(zones).expect("the poses were checked")
     }
 
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_none()
     }
 
+    #[inline]
     pub(crate) fn is_same(&self, other: &Self) -> bool {
-        core::ptr::eq(self.placed(), other.placed()) || (self.is_empty() && other.is_empty())
+        self.0.as_ref().map(Arc::as_ptr) == other.0.as_ref().map(Arc::as_ptr)
     }
 }
 
@@ -163,6 +188,25 @@ impl<D: Space> PlacedZone<D> {
         D::check_pose(&given.pose)?;
         given.heading.map(|heading| check_direction("a zone's direction", heading)).transpose()?;
         let shape = D::offset_shape(&given.shape, &given.pose)?;
-        Ok(Self { given, shapes: [shape.clone(), D::mirror_shape(&shape)] })
+        let (reflection, own_reach) = (D::mirror_shape(&given.shape), D::reach(&given.shape));
+        Ok(Self { given, shapes: [shape.clone(), D::mirror_shape(&shape)], reflection, own_reach })
     }
+
+    /// Refuses what a set would refuse.
+    #[inline]
+    pub fn check_pose(&self, pose: &D::Pose) -> Result<(), Error> {
+        D::check_pose(pose)?;
+        let is_far = D::position(pose).abs().max_element() + self.own_reach > 0.5 * MAX_COORDINATE;
+        if is_far || !D::is_convex(&self.given.shape) {
+            D::offset_shape(&self.given.shape, pose).map(drop)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+#[cold]
+fn not_one_zone(tag: u32, has_several: bool) -> Error {
+    let cause = if has_several { "several zones with the tag" } else { "no zone with the tag" };
+    error(ErrorKind::InvalidValue, format_args!("the body has {cause} {tag}; to pose a zone, give it a tag of its own"))
 }

@@ -36,7 +36,7 @@ impl<D: Space> Solver<'_, '_, D> {
         while near < limit && !ways.is_empty() {
             let (far, mut best) = (limit.min(near + first_stride.max(near / 8.0)), None::<(DVec3, f64)>);
             ways.retain(|&mut way| {
-                if !self.is_free(self.at + way * far) {
+                if !self.scene.is_free(self.at + way * far) {
                     return true;
                 }
                 let distance = self.border(way, [near, far]);
@@ -66,16 +66,8 @@ impl<D: Space> Solver<'_, '_, D> {
     fn border(&mut self, way: DVec3, [mut near, mut far]: [f64; 2]) -> f64 {
         while far - near > 0.5 * self.skin() + 1e-12 * far {
             let middle = near.midpoint(far);
-            *(if self.is_free(self.at + way * middle) { &mut far } else { &mut near }) = middle;
+            *(if self.scene.is_free(self.at + way * middle) { &mut far } else { &mut near }) = middle;
         }
         far
-    }
-
-    fn is_free(&mut self, at: DVec3) -> bool {
-        let scene = &mut *self.scene;
-        scene.focus(at);
-        let is_in_part = (0..scene.obstacles.len())
-            .any(|index| !scene.is_one_way(index) && scene.overlap(index, at, scene.figure.skin).is_some());
-        !is_in_part && !scene.is_in_outline(at)
     }
 }

@@ -33,12 +33,14 @@ pub(crate) use scene::Choose;
 pub use settings::Mover;
 pub(crate) use spare::Spare;
 
+use crate::bodies::Flags;
 use crate::compiled::Request;
 use crate::space::check_vector;
 use crate::{BodyId, Space, World};
+use glam::DVec3;
 use plan::Plan;
-use raak_narrow::internal::{Vicinity, error};
-use raak_narrow::{Error, ErrorKind};
+use raak_narrow::internal::{Placed, error};
+use raak_narrow::{Error, ErrorKind, Placement};
 use scene::Scene;
 use solver::Solver;
 
@@ -85,6 +87,26 @@ impl<D: Space> World<D> {
         D::preview(self, Request { id, delta: delta.into(), mover }, Some(&mut choose))
     }
 
+    /// Whether a body could have another shape and pose without being in what blocks a mover, as when it stands up under a
+    /// roof. One-way things, and an overlap within the skin, do not count. Nothing changes.
+    pub fn would_fit(
+        &self,
+        id: BodyId,
+        shape: &D::Shape,
+        pose: impl Placement<D>,
+        mover: &Mover<D>,
+    ) -> Result<bool, Error> {
+        let slot = self.bodies.slot_of(id)?;
+        let mirrored = self.bodies.has(slot, Flags::MIRRORED).then(|| D::mirror_shape(shape));
+        let form = Placed::whole(mirrored.as_ref().unwrap_or(shape), pose.resolve(&self.bodies.pose(slot)));
+        check_convex::<D>(id, shape)?;
+        D::check_pose(&form.pose)?;
+        let mut scene = Scene::new(self, (slot, form), DVec3::ZERO, (mover, mover.check()?), None);
+        let is_free = scene.is_free(DVec3::ZERO);
+        scene.end();
+        Ok(is_free)
+    }
+
     pub(crate) fn make_move(
         &mut self,
         request: Request<'_, D>,
@@ -115,16 +137,20 @@ impl<D: Space> World<D> {
         let (slot, delta) = (self.bodies.slot_of(id)?, D::Vector::from(delta));
         check_vector("delta", delta)?;
         let form = self.bodies.form(slot);
-        if !D::is_convex(form.shape) {
-            let message = format_args!("the shape of {id:?} is not convex; move a box, a ball, a capsule or a hull");
-            return Err(error(ErrorKind::NotConvex, message));
-        }
+        check_convex::<D>(id, form.shape)?;
         let choose = choose.map(|choose| choose as Choose<'_, D>);
-        let mut scene = Scene::new(self, slot, figure::widen(delta), (mover, moved.slopes), choose);
-        scene.parts.set_body(form);
+        let mut scene = Scene::new(self, (slot, form), figure::widen(delta), (mover, moved.slopes), choose);
         (moved.delta, moved.tick_length) = (delta, mover.tick_length);
         Solver::new(&mut scene, moved).run(plan);
         scene.end();
         D::check_pose(&D::with_position(&form.pose, moved.position))
     }
+}
+
+fn check_convex<D: Space>(id: BodyId, shape: &D::Shape) -> Result<(), Error> {
+    if D::is_convex(shape) {
+        return Ok(());
+    }
+    let message = format_args!("the shape of {id:?} is not convex; move a box, a ball, a capsule or a hull");
+    Err(error(ErrorKind::NotConvex, message))
 }

@@ -19,7 +19,7 @@ impl<'a, D: Space> Solver<'_, 'a, D> {
         let ride = self.scene.rides.own(self.scene.slot, footing)?;
         let (scene, bodies) = (&*self.scene, &self.scene.world.bodies);
         let (floor, mut is_solid) = (footing.floor.slot, false);
-        bodies.for_each_collider(floor, |it| is_solid |= scene.meets(it) && scene.mover.is_blocked_by(it));
+        bodies.for_each_collider_with(floor, false, |it| is_solid |= scene.meets(it) && scene.mover.is_blocked_by(it));
         // Turning the body may have lifted it a little.
         let reach = 2.0 * scene.figure.reach_towards(&footing.floor_pose) + 0.25 * scene.figure.size as f32;
         let stands =
@@ -113,7 +113,7 @@ impl<'a, D: Space> Solver<'_, 'a, D> {
         pushers.dedup();
         let is_shoved = |other| scene.has_shoved && scene.yields(other);
         for &other in pushers.iter().filter(|&&other| Some(other) != scene.carrier && !is_shoved(other)) {
-            bodies.for_each_collider(other, |collider| {
+            bodies.for_each_collider_with(other, false, |collider| {
                 let (from, end) =
                     (Placed { pose: bodies.previous(other), ..collider.placed }, scene.figure.placed(self.at).pose);
                 if scene.meets(collider) && scene.mover.is_blocked_by(collider) {

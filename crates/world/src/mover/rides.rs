@@ -105,7 +105,7 @@ impl<'a, D: Space> Rides<'a, D> {
         world.for_each_along(area, round(way), &filter, |it, _| {
             let is_wall = layers.meets(it.layers)
                 && !bodies.are_exempt(slot, it.slot)
-                && bodies.extra(it.slot).is_none_or(|extra| extra.one_way.is_none())
+                && bodies.one_way(it.slot).is_none()
                 && !is_in_stack(world, slot, it.slot);
             near.extend(is_wall.then_some(*it));
         });

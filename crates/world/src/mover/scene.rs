@@ -7,10 +7,11 @@ use super::spare::Lists;
 use super::{MoveHit, Mover, Response};
 use crate::bodies::{Collider, Flags};
 use crate::body::ZoneKey;
+use crate::query::MIN_FACING;
 use crate::{Candidate, Space, World};
 use alloc::vec::Vec;
 use glam::DVec3;
-use raak_narrow::internal::{Plane, Separation, Vicinity};
+use raak_narrow::internal::{Placed, Plane, Separation, Vicinity};
 use smallvec::SmallVec;
 
 pub(crate) type Choose<'a, D> = &'a mut dyn FnMut(MoveHit<D>) -> Response;
@@ -110,12 +111,13 @@ impl<'a, D: Space> Scene<'a, D> {
     #[inline(always)]
     pub fn new(
         world: &'a World<D>,
-        slot: u32,
+        (slot, form): (u32, Placed<'a, D>),
         delta: DVec3,
         (mover, slopes): (&'a Mover<D>, Slopes),
         choose: Option<Choose<'a, D>>,
     ) -> Self {
-        let (form, Lists { parts, sources, obstacles, choices, slots }) = (world.bodies.form(slot), world.spare.lend());
+        let Lists { mut parts, sources, obstacles, choices, slots } = world.spare.lend();
+        parts.set_body(form);
         Self {
             world,
             slot,
@@ -254,7 +256,7 @@ impl<'a, D: Space> Scene<'a, D> {
         }
         for index in 0..slots.len() {
             let slot = self.slots[index];
-            bodies.for_each_collider(slot, |collider| match self.meets(collider) {
+            bodies.for_each_collider_with(slot, false, |collider| match self.meets(collider) {
                 true if self.mover.is_blocked_by(collider) => {
                     let carry = self.rides.carry(slot);
                     self.sources.push(Source { collider: *collider, carry, is_outline: false });
@@ -357,8 +359,7 @@ impl<'a, D: Space> Scene<'a, D> {
     /// The unit vector to the only side from which a one-way body blocks.
     #[inline]
     pub fn side_of_body(&self, collider: &Collider<'_, D>) -> Option<DVec3> {
-        let side = self.world.bodies.as_facing(collider.slot, self.world.bodies.extra(collider.slot)?.one_way?);
-        widen(D::rotate(&collider.placed.pose, side)).try_normalize()
+        widen(D::rotate(&collider.placed.pose, self.world.bodies.one_way(collider.slot)?)).try_normalize()
     }
 
     /// Whether a one-way part blocks with this normal.
@@ -366,8 +367,7 @@ impl<'a, D: Space> Scene<'a, D> {
         let is_floor = self.slopes.is_floor(side);
         let is_dropped =
             (self.mover.drops_through || self.dropped == Some(slot)) && (is_floor || !self.slopes.has_up());
-        // The end of a platform must not be a wall to a round body that walks past it.
-        !is_dropped && side.dot(normal) > if is_floor { 0.4 } else { 0.01 }
+        !is_dropped && side.dot(normal) > if is_floor { MIN_FACING.into() } else { 0.01 }
     }
 
     /// The touch as the game sees it.

@@ -119,6 +119,14 @@ impl<D: Space> Scene<'_, D> {
         Some(self.separation(index, at)).filter(|found| found.plane.gap(at) < -depth)
     }
 
+    /// Whether the body is no deeper than its skin in anything that blocks from every side.
+    pub fn is_free(&mut self, at: DVec3) -> bool {
+        self.focus(at);
+        let is_in_part = (0..self.obstacles.len())
+            .any(|index| !self.is_one_way(index) && self.overlap(index, at, self.figure.skin).is_some());
+        !is_in_part && !self.is_in_outline(at)
+    }
+
     /// What blocks and is overlapped by more than `depth` and at most `max_depth`, the deepest first.
     #[inline]
     pub fn overlaps(&mut self, at: DVec3, [depth, max_depth]: [f64; 2], overlaps: &mut Touches) {

@@ -1,15 +1,14 @@
-use super::{Candidate, Filter, names_its_target};
-use crate::space::loose_extent;
+use super::{Candidate, Filter, Search, names_its_target};
 use crate::{BodyId, Space, World};
 use core::cmp::Ordering;
-use raak_narrow::internal::{Aabb, Placed, RawHit, Travel, Vector};
-use smallvec::SmallVec;
+use raak_narrow::internal::{RawHit, Travel};
 
 /// The first touch of a ray or a moving shape with a body, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BodyHit<D: Space> {
     pub(crate) target: Candidate,
     pub(crate) hit: RawHit<D::Vector>,
+    pub(super) is_one_way: bool,
 }
 
 names_its_target!(BodyHit);
@@ -51,8 +50,14 @@ impl<D: Space> BodyHit<D> {
         self.hit.parts[1]
     }
 
+    /// Whether it is a one-way body or tile, or a one-sided chain.
     #[inline]
-    fn as_given(self, travel: &Travel<D::Vector>) -> Self {
+    pub fn is_one_way(&self) -> bool {
+        self.is_one_way
+    }
+
+    #[inline]
+    pub(super) fn as_given(self, travel: &Travel<D::Vector>) -> Self {
         Self { hit: travel.as_given(self.hit), ..self }
     }
 
@@ -62,7 +67,7 @@ impl<D: Space> BodyHit<D> {
         let by_time = self.hit.time.partial_cmp(&other.hit.time).unwrap_or(Ordering::Equal);
         let by_normal = || self.normal().as_ref().partial_cmp(other.normal().as_ref()).unwrap_or(Ordering::Equal);
         by_time
-            .then_with(|| (self.target.key(), self.part()).cmp(&(other.target.key(), other.part())))
+            .then_with(|| (self.target.rank(), self.part()).cmp(&(other.target.rank(), other.part())))
             .then_with(by_normal)
     }
 }
@@ -92,10 +97,7 @@ impl<D: Space> World<D> {
         filter: Filter,
         accept: impl FnMut(Candidate) -> bool,
     ) -> Option<BodyHit<D>> {
-        let mut first = None;
-        let travel = Travel::new(delta.into().into())?;
-        self.ray_hits(origin.into(), travel.delta, &filter, accept, |hit| keep_first(&mut first, hit));
-        first.map(|hit| hit.as_given(&travel))
+        self.first_on_ray(origin, delta, filter, accept)
     }
 
     /// Whether any body lies along a ray, which is quicker to find than the first: the test for a line of sight.
@@ -111,13 +113,7 @@ impl<D: Space> World<D> {
         filter: Filter,
         accept: impl FnMut(Candidate) -> bool,
     ) -> bool {
-        let Some(travel) = Travel::new(delta.into().into()) else { return false };
-        let mut is_blocked = false;
-        self.ray_hits(origin.into(), travel.delta, &filter, accept, |_| {
-            is_blocked = true;
-            -1.0
-        });
-        is_blocked
+        self.any_on_ray(origin, delta, filter, accept)
     }
 
     /// The first hit on each body along a ray, nearest first.
@@ -138,17 +134,7 @@ impl<D: Space> World<D> {
         filter: Filter,
         accept: impl FnMut(Candidate) -> bool,
     ) -> impl ExactSizeIterator<Item = BodyHit<D>> + 'static {
-        let mut hits = SmallVec::<[BodyHit<D>; 16]>::new();
-        let Some(travel) = Travel::new(delta.into().into()) else { return hits.into_iter() };
-        self.ray_hits(origin.into(), travel.delta, &filter, accept, |hit| {
-            hits.push(hit);
-            1.0
-        });
-        hits.sort_unstable_by(|p, q| p.target.key().cmp(&q.target.key()).then_with(|| p.order(q)));
-        hits.dedup_by_key(|hit| hit.target.key());
-        hits.sort_unstable_by(BodyHit::order);
-        hits.iter_mut().for_each(|hit| *hit = hit.as_given(&travel));
-        hits.into_iter()
+        self.all_on_ray(origin, delta, filter, accept)
     }
 
     /// The first body that a shape would hit on a straight move.
@@ -170,19 +156,32 @@ impl<D: Space> World<D> {
         pose: impl Into<D::Pose>,
         delta: impl Into<D::Array>,
         filter: Filter,
-        mut accept: impl FnMut(Candidate) -> bool,
+        accept: impl FnMut(Candidate) -> bool,
     ) -> Option<BodyHit<D>> {
-        let (moved, travel) = (Placed::<D>::whole(shape, pose.into()), Travel::new(delta.into().into())?);
-        D::check_pose(&moved.pose).ok()?;
-        let (delta, mut first) = (travel.delta, None);
-        let start = loose_extent::<D>(shape, &moved.pose).moved(D::position(&moved.pose));
-        self.for_each_along(start, delta, &filter, |collider, limit| {
-            let target = self.candidate(collider);
-            if let Some(hit) = accept(target).then(|| D::cast_shape(moved, delta, collider.placed, *limit)).flatten() {
-                *limit = keep_first(&mut first, BodyHit { target, hit });
-            }
-        });
-        first.map(|hit| hit.as_given(&travel))
+        self.first_for_shape(shape, pose, delta, filter, accept)
+    }
+
+    /// The first hit of a moving shape on each body along its way, nearest first.
+    pub fn cast_shape_all(
+        &self,
+        shape: &D::Shape,
+        pose: impl Into<D::Pose>,
+        delta: impl Into<D::Array>,
+        filter: Filter,
+    ) -> impl ExactSizeIterator<Item = BodyHit<D>> + 'static {
+        self.cast_shape_all_with(shape, pose, delta, filter, |_| true)
+    }
+
+    /// [`cast_shape_all`](Self::cast_shape_all) with a closure.
+    pub fn cast_shape_all_with(
+        &self,
+        shape: &D::Shape,
+        pose: impl Into<D::Pose>,
+        delta: impl Into<D::Array>,
+        filter: Filter,
+        accept: impl FnMut(Candidate) -> bool,
+    ) -> impl ExactSizeIterator<Item = BodyHit<D>> + 'static {
+        self.all_for_shape(shape, pose, delta, filter, accept)
     }
 
     /// What a body would hit first if it moved by `delta`, among the bodies that it collides with. It does not move.
@@ -196,39 +195,8 @@ impl<D: Space> World<D> {
         id: BodyId,
         delta: impl Into<D::Array>,
         filter: Filter,
-        mut accept: impl FnMut(Candidate) -> bool,
+        accept: impl FnMut(Candidate) -> bool,
     ) -> Option<BodyHit<D>> {
-        let form = self.bodies.form(self.bodies.find(id)?);
-        self.cast_shape_with(form.shape, form.pose, delta, filter, |other| {
-            self.could_meet(id.slot, other) && accept(other)
-        })
+        self.first_for_body(id, delta, filter, accept)
     }
-
-    /// `each` returns the latest time still of interest.
-    #[inline]
-    fn ray_hits(
-        &self,
-        origin: D::Array,
-        delta: D::Vector,
-        filter: &Filter,
-        mut accept: impl FnMut(Candidate) -> bool,
-        mut each: impl FnMut(BodyHit<D>) -> f32,
-    ) {
-        let origin = D::Vector::from(origin);
-        if origin.is_finite() {
-            self.for_each_along(Aabb { min: origin, max: origin }, delta, filter, |collider, limit| {
-                if accept(self.candidate(collider))
-                    && let Some(hit) = D::cast_ray(origin, delta, collider.placed, *limit)
-                {
-                    *limit = each(BodyHit { target: self.candidate(collider), hit });
-                }
-            });
-        }
-    }
-}
-
-/// Returns the time of the first so far.
-#[inline]
-fn keep_first<D: Space>(first: &mut Option<BodyHit<D>>, hit: BodyHit<D>) -> f32 {
-    first.insert(first.filter(|first| first.order(&hit).is_le()).unwrap_or(hit)).time()
 }

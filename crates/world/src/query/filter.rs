@@ -13,7 +13,27 @@ pub struct Filter {
     zones: bool,
     /// Whether sensors and zones stay out even if their layer is named.
     is_strict: bool,
+    shapes: Shapes,
+    pub(super) one_way: OneWay,
     pub(super) excluded: Exclusions,
+}
+
+/// Which bodies are found by their own shapes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Shapes {
+    #[default]
+    All,
+    WithoutZones,
+    None,
+}
+
+/// What a query makes of one-way bodies, tiles and chains.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum OneWay {
+    #[default]
+    Whole,
+    Heeded,
+    Skipped,
 }
 
 impl Filter {
@@ -35,7 +55,7 @@ impl Filter {
     /// Skips sensors and zones, also on the [`layers`](Self::layers) that are named.
     #[must_use]
     pub const fn solids_only(mut self) -> Self {
-        (self.is_strict, self.sensors, self.zones) = (true, false, false);
+        (self.is_strict, self.sensors, self.zones, self.shapes) = (true, false, false, Shapes::All);
         self
     }
 
@@ -62,6 +82,48 @@ impl Filter {
     pub const fn with_zones(mut self) -> Self {
         self.zones = true;
         self
+    }
+
+    /// Finds a body that carries zones by those alone, and any other by its shape. So a shot names the head and not the
+    /// capsule around it, and a wall still stops it.
+    #[must_use]
+    pub const fn preferring_zones(mut self) -> Self {
+        (self.zones, self.shapes) = (true, Shapes::WithoutZones);
+        self
+    }
+
+    /// Finds the zones that bodies carry, and nothing else.
+    #[must_use]
+    pub const fn zones_only(mut self) -> Self {
+        (self.zones, self.shapes) = (true, Shapes::None);
+        self
+    }
+
+    /// Skips one-way bodies and tiles, and one-sided chains.
+    #[must_use]
+    pub const fn without_one_way(mut self) -> Self {
+        self.one_way = OneWay::Skipped;
+        self
+    }
+
+    /// Treats one-way bodies and tiles as the mover does: a cast hits one only if it comes onto the side that blocks, and
+    /// nothing overlaps one.
+    #[must_use]
+    pub const fn heeding_one_way(mut self) -> Self {
+        self.one_way = OneWay::Heeded;
+        self
+    }
+
+    /// False if no carried zone passes.
+    #[inline]
+    pub(super) fn may_admit_zones(&self) -> bool {
+        self.zones || (self.layers.is_some() && !self.is_strict)
+    }
+
+    /// Whether the shape of a body may pass.
+    #[inline]
+    pub(super) fn admits_shape(&self, has_zones: impl FnOnce() -> bool) -> bool {
+        self.shapes == Shapes::All || (self.shapes == Shapes::WithoutZones && !has_zones())
     }
 
     /// The layers that it names.
@@ -98,8 +160,12 @@ pub struct Candidate {
 impl Candidate {
     #[inline]
     pub(crate) fn new<D: Space>(bodies: &Bodies<D>, collider: &Collider<'_, D>) -> Self {
-        let user_data = bodies.user_data(collider.slot);
-        Self { body: bodies.id(collider.slot), zone: collider.zone, user_data, layers: collider.layers }
+        Self::of(bodies.id(collider.slot), bodies.user_data(collider.slot), collider)
+    }
+
+    #[inline]
+    pub(super) fn of<D: Space>(body: BodyId, user_data: u64, collider: &Collider<'_, D>) -> Self {
+        Self { body, zone: collider.zone, user_data, layers: collider.layers }
     }
 
     /// The body.
@@ -126,7 +192,12 @@ impl Candidate {
         self.layers
     }
 
-    /// What results are ordered by, and what settles their ties.
+    /// What results are ordered by, and what settles their ties. In the past, another body may have had the slot.
+    #[inline]
+    pub(super) fn rank(&self) -> (BodyId, ZoneKey) {
+        (self.body, self.zone)
+    }
+
     #[inline]
     pub(crate) fn key(&self) -> (u32, ZoneKey) {
         (self.body.slot, self.zone)

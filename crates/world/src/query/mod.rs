@@ -5,23 +5,31 @@ mod course;
 mod deferred;
 mod exclusions;
 mod filter;
+mod likeness;
 mod nearest;
 mod overlap;
 mod results;
+mod search;
+mod target;
 
 pub use cast::BodyHit;
 pub use exclusions::Exclusions;
 pub(crate) use filter::names_its_target;
 pub use filter::{Candidate, Filter};
+pub use likeness::Likeness;
 pub use nearest::Nearby;
 pub use overlap::Overlap;
+pub use search::Search;
+pub(crate) use target::MIN_FACING;
+pub use target::Target;
 
 use crate::bodies::{Collider, Flags, Overlay};
 use crate::space::{corners, sweep};
-use crate::{Space, World};
+use crate::{BodyId, Space, World};
 use raak_broad::internal::Ranked;
 use raak_broad::{Grid, Layers};
 use raak_narrow::internal::Aabb;
+use smallvec::SmallVec;
 
 impl<D: Space> World<D> {
     /// `None` if no body that was written since the last step can be on these layers, if any are named.
@@ -59,14 +67,6 @@ impl<D: Space> World<D> {
         if let Some(overlay) = self.overlay_for(wanted) {
             overlay.boxes.for_each_in(corners, &layers, |slots| offer(slots, true));
         }
-    }
-
-    /// Gives each collider that passes the filter and may touch the region, some perhaps twice.
-    fn for_each_near<'a>(&'a self, region: Aabb<D::Vector>, filter: &Filter, mut each: impl FnMut(&Collider<'a, D>)) {
-        self.for_each_slot_near(region, filter.named_layers(), |slot| {
-            self.for_each_admitted(slot, filter, &mut each);
-            true
-        });
     }
 
     /// Gives each body that may be on the layers and has leapt through a region since the last step, some perhaps twice.
@@ -146,25 +146,86 @@ impl<D: Space> World<D> {
     }
 
     #[inline(always)]
-    fn for_each_admitted<'a>(&'a self, slot: u32, filter: &Filter, mut each: impl FnMut(&Collider<'a, D>)) {
+    pub(crate) fn for_each_admitted<'a>(&'a self, slot: u32, filter: &Filter, mut each: impl FnMut(&Collider<'a, D>)) {
         if !filter.excluded.contains(self.bodies.id(slot).to_bits()) {
-            self.bodies.for_each_collider(slot, |collider| {
-                if filter.admits(collider) {
+            let admits_shape = filter.admits_shape(|| !self.bodies.zones(slot).is_empty());
+            self.bodies.for_each_collider_with(slot, filter.may_admit_zones(), |collider| {
+                if filter.admits(collider) && (admits_shape || collider.is_carried) {
                     each(collider);
                 }
             });
         }
     }
 
-    #[inline]
-    fn candidate(&self, collider: &Collider<'_, D>) -> Candidate {
-        Candidate::new(&self.bodies, collider)
+    #[inline(always)]
+    pub(crate) fn target<'a>(&self, collider: &Collider<'a, D>) -> Target<'a, D> {
+        Target::new(Candidate::new(&self.bodies, collider), collider, self.bodies.one_way(collider.slot))
     }
 
     /// Whether a body's own shape could have a contact with the collider, were they to touch.
-    fn could_meet(&self, slot: u32, other: Candidate) -> bool {
-        other.body().slot != slot
-            && self.bodies.layers(slot).meets(other.layers())
-            && !self.bodies.are_exempt(slot, other.body().slot)
+    fn could_meet(&self, id: BodyId, other: Candidate) -> bool {
+        other.body() != id
+            && self.bodies.layers(id.slot).meets(other.layers())
+            && self.bodies.find(other.body()).is_none_or(|other| !self.bodies.are_exempt(id.slot, other))
     }
+}
+
+impl<D: Space> Search<D> for World<D> {
+    #[inline]
+    fn world(&self) -> &Self {
+        self
+    }
+
+    #[inline]
+    fn along(
+        &self,
+        start: Aabb<D::Vector>,
+        delta: D::Vector,
+        filter: &Filter,
+        mut each: impl FnMut(&Target<'_, D>, &mut f32),
+    ) {
+        self.for_each_along(start, delta, filter, |collider, limit| each(&self.target(collider), limit));
+    }
+
+    #[inline]
+    fn near(
+        &self,
+        region: Aabb<D::Vector>,
+        filter: &Filter,
+        in_order: bool,
+        mut each: impl FnMut(&Target<'_, D>) -> bool,
+    ) {
+        let (mut slots, mut goes_on) = (SmallVec::<[u32; 64]>::new(), true);
+        let mut offer = |slot: u32| {
+            self.for_each_admitted(slot, filter, |collider| goes_on = goes_on && each(&self.target(collider)));
+            goes_on
+        };
+        if !in_order {
+            return self.for_each_slot_near(region, filter.named_layers(), offer);
+        }
+        self.for_each_slot_near(region, filter.named_layers(), |slot| {
+            self.bodies.prefetch(slot);
+            slots.push(slot);
+            true
+        });
+        sort_distinct(&mut slots);
+        _ = slots.iter().all(|&slot| offer(slot));
+    }
+}
+
+/// Up to this many, each slot counts those before it, which takes no branch.
+const FEW: usize = 24;
+
+fn sort_distinct(slots: &mut SmallVec<[u32; 64]>) {
+    if slots.len() > FEW {
+        slots.sort_unstable();
+    } else if slots.len() > 1 {
+        // The place settles ties.
+        let mut keys = [i32::MAX; FEW];
+        keys.iter_mut().zip(slots.iter().zip(0..)).for_each(|(key, (&slot, place))| *key = (slot << 5 | place) as i32);
+        for &key in &keys[..slots.len()] {
+            slots[keys.iter().map(|&other| u32::from(other < key)).sum::<u32>() as usize] = key as u32 >> 5;
+        }
+    }
+    slots.dedup();
 }

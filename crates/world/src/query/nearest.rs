@@ -67,9 +67,11 @@ impl<D: Space> World<D> {
         }
         let mut visit = |ranked: &mut Ranked, limit: f32, is_in_overlay: bool| {
             self.visit(ranked, limit, is_in_overlay, filter, |collider, limit| {
-                let target = self.candidate(collider);
+                let target = self.target(collider).candidate;
                 let is_wanted = min_distance(self.bodies.head(collider.slot), point.into()) <= *limit && accept(target);
-                if let Some(closest) = is_wanted.then(|| D::closest(probe, collider.placed, *limit)).flatten() {
+                if let Some(closest) =
+                    is_wanted.then(|| D::closest(probe, self.target(collider).solid(filter)?, *limit)).flatten()
+                {
                     let point = if closest.distance > 0.0 { closest.points[1] } else { point.into() };
                     *limit =
                         keep_nearest(found, Nearby { target, distance: closest.distance, point }, count).min(*limit);

@@ -1,14 +1,15 @@
 use smallvec::SmallVec;
 
 /// A query's results. It is filled where it stays, since turning a full list into an iterator would copy all its room.
-pub(super) struct Results<T, const N: usize> {
+#[derive(Debug)]
+pub struct Results<T, const N: usize> {
     items: SmallVec<[T; N]>,
     next: usize,
 }
 
 impl<T, const N: usize> Results<T, N> {
     #[inline(always)]
-    pub fn of(fill: impl FnOnce(&mut SmallVec<[T; N]>)) -> Self {
+    pub(super) fn of(fill: impl FnOnce(&mut SmallVec<[T; N]>)) -> Self {
         let mut results = Self { items: SmallVec::new(), next: 0 };
         fill(&mut results.items);
         results

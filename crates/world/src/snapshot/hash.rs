@@ -30,6 +30,8 @@ impl<D: Space> World<D> {
             .word(pack([(bodies.flags(slot) & Flags::GIVEN).bits(), !bodies.events_for(slot)]))
             .number(bodies.margin(slot) + 0.0);
         let digest = if bodies.group(slot) == 0 { digest } else { digest.word(bodies.group(slot).into()) };
+        let digest =
+            if bodies.stopped_by(slot) == 0 { digest } else { digest.word(pack([1, bodies.stopped_by(slot)])) };
         list(digest, self.last_hits.get(slot).into_iter(), |digest, hit| {
             let digest = digest.word(hit.tick).word(hit.other.to_bits()).word(pack(hit.zones.map(|zone| zone.0)));
             digest.number(hit.time).vector(hit.point).vector(hit.normal)
@@ -45,6 +47,7 @@ impl<D: Space> World<D> {
             let digest = digest.word(pack([zone.tag, zone.hits_once.into()])).vectors(zone.heading.as_slice());
             list(digest, zone.layers.into_iter(), |digest, layers| digest.word(pack(layers.into())))
         });
+        digest = extra.skeleton.poses.iter().fold(digest, hash_pose::<D>);
         digest = digest.vectors(extra.one_way.as_slice()).vectors(self.bodies.bends(slot));
         digest =
             digest.word((self.bodies.flags(slot) & Flags::WAY.difference(Flags::MOVED | Flags::BENT)).bits().into());

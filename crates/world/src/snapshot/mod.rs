@@ -23,15 +23,16 @@ pub struct Snapshot<D: Space> {
     agenda: Agenda,
     tick: u64,
     contact_budget: Option<usize>,
+    origin: [f64; 3],
 }
 
-crate::reusing_clone!(Snapshot<D: Space> { runs, bodies, frame, last_hits, agenda, tick, contact_budget });
+crate::reusing_clone!(Snapshot<D: Space> { runs, bodies, frame, last_hits, agenda, tick, contact_budget, origin });
 
 impl<D: Space> Default for Snapshot<D> {
     fn default() -> Self {
         let (runs, mut bodies, frame, last_hits, agenda) = <(_, Bodies<D>, _, _, _)>::default();
         bodies.admit(1);
-        Self { runs, bodies, frame, last_hits, agenda, tick: 0, contact_budget: None }
+        Self { runs, bodies, frame, last_hits, agenda, tick: 0, contact_budget: None, origin: [0.0; 3] }
     }
 }
 
@@ -64,7 +65,7 @@ impl<D: Space> World<D> {
         self.ledger.pack(&snapshot.runs, &mut snapshot.frame);
         self.last_hits.pack(&snapshot.runs, &mut snapshot.last_hits);
         snapshot.agenda.clone_from(&self.agenda);
-        (snapshot.tick, snapshot.contact_budget) = (self.tick, self.contact_budget);
+        (snapshot.tick, snapshot.contact_budget, snapshot.origin) = (self.tick, self.contact_budget, self.origin);
     }
 
     /// Makes the world what a snapshot of any world recorded. No event fires, and the same calls then give the same bits.
@@ -78,7 +79,7 @@ impl<D: Space> World<D> {
         self.last_hits.unpack(runs, last_hits);
         self.agenda.clone_from(agenda);
         self.workspace.ways.clear();
-        (self.tick, self.contact_budget) = (snapshot.tick, snapshot.contact_budget);
+        (self.tick, self.contact_budget, self.origin) = (snapshot.tick, snapshot.contact_budget, snapshot.origin);
         self.check_if_asked();
     }
 }

@@ -43,6 +43,8 @@ pub(crate) struct Workspace<D: Space> {
     batches: batch::Batches<D>,
     /// The lower and the higher slots of one body's candidates, or some slots.
     slots: [Vec<u32>; 2],
+    /// A body's zones' poses, until all have been checked.
+    pub zone_poses: Vec<D::Pose>,
     /// The start and the end of each swept body's move in the last step, for drawing.
     pub ways: Vec<[D::Vector; 2]>,
 }

@@ -1,4 +1,4 @@
-//! Where the bodies that stop at the first solid thing do so.
+//! Where the bodies that stop at the first solid thing, or the first on some layers, do so.
 
 use super::{Colliders, Touch};
 use crate::Space;
@@ -10,6 +10,7 @@ use alloc::vec::Vec;
 struct Proposal {
     time: f32,
     slots: [u32; 2],
+    /// Whether each is of the kind that would stop the other.
     are_solid: [bool; 2],
     stops: [bool; 2],
 }
@@ -38,12 +39,12 @@ impl Cutoffs {
 
     /// Takes a touch that was found with no cutoffs, the lower slot first.
     pub fn propose<D: Space>(&mut self, bodies: &Bodies<D>, both: Colliders<'_, '_, D>, touch: &Touch<D>) {
-        let stopping = Flags::FIRST_SOLID | Flags::SWEPT;
+        let (stopping, are_solid) = (Flags::FIRST_SOLID | Flags::SWEPT, are_solid(bodies, both));
         let stops = |own: usize| {
-            bodies.flags(both[own].slot) & stopping == stopping && !both[own].is_carried && both[1 - own].is_solid()
+            bodies.flags(both[own].slot) & stopping == stopping && !both[own].is_carried && are_solid[1 - own]
         };
         if touch.is_new && (stops(0) || stops(1)) {
-            let (slots, are_solid) = (both.map(|it| it.slot), both.map(|it| it.is_solid()));
+            let slots = both.map(|it| it.slot);
             self.proposals.push(Proposal { time: touch.time, slots, are_solid, stops: [0, 1].map(stops) });
         }
     }
@@ -70,8 +71,8 @@ impl Cutoffs {
 
     /// Whether either body had been stopped when the two would begin to touch.
     #[inline]
-    pub fn drops<D: Space>(&self, both: Colliders<'_, '_, D>, time: f32) -> bool {
-        !self.cutoffs.is_empty() && self.is_past(both.map(|it| it.slot), both.map(|it| it.is_solid()), time)
+    pub fn drops<D: Space>(&self, bodies: &Bodies<D>, both: Colliders<'_, '_, D>, time: f32) -> bool {
+        !self.cutoffs.is_empty() && self.is_past(both.map(|it| it.slot), are_solid(bodies, both), time)
     }
 
     /// The bodies that may have been kept from a contact.
@@ -90,4 +91,11 @@ impl Cutoffs {
     fn place_of(&self, slot: u32) -> Option<usize> {
         self.cutoffs.binary_search_by_key(&slot, |cutoff| cutoff.slot).ok()
     }
+}
+
+fn are_solid<D: Space>(bodies: &Bodies<D>, both: Colliders<'_, '_, D>) -> [bool; 2] {
+    [0, 1].map(|own| match bodies.stopped_by(both[1 - own].slot) {
+        0 => both[own].is_solid(),
+        layers => both[own].layers.member_of() & layers != 0 && (both[own].is_solid() || both[own].answers_to_layers),
+    })
 }

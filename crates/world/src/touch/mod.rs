@@ -48,7 +48,7 @@ pub(crate) fn find<D: Space>(
     if !flags.has(Flags::SWEEPS) {
         return meeting.at_the_end();
     }
-    let is_heard = |touch: &Touch<D>| !cutoffs.drops(colliders, touch.time);
+    let is_heard = |touch: &Touch<D>| !cutoffs.drops(bodies, colliders, touch.time);
     let Some(before) = before() else {
         return meeting.first().filter(is_heard).map(|touch| Touch { is_new: true, ..touch });
     };
@@ -99,7 +99,12 @@ impl<'a, 'b, D: Space> Meeting<'a, 'b, D> {
     fn ways(&self) -> Option<Ways<'a, 'b, D>> {
         let (&Self { bodies, flags, colliders: [a, b], .. }, is_swept) = (self, self.flags.has(Flags::SWEPT));
         let path = |slot: u32| if is_swept { bodies.path(slot) } else { bodies.travelled_path(slot) };
-        flags.has(Flags::MOVED).then(|| Ways { placed: [a.placed, b.placed], paths: [path(a.slot), path(b.slot)] })
+        let bones = [a, b].map(|it| it.bone.map(|place| bodies.bone(it.slot, place)));
+        flags.has(Flags::MOVED).then(|| Ways {
+            placed: [a.placed, b.placed],
+            paths: [path(a.slot), path(b.slot)],
+            bones,
+        })
     }
 
     /// For a pair that had no contact. A swept body gets its first touch, and a fast one only what it would have skipped.

@@ -8,8 +8,14 @@ use raak_narrow::internal::{Placed, RawHit, RawManifold, Vector};
 
 pub(super) struct Ways<'a, 'b, D: Space> {
     pub placed: [Placed<'a, D>; 2],
+    /// Those of the bodies.
     pub paths: [Path<'b, D>; 2],
+    /// The poses of posed zones in their bodies' frames.
+    pub bones: [Option<D::Pose>; 2],
 }
+
+/// A posed zone follows its arc by chords of this angle, which leave it by about a ten thousandth of its radius.
+const MAX_CHORD: f32 = 0.03;
 
 #[derive(Clone, Copy)]
 pub(super) struct Stretch<'a, D: Space> {
@@ -21,26 +27,49 @@ pub(super) struct Stretch<'a, D: Space> {
 
 impl<'a, D: Space> Ways<'a, '_, D> {
     pub fn is_straight(&self) -> bool {
-        self.paths.iter().all(Path::is_straight)
+        self.paths.iter().all(Path::is_straight) && self.slices() == 1
     }
 
-    /// For straight ways.
+    #[inline(always)]
+    fn slices(&self) -> u32 {
+        let turn = |i: usize| self.bones[i].map_or(0.0, |_| D::turn(&self.paths[i].from, &self.paths[i].to));
+        (core::f32::consts::FRAC_PI_2 / MAX_CHORD * turn(0).max(turn(1))) as u32 + 1
+    }
+
+    /// From the bodies' poses to the colliders'.
+    #[inline(always)]
+    fn of_bones(&self, mut stretch: Stretch<'a, D>) -> Stretch<'a, D> {
+        for (i, local) in self.bones.iter().enumerate().filter_map(|(i, bone)| Some((i, bone.as_ref()?))) {
+            (stretch.from[i].pose, stretch.to[i]) =
+                (D::compose(&stretch.from[i].pose, local), D::compose(&stretch.to[i], local));
+        }
+        stretch
+    }
+
+    /// Of the bodies, for straight ways.
     #[inline(always)]
     fn whole(&self) -> Stretch<'a, D> {
-        let Self { placed: [a, b], paths: [way_a, way_b] } = self;
+        let Self { placed: [a, b], paths: [way_a, way_b], .. } = self;
         let from = [Placed { pose: way_a.from, ..*a }, Placed { pose: way_b.from, ..*b }];
         Stretch { from, to: [way_a.to, way_b.to], times: [0.0, 1.0] }
     }
 
     #[inline]
     pub fn stretches(&self) -> impl Iterator<Item = Stretch<'a, D>> {
+        let count = self.slices();
+        self.legs().flat_map(move |leg| (0..count).map(move |slice| self.of_bones(leg.slice(slice, count))))
+    }
+
+    /// The stretches in which both bodies go straight.
+    #[inline]
+    fn legs(&self) -> impl Iterator<Item = Stretch<'a, D>> {
         let (paths, mut start) = (&self.paths, 0.0);
         let stretch = |from: [D::Pose; 2], to, times| Stretch {
             from: [0, 1].map(|i| Placed { pose: from[i], ..self.placed[i] }),
             to,
             times,
         };
-        let mut whole = self.is_straight().then(|| self.whole());
+        let mut whole = paths.iter().all(Path::is_straight).then(|| self.whole());
         let mut legs = whole.is_none().then(|| paths.each_ref().map(|path| path.legs().peekable()));
         core::iter::from_fn(move || {
             let Some([first, second]) = &mut legs else { return whole.take() };
@@ -56,7 +85,11 @@ impl<'a, D: Space> Ways<'a, '_, D> {
     /// The time of impact, and whether the two started inside each other.
     #[inline(always)]
     pub fn first_touch(&self) -> Option<(Touch<D>, bool)> {
-        if self.is_straight() { self.whole().first_touch() } else { self.stretches().find_map(|it| it.first_touch()) }
+        if self.is_straight() {
+            self.of_bones(self.whole()).first_touch()
+        } else {
+            self.stretches().find_map(|it| it.first_touch())
+        }
     }
 
     /// Whether the gap at the start is no more than `reach`, give or take the rounding of the positions.
@@ -91,6 +124,14 @@ impl<'a, D: Space> Stretch<'a, D> {
     pub fn time_at(&self, share: f32) -> f32 {
         let [start, end] = self.times;
         (start + (end - start) * share).min(end)
+    }
+
+    /// One of some equal parts of it.
+    #[inline]
+    fn slice(&self, place: u32, count: u32) -> Self {
+        let [start, end] = [place, place + 1].map(|place| place as f32 / count as f32);
+        let times = [self.time_at(start), if end < 1.0 { self.time_at(end) } else { self.times[1] }];
+        if count == 1 { *self } else { Self { from: self.at(start), to: self.at(end).map(|it| it.pose), times } }
     }
 
     /// What is left after a share of it.

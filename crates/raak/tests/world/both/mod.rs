@@ -1,19 +1,23 @@
 //! Tests that hold in any dimension. The parent module supplies the world's types and a few builders.
 
 mod bodies;
+mod crowd;
 mod events;
 mod extremes;
 mod filtering;
+mod history;
 mod last_hits;
 mod memory;
 mod model;
 mod motion;
+mod piercing;
 mod queries;
 mod robustness;
 mod rollback;
 #[cfg(feature = "serde")]
 mod saving;
 mod sides;
+mod skeletons;
 mod sweeps;
 pub(super) mod tile_maps;
 pub(super) mod walls;

@@ -25,7 +25,7 @@ fn first_version() -> Value {
 fn as_first_version(world: &World) -> Value {
     let mut saved: Value = serde_json::from_str(&serde_json::to_string(&world.snapshot()).unwrap()).unwrap();
     saved["format"]["version"] = json!(1);
-    saved.as_object_mut().unwrap().remove("ways");
+    saved.as_object_mut().unwrap().retain(|key, _| !["ways", "skeletons", "origin"].contains(&key.as_str()));
     saved.as_object_mut().unwrap().remove("characters");
     assert_eq!(saved.as_object_mut().unwrap().remove("links"), Some(json!([])));
     for list in ["contacts", "strikes"] {

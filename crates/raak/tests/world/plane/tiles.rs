@@ -220,3 +220,29 @@ fn an_edit_of_a_tile_can_bury_a_body_deeper_than_its_margin_forgives() -> Outcom
     assert_step(&mut world, &[[map, point]], &[]);
     Ok(())
 }
+
+#[test]
+fn a_filter_can_skip_one_way_tiles_and_chains_or_heed_their_sides() -> Outcome {
+    let kinds = [TileKind::full(), TileKind::full().one_way([0.0, 1.0])];
+    let rows = [Tile::new(0), Tile::EMPTY, Tile::new(1), Tile::EMPTY, Tile::new(0)].map(|tile| [tile; 4]);
+    let (world, _) = world_of([Body::fixed(Shape::tile_map([4, 5], [16.0; 2], &kinds, rows.as_flattened())?)]);
+    let (all, heeding, without) =
+        (Filter::default(), Filter::default().heeding_one_way(), Filter::default().without_one_way());
+    for (filter, heights) in [(all, [32.0, 48.0]), (heeding, [64.0, 48.0]), (without, [64.0, 16.0])] {
+        for ((y, way), height) in [(24.0, 90.0), (56.0, -90.0)].into_iter().zip(heights) {
+            let casts =
+                [block([6.0; 2]), ball(3.0)].map(|shape| world.cast_shape(&shape, [32.0, y], [0.0, way], filter));
+            for hit in casts.into_iter().chain([world.cast_ray([32.0, y], [0.0, way], filter)]).map(Option::unwrap) {
+                assert_eq!((hit.point()[1], hit.is_one_way()), (height, (32.0..=48.0).contains(&height)));
+            }
+        }
+        assert_eq!(world.overlapping(&block([6.0; 2]), [32.0, 40.0], filter).len(), usize::from(filter == all));
+        assert_eq!(world.cast_shape(&ball(3.0), [8.0, 50.0], [40.0, 0.0], filter).is_some(), filter == all);
+    }
+
+    let (world, _) = world_of([Body::fixed(Shape::chain(&[[-9.0, 0.0], [9.0, 0.0]])?.one_sided()?)]);
+    let hits = [all, heeding, without]
+        .map(|filter| world.cast_ray([0.0, 4.0], [0.0, -8.0], filter).map(|hit| hit.is_one_way()));
+    assert_eq!(hits, [Some(true), Some(true), None]);
+    Ok(())
+}

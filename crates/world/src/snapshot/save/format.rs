@@ -1,7 +1,7 @@
 //! The saved form. Every later release must open each version, so no name, type or order of fields may change. It holds
 //! what the game gave and what it can observe, and nothing of the grid.
 //!
-//! Version 2 adds `ways`, `links` and `characters` to the end, and the last two notes.
+//! Version 2 adds the fields from `ways` on, the traits from `Group` on, and the last two notes.
 
 use super::Saveable;
 use crate::BodyId;
@@ -79,6 +79,12 @@ pub(super) struct Saved<D: Saveable> {
     /// From version 2, ascending by slot.
     #[serde(default)]
     pub characters: Vec<Character>,
+    /// From version 2: the slots that have posed their zones, ascending, with a pose for each zone.
+    #[serde(default)]
+    pub skeletons: Vec<(u32, Vec<D::Pose>)>,
+    /// From version 2: the sum of the shifts of the origin.
+    #[serde(default)]
+    pub origin: [f64; 3],
 }
 
 impl<D: Saveable> Saved<D> {
@@ -98,6 +104,8 @@ impl<D: Saveable> Saved<D> {
             "ways",
             "links",
             "characters",
+            "skeletons",
+            "origin",
         ];
         deserializer.deserialize_struct("Snapshot", FIELDS, AnyVersion(PhantomData))
     }
@@ -134,6 +142,8 @@ impl<'de, D: Saveable> Visitor<'de> for AnyVersion<D> {
             ways: if format.version >= 2 { next(&mut fields)? } else { Vec::new() },
             links: if format.version >= 2 { next(&mut fields)? } else { Vec::new() },
             characters: if format.version >= 2 { next(&mut fields)? } else { Vec::new() },
+            skeletons: if format.version >= 2 { next(&mut fields)? } else { Vec::new() },
+            origin: if format.version >= 2 { next(&mut fields)? } else { [0.0; 3] },
             format,
         })
     }
@@ -211,6 +221,8 @@ pub(super) enum Trait {
     HitOnce,
     /// From version 2.
     Group(u32),
+    /// From version 2: the layers that stop a body with `FirstSolid`.
+    StoppedBy(u32),
 }
 
 #[derive(Serialize, Deserialize)]

@@ -35,8 +35,9 @@ pub(super) fn snapshot<D: Saveable>(mut saved: Saved<D>) -> Result<Snapshot<D>, 
     let count = saved.slots.len();
     ensure!(count <= MAX_BODIES, "it has {count} slots, and the limit is {MAX_BODIES}");
     ensure!(saved.tick < 1 << 63, "tick {} is out of range", saved.tick);
+    ensure!(saved.origin.iter().all(|x| x.is_finite()), "its origin is {:?}", saved.origin);
     let contact_budget = saved.contact_budget.map(|budget| usize::try_from(budget).unwrap_or(usize::MAX));
-    let mut world = World { tick: saved.tick, contact_budget, ..World::new() };
+    let mut world = World { tick: saved.tick, contact_budget, origin: saved.origin, ..World::new() };
     world.bodies.admit(count);
     world.last_hits.admit(count);
 
@@ -55,6 +56,7 @@ pub(super) fn snapshot<D: Saveable>(mut saved: Saved<D>) -> Result<Snapshot<D>, 
     }
     saved.ways.iter().try_for_each(|saved| way(&mut world.bodies, saved))?;
     saved.characters.iter().try_for_each(|saved| character(&mut world, saved))?;
+    saved.skeletons.iter().try_for_each(|(slot, poses)| skeleton(&mut world.bodies, *slot, poses))?;
     references(&mut world.bodies, &saved)?;
     events(&mut world, &saved)?;
     Ok(world.snapshot())
@@ -98,8 +100,15 @@ pub(super) fn body<D: Saveable, S, Z>(
         .fold(Flags::empty(), |all, (_, flag)| all | *flag);
     let Given { pose, layers: [member_of, collides_with], user_data, margin, events_for, one_way, .. } = *given;
     let (layers, one_way) = (Layers::new(member_of, collides_with), one_way.map(Into::into));
-    let group = given.traits.iter().fold(0, |group, it| if let format::Trait::Group(it) = *it { it } else { group });
-    let body = Body { shape, pose, layers, user_data, flags, margin, events_for, group, one_way, zones };
+    let (mut group, mut stopped_by) = (0, 0);
+    for &name in &given.traits {
+        match name {
+            format::Trait::Group(number) => group = number,
+            format::Trait::StoppedBy(layers) => stopped_by = layers,
+            _ => {}
+        }
+    }
+    let body = Body { shape, pose, layers, user_data, flags, margin, events_for, group, stopped_by, one_way, zones };
     body.check().map(|()| body)
 }
 
@@ -113,6 +122,14 @@ pub(super) fn zones<D: Saveable, S>(
         Ok(Zone { tag: zone.tag, shape: shape(&zone.shape)?, pose: zone.pose, layers, heading, hits_once })
     };
     Zones::new(set.iter().map(zone).collect::<Result<Vec<_>, Error>>()?)
+}
+
+fn skeleton<D: Saveable>(bodies: &mut Bodies<D>, slot: u32, poses: &[D::Pose]) -> Result<(), Error> {
+    let zones = bodies.zones(slot).placed();
+    ensure!(!zones.is_empty() && zones.len() == poses.len(), "slot {slot} has not {} zones to pose", poses.len());
+    zones.iter().zip(poses).try_for_each(|(zone, pose)| zone.check_pose(pose))?;
+    bodies.pose_zones(slot, poses);
+    Ok(())
 }
 
 fn character<D: Saveable>(world: &mut World<D>, saved: &format::Character) -> Result<(), Error> {

@@ -61,6 +61,12 @@ pub(super) fn snapshot<D: Saveable>(snapshot: &Snapshot<D>) -> Saved<D> {
         ways: bodies.slots().filter_map(|slot| way(bodies, slot)).collect(),
         links: tables.shapes.links,
         characters: bodies.slots().filter_map(|slot| character(bodies, slot)).collect(),
+        skeletons: bodies
+            .slots()
+            .map(|slot| (slot, bodies.zone_poses(slot).to_vec()))
+            .filter(|it| !it.1.is_empty())
+            .collect(),
+        origin: snapshot.origin,
     }
 }
 
@@ -81,7 +87,7 @@ fn character<D: Saveable>(bodies: &Bodies<D>, slot: u32) -> Option<format::Chara
 
 fn placed<D: Saveable>(world: &World<D>, slot: u32, tables: &mut Tables<D>) -> Placed<D> {
     let (bodies, none) = (&world.bodies, Default::default());
-    let (body, extra) = (bodies.body(slot), bodies.extra(slot).unwrap_or(&none));
+    let (body, extra) = (bodies.unposed_body(slot), bodies.extra(slot).unwrap_or(&none));
     let holds = extra.holds.iter().map(|hold| format::Hold {
         other: hold.other,
         zones: hold.zones.map(ZoneKey::tag),
@@ -110,12 +116,14 @@ fn placed<D: Saveable>(world: &World<D>, slot: u32, tables: &mut Tables<D>) -> P
 
 pub(super) fn given<D: Saveable, S, Z>(body: &Body<D>, shape: S, zones: Z) -> Given<D, S, Z> {
     let switches = TRAITS.iter().filter(|(_, flag)| body.flags.has(*flag)).map(|(name, _)| *name);
+    let group = (body.group != 0).then_some(format::Trait::Group(body.group));
+    let stopped_by = (body.stopped_by != 0).then_some(format::Trait::StoppedBy(body.stopped_by));
     Given {
         shape,
         pose: body.pose,
         layers: body.layers.into(),
         user_data: body.user_data,
-        traits: switches.chain((body.group != 0).then_some(format::Trait::Group(body.group))).collect(),
+        traits: switches.chain(group).chain(stopped_by).collect(),
         margin: body.margin,
         events_for: body.events_for,
         one_way: body.one_way.map(Into::into),

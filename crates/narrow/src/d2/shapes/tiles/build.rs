@@ -112,7 +112,8 @@ pub(crate) fn palette(kinds: Vec<TileKind>, step: Vec2) -> Result<Palette, Error
     let fingerprint = kinds.iter().fold(Digest::new(6).vector(step), TileKind::fold_in).0;
     let is_thin = kinds.iter().any(|kind| kind.shape.as_ref().is_some_and(Shape::is_thin));
     let has_fronts = variants.iter().flat_map(|variant| &variant.shards).any(|shard| shard.front.is_some());
-    Ok(Palette { is_thin, has_fronts, kinds, size: step, regions, overhang, fingerprint, variants })
+    let has_one_way = kinds.iter().any(|kind| kind.one_way.is_some());
+    Ok(Palette { is_thin, has_fronts, has_one_way, kinds, size: step, regions, overhang, fingerprint, variants })
 }
 
 fn check_kinds(kinds: &[TileKind]) -> Result<(), Error> {

@@ -20,6 +20,7 @@ pub(crate) struct Palette {
     pub is_thin: bool,
     /// Whether any kind holds a one-sided chain.
     pub has_fronts: bool,
+    pub has_one_way: bool,
     /// By cell.
     pub variants: Vec<Variant>,
 }

@@ -42,6 +42,9 @@ impl<'a> TileView<'a> {
             Select::All => Some(variant),
             Select::Plain => variant.region.is_none().then_some(variant),
             Select::Region(tag) => (variant.region == Some(tag)).then_some(variant),
+            Select::Sided { region, is_one_way } => {
+                (variant.region == region && variant.one_way.is_some() == is_one_way).then_some(variant)
+            }
         }
     }
 

@@ -75,7 +75,9 @@ impl TileView<'_> {
         let (first, end) = (low - start, start + span);
         let ([plain, special], window) =
             (self.tiles.grid.bits.square(first), columns(start.x, end.x) & rows(start.y, end.y));
-        let plain = if matches!(self.select, Select::Region(_)) { 0 } else { plain };
+        let has_plain =
+            matches!(self.select, Select::All | Select::Plain | Select::Sided { region: None, is_one_way: false });
+        let plain = if has_plain { plain } else { 0 };
         let (mut blocks, mut open) = (plain, !(plain | special));
         if special != 0 {
             let beside = columns(start.x - 1, end.x + 1) & rows(start.y - 1, end.y + 1);
