@@ -174,7 +174,7 @@ impl<D: Space> Collider<D> {
         self.geometry.shape.as_ref().ok()
     }
 
-    /// The shape, to edit its tiles, which shows from the next sync; `None` if it could not be built.
+    /// The shape, to edit its tiles or heights, which shows from the next sync; `None` if it could not be built.
     pub fn get_shape_mut(&mut self) -> Option<&mut D::Shape> {
         self.geometry.shape.as_mut().ok()
     }

@@ -130,14 +130,14 @@ macro_rules! dimension_types {
     };
 }
 
-pub use raak::{Crowd, History, Mover, Shape, Zone, Zones};
+pub use raak::{Crowd, History, Mover, Shape, Tile, TileKind, Zone, Zones};
 dimension_types!(raak::D2);
 
 /// The same names in three dimensions.
 pub mod d3 {
     #[cfg(feature = "mesh")]
     pub use crate::mesh::{MeshColliders, MeshShape, SceneMesh};
-    pub use raak::d3::{Crowd, History, Mover, Shape, Zone, Zones};
+    pub use raak::d3::{Crowd, History, HitTile, HitTriangle, Mover, Shape, Tile, TileKind, Zone, Zones};
     dimension_types!(raak::d3::D3);
 }
 

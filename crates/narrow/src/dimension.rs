@@ -126,11 +126,12 @@ pub struct Region {
 impl Select {
     /// Whether a part counts, given the tag of its region and whether it is one-way.
     #[inline]
-    pub(crate) fn admits(self, region: Option<u32>, _is_one_way: bool) -> bool {
+    pub(crate) fn admits(self, region: Option<u32>, is_one_way: bool) -> bool {
         match self {
             Self::All => true,
             Self::Plain => region.is_none(),
             Self::Region(tag) => region == Some(tag),
+            Self::Sided { region: own, is_one_way: wanted } => (region, is_one_way) == (own, wanted),
         }
     }
 }
@@ -197,10 +198,7 @@ pub trait Geometry: Dimension {
     fn regions(shape: &Self::Shape) -> &[Region];
     /// The side from which a one-way tile or a one-sided edge blocks, as a unit vector in the shape's frame.
     fn one_way(shape: &Self::Shape, part: u32) -> Option<Self::Vector>;
-    #[inline]
-    fn one_way_parts(_shape: &Self::Shape) -> OneWayParts {
-        OneWayParts::None
-    }
+    fn one_way_parts(shape: &Self::Shape) -> OneWayParts;
     /// Whether two shapes are equal without a look at their data: small and alike, or sharing storage.
     fn is_same(a: &Self::Shape, b: &Self::Shape) -> bool;
     /// The address and size of what a contact reads besides the shape itself, for loading ahead.

@@ -3,6 +3,7 @@ use super::tree::Tree;
 use crate::results::{BodyHit, Nearby, Overlap};
 use crate::space::{Placement, Space};
 use bevy_ecs::entity::Entity;
+use raak::d3::{D3, HitTile, HitTriangle};
 use raak::generic::History;
 use raak::{BodyId, Candidate};
 use smallvec::SmallVec;
@@ -227,5 +228,17 @@ impl<D: Space> Rewound<'_, D> {
     fn entities(&self, bodies: impl Iterator<Item = BodyId>) -> smallvec::IntoIter<[Entity; 64]> {
         let entities = bodies.filter_map(|body| self.world.user_data(body).map(Entity::from_bits));
         entities.collect::<SmallVec<_>>().into_iter()
+    }
+}
+
+impl CollisionWorld<D3> {
+    /// The triangle that a cast has just hit, and the place on it. `None` if it was no triangle.
+    pub fn hit_triangle(&self, hit: &BodyHit<D3>) -> Option<HitTriangle> {
+        self.world.hit_triangle(&hit.0)
+    }
+
+    /// The cell and the face that a cast has just hit. `None` if it was no tile map.
+    pub fn hit_tile(&self, hit: &BodyHit<D3>) -> Option<HitTile> {
+        self.world.hit_tile(&hit.0)
     }
 }

@@ -20,6 +20,7 @@ mod rollback;
 mod schedules;
 mod shapes;
 mod transforms;
+mod voxels;
 
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;

@@ -7,7 +7,7 @@ use super::shapes::trace;
 use super::{Aabb, D3, Placed, Pose, RawClosest, RawHit, RawManifold, Shape, dispatch};
 use crate::Error;
 use crate::block::Block;
-use crate::dimension::{Dimension, Geometry, Region, Spine, sealed};
+use crate::dimension::{Dimension, Geometry, OneWayParts, Region, Spine, sealed};
 use crate::manifold::RawPoint;
 use alloc::sync::Arc;
 use glam::Vec3;
@@ -167,6 +167,14 @@ impl Geometry for D3 {
             whole.side_of(part)
         };
         side.map(round_normal)
+    }
+
+    fn one_way_parts(shape: &Shape) -> OneWayParts {
+        match shape.tile_map_source() {
+            Some(map) if map.palette.has_one_way => OneWayParts::Some,
+            _ if shape.assembled().is_some_and(|parts| parts.is_one_sided) => OneWayParts::All,
+            _ => OneWayParts::None,
+        }
     }
 
     fn watch_edits(shape: &mut Shape) -> Option<u64> {

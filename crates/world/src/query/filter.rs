@@ -99,7 +99,7 @@ impl Filter {
         self
     }
 
-    /// Skips one-way bodies and tiles, and one-sided chains.
+    /// Skips one-way bodies and tiles, and one-sided chains, meshes and height fields.
     #[must_use]
     pub const fn without_one_way(mut self) -> Self {
         self.one_way = OneWay::Skipped;

@@ -38,14 +38,7 @@ impl<'a> TileView<'a> {
     #[inline]
     fn variant(&self, cell: Cell) -> Option<&'a Variant> {
         let variant = (cell != 0).then(|| &self.tiles.grid.palette.variants[usize::from(cell)])?;
-        match self.select {
-            Select::All => Some(variant),
-            Select::Plain => variant.region.is_none().then_some(variant),
-            Select::Region(tag) => (variant.region == Some(tag)).then_some(variant),
-            Select::Sided { region, is_one_way } => {
-                (variant.region == region && variant.one_way.is_some() == is_one_way).then_some(variant)
-            }
-        }
+        self.select.admits(variant.region, variant.one_way.is_some()).then_some(variant)
     }
 
     #[inline]
