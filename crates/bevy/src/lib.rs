@@ -75,42 +75,61 @@ pub mod generic {
 macro_rules! dimension_types {
     ($dimension:ty) => {
         /// A contact that the step before did not have: a message, and an event for observers of either entity.
+        /// Its calls are on [`generic::Began`](crate::generic::Began).
         pub type Began = crate::generic::Began<$dimension>;
         /// The first touch of a ray or a moving shape with a collider.
+        /// Its calls are on [`generic::BodyHit`](crate::generic::BodyHit).
         pub type BodyHit = crate::generic::BodyHit<$dimension>;
         /// The component that gives an entity a body.
+        /// Its calls are on [`generic::Collider`](crate::generic::Collider).
         pub type Collider = crate::generic::Collider<$dimension>;
-        /// The resource behind [`Collisions`] and [`CollisionsMut`], which lists their calls.
+        /// The resource behind [`Collisions`] and [`CollisionsMut`].
+        /// Its calls are on [`generic::CollisionWorld`](crate::generic::CollisionWorld).
         pub type CollisionWorld = crate::generic::CollisionWorld<$dimension>;
-        /// The system parameter for contacts and queries. Its calls are those of [`CollisionWorld`].
+        /// The system parameter for contacts and queries.
+        /// Its calls are on [`generic::Collisions`](crate::generic::Collisions) and [`generic::CollisionWorld`](crate::generic::CollisionWorld).
         pub type Collisions<'w> = crate::generic::Collisions<'w, $dimension>;
-        /// The system parameter that can also move characters. Its calls are those of [`CollisionWorld`].
+        /// The system parameter that can also move characters.
+        /// Its calls are on [`generic::CollisionsMut`](crate::generic::CollisionsMut) and [`generic::CollisionWorld`](crate::generic::CollisionWorld).
         pub type CollisionsMut<'w> = crate::generic::CollisionsMut<'w, $dimension>;
         /// Two entities that touch, as a step saw them.
+        /// Its calls are on [`generic::Contact`](crate::generic::Contact).
         pub type Contact = crate::generic::Contact<$dimension>;
         /// One point of a [`Contact`] or a [`Manifold`].
+        /// Its calls are on [`generic::ContactPoint`](crate::generic::ContactPoint).
         pub type ContactPoint = crate::generic::ContactPoint<$dimension>;
         /// An iterator over contacts or events.
+        /// Its calls are on [`generic::Contacts`](crate::generic::Contacts).
         pub type Contacts = crate::generic::Contacts<$dimension>;
         /// A contact that is gone: a message, and an event for observers of either entity.
+        /// Its calls are on [`generic::Ended`](crate::generic::Ended).
         pub type Ended = crate::generic::Ended<$dimension>;
         /// The contact of an entity that began most recently.
+        /// Its calls are on [`generic::LastHit`](crate::generic::LastHit).
         pub type LastHit = crate::generic::LastHit<$dimension>;
         /// How a shape and a collider touch.
+        /// Its calls are on [`generic::Manifold`](crate::generic::Manifold).
         pub type Manifold = crate::generic::Manifold<$dimension>;
         /// Something that a moving character hit or touches.
+        /// Its calls are on [`generic::MoveHit`](crate::generic::MoveHit).
         pub type MoveHit = crate::generic::MoveHit<$dimension>;
         /// Where a character's move ended, and what it met.
+        /// Its calls are on [`generic::Moved`](crate::generic::Moved).
         pub type Moved = crate::generic::Moved<$dimension>;
         /// A collider near a point.
+        /// Its calls are on [`generic::Nearby`](crate::generic::Nearby).
         pub type Nearby = crate::generic::Nearby<$dimension>;
         /// A collider that a shape overlaps.
+        /// Its calls are on [`generic::Overlap`](crate::generic::Overlap).
         pub type Overlap = crate::generic::Overlap<$dimension>;
         /// Keeps a world of this dimension in line with the entities, and steps it.
+        /// Its calls are on [`generic::RaakPlugin`](crate::generic::RaakPlugin).
         pub type RaakPlugin = crate::generic::RaakPlugin<$dimension>;
         /// The colliders as they were some ticks ago.
+        /// Its calls are on [`generic::Rewound`](crate::generic::Rewound).
         pub type Rewound<'a> = crate::generic::Rewound<'a, $dimension>;
         /// The first contact of a hit-once collider or zone with a target: a message, and an event for the attacker.
+        /// Its calls are on [`generic::Strike`](crate::generic::Strike).
         pub type Strike = crate::generic::Strike<$dimension>;
 
         pub use crate::collider::Owner;

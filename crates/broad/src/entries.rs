@@ -71,7 +71,7 @@ pub(crate) struct Part<'a> {
     /// The tags are the sorted entries.
     pub columns: BoxesMut<'a>,
     pub summaries: BoxesMut<'a>,
-    pub reaches: &'a mut [u32],
+    pub lookaheads: &'a mut [u32],
 }
 
 impl Part<'_> {
@@ -83,7 +83,7 @@ impl Part<'_> {
         Self {
             columns: self.columns.split_off(vectors * LANES),
             summaries: self.summaries.split_off(entries.len().div_ceil(BLOCK)),
-            reaches: self.reaches.split_off_mut(..vectors).unwrap_or_default(),
+            lookaheads: self.lookaheads.split_off_mut(..vectors).unwrap_or_default(),
             entries,
         }
     }
@@ -91,7 +91,7 @@ impl Part<'_> {
     /// Returns the most cells that a box reaches beyond its first along x.
     #[inline(always)]
     pub fn fill<S: Simd, P: Point>(self, simd: S, stage: &Stage<P>, layout: &Layout<P>, starts: &[u32]) -> i32 {
-        let Self { entries, columns: BoxesMut { min, max, tags }, summaries, reaches } = self;
+        let Self { entries, columns: BoxesMut { min, max, tags }, summaries, lookaheads } = self;
         let (layout, ids, mut spans) = (*layout, stage.ids(), i32x8::splat(simd, 0));
         for block in (0..entries.len()).step_by(BLOCK) {
             let (mut lows, mut highs) = ([f32x8::splat(simd, f32::MAX); 3], [f32x8::splat(simd, f32::MIN); 3]);
@@ -118,7 +118,7 @@ impl Part<'_> {
                 spans = spans.max(span);
                 let beyond = ((bucket & layout.mask) + span.bitcast::<u32x8<S>>()).min(layout.mask) + 1;
                 let ends = u32x8::from_fn(simd, |lane| starts[beyond[lane] as usize]);
-                reaches[at / LANES] =
+                lookaheads[at / LANES] =
                     (ends - places(simd, entries.start + at) - 1).bitcast::<i32x8<S>>().reduce_max() as u32;
             }
             for k in 0..P::AXES {

@@ -1,5 +1,7 @@
-use crate::grid::{MAX_COORDINATE, MAX_IDS};
 use core::fmt;
+
+pub(crate) const MAX_COORDINATE: f32 = 1e12;
+pub(crate) const MAX_IDS: u32 = 1 << 24;
 
 /// Why a [`Grid`](crate::Grid) refused a call. The grid is unchanged.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,4 +1,5 @@
 use crate::cast::{Sweep, cast};
+use crate::error::{MAX_COORDINATE, MAX_IDS};
 use crate::nearest::nearest;
 use crate::pairs::{PairSearch, Pairs};
 use crate::proxies::Proxies;
@@ -11,9 +12,6 @@ use crate::{Error, Layers, Point};
 use alloc::vec::Vec;
 use fearless_simd::dispatch;
 use hashbrown::HashMap;
-
-pub(crate) const MAX_COORDINATE: f32 = 1e12;
-pub(crate) const MAX_IDS: u32 = 1 << 24;
 
 /// A box for a [`Grid`]. Its edges belong to it, so boxes that share an edge are a pair.
 #[derive(Clone, Copy, Debug, PartialEq)]

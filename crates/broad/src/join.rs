@@ -120,14 +120,14 @@ pub(crate) fn moved_pairs<P: Point>(proxies: &Proxies<P>, task: Task, found: &mu
 fn sweep<S: Simd, P: Point>(simd: S, housed: Housed<'_, P>, task: Task, join: &mut Join<'_, P>) {
     /// The shifts between two branches.
     const UNROLL: usize = 3;
-    let (view, reaches) = (housed.view(), housed.tier.reaches(housed.level));
+    let (view, lookaheads) = (housed.view(), housed.tier.lookaheads(housed.level));
     let boxes = view.boxes;
-    for block in task.cut(reaches.len()) {
+    for block in task.cut(lookaheads.len()) {
         let at = block * LANES;
         let own = [boxes.sides(simd, 0, at), boxes.sides(simd, 1, at), boxes.sides(simd, P::AXES - 1, at)];
         let tags = load(simd, boxes.tags, at);
         let (continues, end, mut other) =
-            (tags & ANY_CONTINUES, view.len().min(at + 1 + reaches[block] as usize), at + 1);
+            (tags & ANY_CONTINUES, view.len().min(at + 1 + lookaheads[block] as usize), at + 1);
         while other < end {
             let (mut len, mut lists) = (join.found.len, join.found.room(UNROLL * LANES));
             for other in other..other + UNROLL {

@@ -74,7 +74,7 @@ impl<'a, P: Point> Housed<'a, P> {
                 |place| (layout.bucket(place) & layout.mask) as usize == bucket && tag(place) == entry.id & !ID;
             let end = starts[(bucket + (high[0] - low[0]) as usize + 1).min(layout.buckets())] as usize;
             assert!(places.any(is_here) && high[0] - low[0] <= level.span, "{entry:?}");
-            assert!(end <= at + 1 + self.tier.reaches(level)[at / LANES] as usize, "reach of {entry:?}");
+            assert!(end <= at + 1 + self.tier.lookaheads(level)[at / LANES] as usize, "lookahead of {entry:?}");
         }
         assert_eq!(rows, level.entries.len(), "a box has an entry in each row that it spans");
     }

@@ -48,7 +48,7 @@ pub fn for_each_task<T: Send>(mut tasks: impl Iterator<Item = T> + Send, run: im
     let Some(first) = tasks.next() else { return };
     #[cfg(feature = "parallel")]
     if let Some(second) = tasks.next() {
-        return pool::share(first, second, tasks, &run);
+        return pool::fan_out(first, second, tasks, &run);
     }
     run(first);
     tasks.for_each(run);
@@ -62,7 +62,7 @@ mod pool {
     /// About what it costs a thread to sleep and be woken.
     const PATIENCE: Duration = Duration::from_micros(100);
 
-    pub fn share<T: Send>(first: T, second: T, rest: impl Iterator<Item = T> + Send, run: &(impl Fn(T) + Sync)) {
+    pub fn fan_out<T: Send>(first: T, second: T, rest: impl Iterator<Item = T> + Send, run: &(impl Fn(T) + Sync)) {
         if rayon::current_thread_index().is_some() {
             rayon::join(|| run(first), || spread(second, rest, run));
             return;

@@ -28,7 +28,7 @@ pub(crate) struct Tier<P> {
     /// For each block of entries: the box around them, and as its tag the layers that they are on.
     summaries: Columns,
     /// For each eight entries: the most entries ahead of itself that one of them may touch.
-    reaches: Vec<u32>,
+    lookaheads: Vec<u32>,
 }
 
 /// What building a tier reads.
@@ -59,8 +59,8 @@ impl<P: Point> Tier<P> {
         self.summaries.cut::<P>(&level.summaries, LANES)
     }
 
-    pub fn reaches(&self, level: &Level<P>) -> &[u32] {
-        &self.reaches[level.entries.start / LANES..][..level.entries.len().div_ceil(LANES)]
+    pub fn lookaheads(&self, level: &Level<P>) -> &[u32] {
+        &self.lookaheads[level.entries.start / LANES..][..level.entries.len().div_ceil(LANES)]
     }
 
     /// Makes room for about this many boxes.
@@ -69,7 +69,7 @@ impl<P: Point> Tier<P> {
         self.columns.reserve::<P>(entries);
         self.summaries.reserve::<P>(entries / BLOCK + 2 * LANES);
         make_room(&mut self.starts, 2 * entries);
-        make_room(&mut self.reaches, entries / LANES);
+        make_room(&mut self.lookaheads, entries / LANES);
     }
 
     /// Makes the staged boxes the tier's, and empties the stage.
@@ -149,11 +149,11 @@ impl<P: Point> Tier<P> {
             entries: 0..entries.len(),
             columns: self.columns.cut_mut(entries.start..entries.end + PADDING),
             summaries: self.summaries.cut_mut(level.summaries.clone()),
-            reaches: &mut scratch(&mut self.reaches, entries.end.div_ceil(LANES))[entries.start / LANES..],
+            lookaheads: &mut scratch(&mut self.lookaheads, entries.end.div_ceil(LANES))[entries.start / LANES..],
         };
         let (starts, span) = (&self.starts[level.table.clone()], AtomicI32::new(0));
-        let share = blocks.div_ceil(tuning.task_count(entries.len(), 16_384));
-        for_each_task((0..blocks).step_by(share).map(|_| rest.split_off(share)), |part| {
+        let per_task = blocks.div_ceil(tuning.task_count(entries.len(), 16_384));
+        for_each_task((0..blocks).step_by(per_task).map(|_| rest.split_off(per_task)), |part| {
             span.fetch_max(dispatch!(tuning.simd, simd => part.fill(simd, stage, &layout, starts)), Relaxed);
         });
         level.span = span.into_inner();

@@ -42,6 +42,7 @@ mod loader;
 mod note;
 mod properties;
 mod role;
+mod tag;
 mod tiled;
 
 pub use error::{Error, ErrorKind};

@@ -1,22 +1,14 @@
-use crate::build::{Builder, Placement};
+use crate::build::{Builder, Placement, Roles};
 use crate::document::{FileKind, Node};
 use crate::error::{Error, invalid, unsupported};
 use crate::files::{Disk, Files, Memory, Source};
+use crate::ldtk::Choice;
 use crate::note::Log;
 use crate::{Item, Level, Role, ldtk, tiled};
 use raak::World;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::path::Path;
-
-pub(crate) type Roles<'a> = dyn Fn(&Item) -> Role + Send + Sync + 'a;
-
-/// Which levels of a project or maps of a world are wanted.
-#[derive(Debug, Default, Hash)]
-pub(crate) struct Choice {
-    pub only: Vec<String>,
-    pub depth: Option<i32>,
-}
 
 /// Loads levels: where they go, and what in them collides.
 ///

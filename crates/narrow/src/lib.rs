@@ -18,6 +18,7 @@ mod digest;
 mod dimension;
 mod endless;
 mod error;
+mod geometry;
 mod hit;
 #[cfg(feature = "serde")]
 mod link;
@@ -49,13 +50,14 @@ pub mod internal {
     pub use crate::bounds::Aabb;
     pub use crate::closest::RawClosest;
     pub use crate::digest::Digest;
-    pub use crate::dimension::{Geometry, OneWayParts, Placed, Region, Select, Spine};
+    pub use crate::dimension::RawPoint;
     pub use crate::endless::Travel;
     pub use crate::error::error;
+    pub use crate::geometry::{Geometry, OneWayParts, Placed, Region, Select, Spine};
     pub use crate::hit::RawHit;
     #[cfg(feature = "serde")]
     pub use crate::link::{Links, Table};
-    pub use crate::manifold::{RawManifold, RawPoint};
+    pub use crate::manifold::RawManifold;
     pub use crate::vector::{Vector, sqrt};
     pub use crate::vicinity::{Plane, Separation, Vicinity, recycled};
 }

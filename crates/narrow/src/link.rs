@@ -1,7 +1,8 @@
 //! Saving many shapes together, so that what they share is saved once and is shared again after loading.
 
-use crate::dimension::{Dimension, Geometry};
+use crate::dimension::Dimension;
 use crate::error::{Error, ErrorKind, error};
+use crate::geometry::Geometry;
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use serde::Serialize;

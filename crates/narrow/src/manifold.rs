@@ -1,4 +1,5 @@
 use crate::Dimension;
+use crate::dimension::RawPoint;
 use crate::tolerance::MIN_LENGTH;
 use crate::vector::Vector;
 
@@ -82,13 +83,6 @@ impl<D: Dimension> Iterator for Points<D> {
 }
 
 impl<D: Dimension> ExactSizeIterator for Points<D> {}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[doc(hidden)]
-pub struct RawPoint<V> {
-    pub position: V,
-    pub depth: f32,
-}
 
 /// The fields behind a [`Manifold`]. The first point is the deepest, and unused points are zero.
 #[derive(Clone, Copy, Debug, PartialEq)]

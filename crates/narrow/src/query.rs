@@ -3,22 +3,28 @@
 /// Defines the tests, and names their results, for one dimension.
 macro_rules! queries {
     ($dimension:ty, $array:ty) => {
-        use $crate::dimension::Geometry as _;
+        use $crate::geometry::Geometry as _;
 
         /// An axis-aligned box in world space.
+        /// Its calls are on [the generic `Bounds`](crate::Bounds).
         pub type Bounds = $crate::Bounds<$dimension>;
         /// The nearest points of two shapes.
+        /// Its calls are on [the generic `Closest`](crate::Closest).
         pub type Closest = $crate::Closest<$dimension>;
         /// One point of a [`Manifold`].
+        /// Its calls are on [the generic `ContactPoint`](crate::ContactPoint).
         pub type ContactPoint = $crate::ContactPoint<$dimension>;
         /// The first touch of a ray or a moving shape.
+        /// Its calls are on [the generic `Hit`](crate::Hit).
         pub type Hit = $crate::Hit<$dimension>;
         /// How two shapes touch.
+        /// Its calls are on [the generic `Manifold`](crate::Manifold).
         pub type Manifold = $crate::Manifold<$dimension>;
         /// The points of a [`Manifold`], the deepest first.
+        /// Its calls are on [the generic `Points`](crate::Points).
         pub type Points = $crate::Points<$dimension>;
 
-        type Placed<'a> = $crate::dimension::Placed<'a, $dimension>;
+        type Placed<'a> = $crate::geometry::Placed<'a, $dimension>;
         type RawManifold = $crate::manifold::RawManifold<$dimension>;
         type Coordinates = <$dimension as $crate::Dimension>::Vector;
         type Aabb = $crate::bounds::Aabb<Coordinates>;

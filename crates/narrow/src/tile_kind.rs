@@ -2,8 +2,9 @@
 
 use crate::check::Shown;
 use crate::digest::Digest;
-use crate::dimension::{Dimension, Geometry, Region};
+use crate::dimension::Dimension;
 use crate::error::{Error, ErrorKind, error};
+use crate::geometry::{Geometry, Region};
 use crate::vector::Vector;
 
 pub(crate) const MAX_KINDS: usize = (1 << 13) - 1;

@@ -1,6 +1,6 @@
 //! What every cast shares: when a start counts as a touch, and a stopping place that does not overlap.
 
-use crate::dimension::Geometry;
+use crate::geometry::Geometry;
 use crate::hit::RawHit;
 use crate::manifold::RawManifold;
 use crate::tolerance::{TOUCH_BY_POSITION, TOUCH_BY_REACH};

@@ -3,7 +3,7 @@
 //! All is in double precision, along the world's axes and from the position at which the body started. In the plane, z
 //! is 0.
 
-use crate::dimension::{Geometry, Placed};
+use crate::geometry::{Geometry, Placed};
 use alloc::vec::Vec;
 use glam::DVec3;
 
@@ -77,8 +77,8 @@ pub trait Vicinity<'a, D: Geometry>: Default + Send + Sync {
     /// Where the body meets the part's face with this normal, if that is plainly more than `margin` inside its border.
     fn point_on_face(&self, part: usize, normal: DVec3, at: DVec3, margin: f64) -> Option<DVec3>;
 
-    /// Gives the normal of each flat face of the part that comes within about `reach` of a point.
-    fn faces_near(&self, part: usize, point: DVec3, reach: f64, each: impl FnMut(DVec3));
+    /// Gives the normal of each flat face of the part that comes within about `range` of a point.
+    fn faces_near(&self, part: usize, point: DVec3, range: f64, each: impl FnMut(DVec3));
 }
 
 /// An empty list in the same memory, for items that differ only in their lifetime. `collect` works in place.

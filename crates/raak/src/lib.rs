@@ -90,42 +90,61 @@
 macro_rules! world_types {
     ($dimension:ty) => {
         /// A body that is not in a world: a shape, where it is, and how it collides.
+        /// Its calls are on [`generic::Body`](crate::generic::Body).
         pub type Body = raak_world::Body<$dimension>;
         /// The first touch of a ray or a moving shape with a body.
+        /// Its calls are on [`generic::BodyHit`](crate::generic::BodyHit).
         pub type BodyHit = raak_world::BodyHit<$dimension>;
         /// Two bodies that touch, as a step saw them.
+        /// Its calls are on [`generic::Contact`](crate::generic::Contact).
         pub type Contact = raak_world::Contact<$dimension>;
         /// An iterator over contacts of the last step, which does not borrow the world.
+        /// Its calls are on [`generic::Contacts`](crate::generic::Contacts).
         pub type Contacts = raak_world::Contacts<$dimension>;
-        /// Keeps a horde apart. [`generic::Crowd`](crate::generic::Crowd) lists its calls.
+        /// Keeps a horde apart.
+        /// Its calls are on [`generic::Crowd`](crate::generic::Crowd).
         pub type Crowd = raak_kit::Crowd<$dimension>;
-        /// Where some bodies were in the last few ticks. [`generic::History`](crate::generic::History) lists its calls.
+        /// Where some bodies were in the last few ticks.
+        /// Its calls are on [`generic::History`](crate::generic::History).
         pub type History = raak_kit::History<$dimension>;
         /// The contact of a body that began most recently.
+        /// Its calls are on [`generic::LastHit`](crate::generic::LastHit).
         pub type LastHit = raak_world::LastHit<$dimension>;
         /// One line of a debug drawing.
+        /// Its calls are on [`generic::Line`](crate::generic::Line).
         pub type Line = raak_world::Line<$dimension>;
         /// Something that a moving character hit or touches.
+        /// Its calls are on [`generic::MoveHit`](crate::generic::MoveHit).
         pub type MoveHit = raak_world::MoveHit<$dimension>;
         /// Where a character's move ended, and what it met.
+        /// Its calls are on [`generic::Moved`](crate::generic::Moved).
         pub type Moved = raak_world::Moved<$dimension>;
         /// How a character moves: which way is up, what blocks it, and what it walks on.
+        /// Its calls are on [`generic::Mover`](crate::generic::Mover).
         pub type Mover = raak_world::Mover<$dimension>;
         /// A body near a point.
+        /// Its calls are on [`generic::Nearby`](crate::generic::Nearby).
         pub type Nearby = raak_world::Nearby<$dimension>;
         /// A body that a shape overlaps.
+        /// Its calls are on [`generic::Overlap`](crate::generic::Overlap).
         pub type Overlap = raak_world::Overlap<$dimension>;
         /// A view of one body in a world.
+        /// Its calls are on [`generic::Record`](crate::generic::Record).
         pub type Record<'a> = raak_world::Record<'a, $dimension>;
-        /// A world as it was some ticks ago. [`generic::Rewound`](crate::generic::Rewound) lists its queries.
+        /// A world as it was some ticks ago.
+        /// Its calls are on [`generic::Rewound`](crate::generic::Rewound).
         pub type Rewound<'a> = raak_kit::Rewound<'a, $dimension>;
         /// Everything in a world that can affect a later result.
+        /// Its calls are on [`generic::Snapshot`](crate::generic::Snapshot).
         pub type Snapshot = raak_world::Snapshot<$dimension>;
-        /// Bodies, and what touched in the last step. [`generic::World`](crate::generic::World) lists its calls by subject.
+        /// Bodies, and what touched in the last step.
+        /// Its calls are on [`generic::World`](crate::generic::World).
         pub type World = raak_world::World<$dimension>;
         /// A tagged shape that a body carries, such as its head or its blade.
+        /// Its calls are on [`generic::Zone`](crate::generic::Zone).
         pub type Zone = raak_world::Zone<$dimension>;
         /// A set of zones, such as one animation frame's.
+        /// Its calls are on [`generic::Zones`](crate::generic::Zones).
         pub type Zones = raak_world::Zones<$dimension>;
 
         pub use raak_broad::Layers;
@@ -148,7 +167,7 @@ pub mod d3 {
 /// The types behind the 2D and 3D names, for code that serves both.
 pub mod generic {
     pub use raak_kit::{Crowd, History, Rewound};
-    pub use raak_narrow::{Bounds, Closest, ContactPoint, Dimension, Hit, Manifold, Points};
+    pub use raak_narrow::{Bounds, Closest, ContactPoint, Dimension, Hit, Manifold, Points, TileKind};
     pub use raak_world::{
         Body, BodyHit, Contact, Contacts, LastHit, Line, MoveHit, Moved, Mover, Nearby, Overlap, Record, Snapshot,
         Space, World, Zone, Zones,

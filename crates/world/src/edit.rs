@@ -207,10 +207,10 @@ impl<D: Space> World<D> {
         let Self { bodies, grid, .. } = self;
         let (Some(role), pose) = (bodies.role(slot), bodies.pose(slot)) else { return };
         // The way out of a map reaches as far as the body is deep, also where margins forgive that.
-        let depth = self.ledger.frame().max_depth(slot, |slot| !D::is_convex(bodies.form(slot).shape));
-        let reach = 2.0 * depth.max(2.0 * bodies.most_forgiven()) + bodies.margin_reach(slot);
+        let depth = self.ledger.sheet().max_depth(slot, |slot| !D::is_convex(bodies.form(slot).shape));
+        let range = 2.0 * depth.max(2.0 * bodies.max_forgiven()) + bodies.margin_reach(slot);
         let turned = D::extent(&D::block(part.size() * 0.5), &pose).moved(D::rotate(&pose, part.centre()));
-        let region = turned.grown(reach + ROUNDING * bodies.head(slot).reach()).moved(D::position(&pose));
+        let region = turned.grown(range + ROUNDING * bodies.head(slot).reach()).moved(D::position(&pose));
         grid.for_each_in(corners::<D>(region), &|layers| layers.meets(role.layers), &mut |others| {
             let meets = |other: &&u32| **other != slot && grid.role(**other).is_some_and(|other| other.meets(role));
             others.iter().filter(meets).for_each(|&other| bodies.change(other));

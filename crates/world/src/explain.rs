@@ -53,17 +53,17 @@ impl<D: Space> World<D> {
     fn why_not_by_geometry(&self, a: u32, b: u32) -> NoContact {
         let bodies = &self.bodies;
         let margin = bodies.margin(a) + bodies.margin(b);
-        let mut least: Option<f32> = None;
+        let mut min_gap: Option<f32> = None;
         bodies.for_each_collider(a, |first| {
             bodies.for_each_collider(b, |second| {
                 if first.layers.meets(second.layers) {
-                    least = Some(gap(first, second).min(least.unwrap_or(f32::INFINITY)));
+                    min_gap = Some(gap(first, second).min(min_gap.unwrap_or(f32::INFINITY)));
                 }
             });
         });
         let mut counts = false;
         bodies.for_each_meeting([a, b], None, |first, second| counts |= gap(first, second) < margin);
-        match least {
+        match min_gap {
             None => NoContact::Layers,
             Some(gap) if gap >= margin => NoContact::Apart(gap - margin),
             Some(_) if counts => NoContact::NotStepped,

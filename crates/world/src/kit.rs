@@ -28,7 +28,7 @@ impl<D: Space> World<D> {
             return ids.len() <= limit;
         }
         let everywhere = Aabb::default().grown(f32::MAX);
-        let is_wanted = |level: Layers| level.member_of() & layers != 0;
+        let is_wanted = |layers_of_level: Layers| layers_of_level.member_of() & layers != 0;
         self.grid.for_each_in(corners::<D>(region.unwrap_or(everywhere)), &is_wanted, &mut |slots| {
             let resting = slots.iter().filter(|&&slot| !bodies.has(slot, Flags::LISTED)).copied();
             ids.extend(resting.filter(counts).map(|slot| bodies.id(slot)));

@@ -34,7 +34,7 @@ impl<D: Space> World<D> {
         for (covered, slot) in
             covered.into_iter().zip(0..).filter(|&(_, slot)| !bodies.has(slot, Flags::LISTED | Flags::EDITED))
         {
-            assert_eq!(ledger.frame().identity(slot), Identity::of(bodies, slot), "the identity in slot {slot}");
+            assert_eq!(ledger.sheet().identity(slot), Identity::of(bodies, slot), "the identity in slot {slot}");
             let [own, known] =
                 [bodies.role(slot), grid.role(slot)].map(|role| role.map(|role| (role.layers, role.meets(role))));
             assert!(own == known && own.is_some() == covered.is_some(), "the role of slot {slot}");

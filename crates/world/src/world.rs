@@ -149,7 +149,7 @@ impl<D: Space> World<D> {
 
 impl<D: Space> fmt::Debug for World<D> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let contacts = self.ledger.frame().len();
+        let contacts = self.ledger.sheet().len();
         f.debug_struct("World")
             .field("tick", &self.tick)
             .field("bodies", &self.len())

@@ -1,7 +1,6 @@
 //! Keeps one entity's body in line with its collider and transforms.
 
 use super::riders::Character;
-use super::tree::Changes;
 use crate::collider::{Collider, Settings};
 use crate::placement::Fit;
 use crate::space::Space;
@@ -9,6 +8,25 @@ use bevy_ecs::entity::{Entity, MapEntities};
 use bevy_transform::components::Transform;
 use raak::{BodyId, Error};
 use raak_world::{Body, World, Zones};
+
+bitflags::bitflags! {
+    /// Why a node's body is out of date.
+    #[derive(Clone, Copy, Debug, Default, PartialEq)]
+    pub(super) struct Changes: u8 {
+        /// It is listed. If that is all, its owner may be another.
+        const LISTED = 1;
+        /// Its transform, or one above it, has changed.
+        const MOVED = 1 << 1;
+        /// One above it has.
+        const CARRIED = 1 << 2;
+        /// A transform or a parent was inserted, which is no move for a body that no step has seen yet.
+        const PLACED = 1 << 3;
+        const JUMPED = 1 << 4;
+        const EDITED = 1 << 5;
+        /// It was switched on again.
+        const REVIVED = 1 << 6;
+    }
+}
 
 /// What was last read of an entity's collider, and what the world holds for it.
 #[derive(Clone, Debug, MapEntities)]

@@ -1,6 +1,7 @@
 use super::CollisionWorld;
+use super::link::Changes;
 use super::riders::Passed;
-use super::tree::{Changes, NodeId};
+use super::tree::NodeId;
 use crate::placement::is_flat;
 use crate::results::{MoveHit, Moved};
 use crate::shapes::IntoShape;

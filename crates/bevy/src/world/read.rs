@@ -2,8 +2,9 @@
 //!
 //! It reads `Transform` and `ChildOf` itself, because `GlobalTransform` is a frame old until the end of `PostUpdate`.
 
+use super::link::Changes;
 use super::link::Link;
-use super::tree::{Changes, NodeId};
+use super::tree::NodeId;
 use super::{CollisionWorld, Standing};
 use crate::collider::Collider;
 use crate::placement::MAX_DEPTH;

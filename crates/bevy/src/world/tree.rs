@@ -3,7 +3,7 @@
 //! With it, a move can place an entity without a look at any component, and entities that have no collider beneath
 //! them cost nothing.
 
-use super::link::Link;
+use super::link::{Changes, Link};
 use crate::placement::{Chain, MAX_DEPTH};
 use crate::space::Space;
 use bevy_ecs::change_detection::Tick;
@@ -25,25 +25,6 @@ impl NodeId {
     /// The group of the bodies that it owns.
     pub fn group(self) -> u32 {
         self.0.get()
-    }
-}
-
-bitflags::bitflags! {
-    /// Why a node's body is out of date.
-    #[derive(Clone, Copy, Debug, Default, PartialEq)]
-    pub(super) struct Changes: u8 {
-        /// It is listed. If that is all, its owner may be another.
-        const LISTED = 1;
-        /// Its transform, or one above it, has changed.
-        const MOVED = 1 << 1;
-        /// One above it has.
-        const CARRIED = 1 << 2;
-        /// A transform or a parent was inserted, which is no move for a body that no step has seen yet.
-        const PLACED = 1 << 3;
-        const JUMPED = 1 << 4;
-        const EDITED = 1 << 5;
-        /// It was switched on again.
-        const REVIVED = 1 << 6;
     }
 }
 

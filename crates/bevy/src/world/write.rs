@@ -1,8 +1,9 @@
 //! From the tree into the bodies.
 
 use super::CollisionWorld;
+use super::link::Changes;
 use super::link::Place;
-use super::tree::{Changes, NodeId};
+use super::tree::NodeId;
 use crate::events::Refused;
 use crate::placement::Chain;
 use crate::results::Party;

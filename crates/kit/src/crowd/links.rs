@@ -1,7 +1,8 @@
 //! How far a member may go towards each of its neighbours.
 
+use super::blockers::at_start;
 use super::lanes::{Eight, Stored, Vectors};
-use super::member::{Detail, Member, across, at_start};
+use super::member::{Detail, Member, across};
 use fearless_simd::{f32x8, mask32x8, prelude::*, u32x8};
 use raak_broad::internal::LANES;
 use raak_narrow::internal::Vector;
@@ -117,11 +118,11 @@ impl<D: Space> Scene<'_, D> {
         let ([a, b], details) =
             ([first, second].map(|it| &self.members[it]), [first, second].map(|it| &self.details[it]));
         let [one, other] = details.map(|it| at_start(&self.world.record(it.id).expect("a member is in the world")));
-        let reach = a.wish.length() + b.wish.length() + 0.25 * (details[0].width + details[1].width);
-        let Some(contact) = D::contact(one, other, reach) else { return (D::Vector::ZERO, FAR) };
-        let (level, offset) = (across(contact.normal, self.up), across(b.start - a.start, self.up));
-        match level.length() {
-            length if length > 0.3 && offset != D::Vector::ZERO => (level / length, -contact.depth() / length),
+        let range = a.wish.length() + b.wish.length() + 0.25 * (details[0].width + details[1].width);
+        let Some(contact) = D::contact(one, other, range) else { return (D::Vector::ZERO, FAR) };
+        let (horizontal, offset) = (across(contact.normal, self.up), across(b.start - a.start, self.up));
+        match horizontal.length() {
+            length if length > 0.3 && offset != D::Vector::ZERO => (horizontal / length, -contact.depth() / length),
             // One is above the other, or they are on one spot.
             _ if contact.depth() <= 0.0 => (D::Vector::ZERO, FAR),
             _ => {

@@ -1,8 +1,8 @@
 //! The bodies of a crowd, as one tick's separation sees them.
 
-use super::walls::Blockers;
+use super::blockers::{Blockers, at_start};
 use alloc::vec::Vec;
-use raak_narrow::internal::{Aabb, Block, Placed, Vector, error};
+use raak_narrow::internal::{Aabb, Block, Vector, error};
 use raak_narrow::{Error, ErrorKind};
 use raak_world::{BodyHit, BodyId, Record, Space, World};
 
@@ -54,7 +54,7 @@ impl<V: Vector> Member<V> {
 
     /// How far to the side of that it may end.
     #[inline]
-    pub fn leeway(&self, width: f32) -> f32 {
+    pub fn padding(&self, width: f32) -> f32 {
         0.5 * width + 0.25 * self.wish.abs().max_element()
     }
 }
@@ -92,12 +92,6 @@ impl<V: Vector> Detail<V> {
 #[inline(always)]
 pub(super) fn across<V: Vector>(vector: V, up: V) -> V {
     vector - up * vector.dot(up)
-}
-
-/// A body's shape where it was at the last step, turned as it is now.
-#[inline]
-pub(super) fn at_start<'a, D: Space>(body: &Record<'a, D>) -> Placed<'a, D> {
-    Placed::whole(body.shape(), D::with_position(&body.pose(), D::position(&body.previous_pose())))
 }
 
 impl<D: Space> Members<D> {
@@ -141,7 +135,13 @@ impl<D: Space> Members<D> {
                 }
             }
             let member = Member { start, wish, half: block.half, radius: block.radius, weight };
-            self.details.push(Detail { id, asked, extent, width, region: member.course().grown(member.leeway(width)) });
+            self.details.push(Detail {
+                id,
+                asked,
+                extent,
+                width,
+                region: member.course().grown(member.padding(width)),
+            });
             self.all.push(member);
         }
         Ok(())

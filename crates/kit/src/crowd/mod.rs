@@ -3,6 +3,7 @@
 //! Each body gets a few half-spaces for its move from its previous position: one for each neighbour, and one for each convex
 //! part of a blocker. The blockers' hold the previous position too, so no straight way within them can cross anything.
 
+mod blockers;
 mod lanes;
 mod links;
 mod member;
@@ -11,6 +12,7 @@ mod solve;
 mod walls;
 
 use alloc::vec::Vec;
+use blockers::Blockers;
 use core::fmt;
 use member::Members;
 use neighbours::Neighbours;
@@ -18,7 +20,6 @@ use raak_narrow::internal::{Vector, error};
 use raak_narrow::{Error, ErrorKind, MAX_COORDINATE};
 use raak_world::{Record, Space, World};
 use solve::Solver;
-use walls::Blockers;
 
 /// Moves the bodies on some layers so that they hardly overlap, and stay out of blockers.
 ///

@@ -1,7 +1,7 @@
 //! Which members and blockers each member may meet in this tick.
 
+use super::blockers::Blockers;
 use super::member::{Detail, Members};
-use super::walls::Blockers;
 use alloc::vec::Vec;
 use raak_broad::internal::{Role, scratch};
 use raak_broad::{Grid, Layers};
@@ -63,27 +63,27 @@ impl<D: Space> Neighbours<D> {
     }
 
     fn bound(&mut self, world: &World<D>, blockers: Blockers, members: &Members<D>) {
-        let (mut all, mut leeway) = (None::<Aabb<D::Vector>>, 0.0f32);
+        let (mut all, mut padding) = (None::<Aabb<D::Vector>>, 0.0f32);
         self.boxes.clear();
         self.boxes.extend(members.all.iter().zip(&members.details).map(|(member, &Detail { extent, width, .. })| {
             let course = member.course().moved(member.start).grown(PADDING * width);
             let own = Aabb { min: course.min + extent.min, max: course.max + extent.max };
-            (all, leeway) = (Some(all.map_or(own, |all| all.union(&own))), leeway.max(member.leeway(width)));
+            (all, padding) = (Some(all.map_or(own, |all| all.union(&own))), padding.max(member.padding(width)));
             own
         }));
         self.blockers.clear();
         let Some(all) = all else { return };
-        let leeway = leeway + 1e-5 * all.max.max(-all.min).max_element();
+        let padding = padding + 1e-5 * all.max.max(-all.min).max_element();
         // A thin crowd in a large level asks about each of its members instead.
         if !world.list_on(
             blockers.crowd | blockers.walls,
-            Some(all.grown(leeway)),
+            Some(all.grown(padding)),
             4 * self.boxes.len(),
             &mut self.blockers,
         ) {
             self.blockers.clear();
             for own in &self.boxes {
-                world.near(own.grown(leeway), &blockers.filter(), false, |target| {
+                world.near(own.grown(padding), &blockers.filter(), false, |target| {
                     self.blockers.push(target.candidate.body());
                     true
                 });
@@ -95,7 +95,7 @@ impl<D: Space> Neighbours<D> {
             let bounds = world.record(id).filter(|body| !blockers.is_member(body)).map(|body| body.bounds());
             bounds
                 .map(|it| {
-                    self.boxes.push(Aabb::<D::Vector> { min: it.min().into(), max: it.max().into() }.grown(leeway))
+                    self.boxes.push(Aabb::<D::Vector> { min: it.min().into(), max: it.max().into() }.grown(padding))
                 })
                 .is_some()
         });
@@ -142,7 +142,7 @@ impl<D: Space> Neighbours<D> {
         for &(_, number) in &self.cells {
             let (member, detail) = (&mut all[number as usize], &mut details[number as usize]);
             member.wish = up * member.wish.dot(up) + detail.drift(up) * detail.width;
-            detail.region = member.course().grown(member.leeway(detail.width));
+            detail.region = member.course().grown(member.padding(detail.width));
         }
     }
 

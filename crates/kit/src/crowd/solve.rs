@@ -3,11 +3,12 @@
 //!
 //! Each pass reads only the pass before it, as in Jacobi's method, so lanes and threads can share it in any way.
 
+use super::blockers::Blockers;
 use super::lanes::{Eight, Vectors};
 use super::links::{Links, SLOP, Scene};
 use super::member::{Detail, Member, Members};
 use super::neighbours::Neighbours;
-use super::walls::{Blockers, Survey, Wall, keep_off_floors, keep_out};
+use super::walls::{Survey, Wall, keep_off_floors, keep_out};
 use alloc::vec::Vec;
 use core::ops::Range;
 use fearless_simd::{dispatch, f32x8, prelude::*};
@@ -51,7 +52,7 @@ impl<D: Space> Solver<D> {
         neighbours: &Neighbours<D>,
         up: D::Vector,
     ) -> &[D::Vector] {
-        let (count, level) = (world.tuning().task_count(all.len(), MIN_TASK), world.tuning().simd);
+        let (count, simd_level) = (world.tuning().task_count(all.len(), MIN_TASK), world.tuning().simd);
         let run = all.len().div_ceil(count).max(1).next_multiple_of(LANES);
         self.tasks.resize_with(self.tasks.len().max(count), Task::default);
         self.moves.iter_mut().for_each(|moves| moves.resize(all.len().next_multiple_of(LANES), D::Vector::ZERO));
@@ -62,12 +63,12 @@ impl<D: Space> Solver<D> {
         let scene = Scene { world, members: all, details, up };
         self.pass(
             run,
-            |task, first, _, moves| dispatch!(level, simd => task.give_way(simd, &scene, neighbours, first, moves)),
+            |task, first, _, moves| dispatch!(simd_level, simd => task.give_way(simd, &scene, neighbours, first, moves)),
         );
         for done in 1.. {
             self.pass(
                 run,
-                |task, first, last, moves| dispatch!(level, simd => task.push(simd, details, first, last, moves)),
+                |task, first, last, moves| dispatch!(simd_level, simd => task.push(simd, details, first, last, moves)),
             );
             let deep: usize = self.tasks[..all.len().div_ceil(run)].iter().map(|task| task.deep).sum();
             if deep == 0 || done >= PUSHES[usize::from(4 * deep > all.len())] {
@@ -151,13 +152,13 @@ impl<D: Space> Task<D> {
                 }
             }
             // Between two neighbours the projections only near the answer. Every limit allows a shorter way.
-            let (slack, mut share) = (own.width() * (0.1 * SLOP), f32x8::splat(simd, 1.0));
+            let (slack, mut fraction) = (own.width() * (0.1 * SLOP), f32x8::splat(simd, 1.0));
             for link in links {
                 let limit = f32x8::from_slice(simd, &link.limit) + slack;
-                share = share.min(limit / Vectors::load(simd, &link.normal).dot(way).max(limit));
+                fraction = fraction.min(limit / Vectors::load(simd, &link.normal).dot(way).max(limit));
             }
-            let level = way - up * way.dot(up);
-            moves.copy_from_slice(&(way + level * (share - 1.0)).lanes());
+            let horizontal = way - up * way.dot(up);
+            moves.copy_from_slice(&(way + horizontal * (fraction - 1.0)).lanes());
         }
     }
 

@@ -1,39 +1,11 @@
 //! What blocks a crowd, as planes around each member.
 
-use super::member::{Detail, Member, across, at_start};
+use super::blockers::{Blockers, at_start};
+use super::member::{Detail, Member, across};
 use alloc::vec::Vec;
 use glam::DVec3;
 use raak_narrow::internal::{Plane, Vector, Vicinity};
-use raak_world::{BodyHit, BodyId, Candidate, Filter, Record, Space, World};
-
-/// The layers of the crowd, and of what else blocks it.
-#[derive(Clone, Copy)]
-pub(super) struct Blockers {
-    pub crowd: u32,
-    pub walls: u32,
-}
-
-impl Blockers {
-    #[inline]
-    pub fn is_member<D: Space>(self, body: &Record<'_, D>) -> bool {
-        body.layers().member_of() & self.crowd != 0 && !body.is_fixed()
-    }
-
-    /// Passes all blockers, and members too.
-    pub fn filter(self) -> Filter {
-        Filter::default().layers(self.crowd | self.walls).solids_only()
-    }
-
-    fn blocks<D: Space>(self, member: &Record<'_, D>, other: &Record<'_, D>, part: Candidate) -> bool {
-        let is_named = part.layers().member_of() & self.walls != 0 || other.is_fixed();
-        is_named && !self.is_member(other) && !member.is_exempt_from(other)
-    }
-
-    pub fn first_hit<D: Space>(self, world: &World<D>, member: &Record<'_, D>, delta: D::Vector) -> Option<BodyHit<D>> {
-        let blocks = |part: Candidate| world.record(part.body()).is_some_and(|other| self.blocks(member, &other, part));
-        world.cast_shape_with(member.shape(), at_start(member).pose, delta, self.filter().heeding_one_way(), blocks)
-    }
-}
+use raak_world::{BodyId, Space, World};
 
 /// Keeps a member out of one convex part, or of several that lie behind one plane.
 #[derive(Clone, Copy, Debug)]
@@ -59,7 +31,7 @@ pub(super) fn keep_out<V: Vector>(mut made: V, walls: &[Wall<V>]) -> V {
     }
     let breaches =
         walls.iter().map(|wall| (wall.limit.min(0.0), wall.normal.dot(made))).filter(|(limit, way)| way < limit);
-    let made = made * breaches.fold(1.0, |share: f32, (limit, way)| share.min(limit / way));
+    let made = made * breaches.fold(1.0, |fraction: f32, (limit, way)| fraction.min(limit / way));
     if walls.iter().any(|wall| wall.limit > 0.0 && wall.normal.dot(made) < wall.limit) { V::ZERO } else { made }
 }
 
@@ -153,13 +125,13 @@ fn plane_along(mut plane: Plane, [from, to]: [DVec3; 2], skin: f64, nearest: imp
     let (mut near, mut far) = (0.0f64, None::<f64>);
     for _ in 0..8 {
         let (start, end) = (plane.gap(from) - skin, plane.gap(to) - skin);
-        let share = far.map_or(start / (start - end), |far| near.midpoint(far));
-        if start <= 0.0 || end >= 0.0 || share < near + 1e-3 {
+        let fraction = far.map_or(start / (start - end), |far| near.midpoint(far));
+        if start <= 0.0 || end >= 0.0 || fraction < near + 1e-3 {
             break;
         }
-        match nearest(from.lerp(to, share)) {
-            next if next.gap(from) >= skin => (plane, near) = (next, share),
-            _ => far = Some(share),
+        match nearest(from.lerp(to, fraction)) {
+            next if next.gap(from) >= skin => (plane, near) = (next, fraction),
+            _ => far = Some(fraction),
         }
     }
     plane
@@ -173,8 +145,8 @@ impl<V: Vector> Wall<V> {
         let clearance = if is_along_axis && gap >= 0.0 { gap.min(skin) } else { skin };
         // From a mere touch, rounding would take it in unless it gains some room. One that is in goes no deeper.
         let limit = if gap >= -skin { 0.5 * clearance - gap } else { 0.0 };
-        let level = across(normal, up);
-        let way_out = if level.dot(level) > 0.01 { level / level.dot(level) } else { normal };
+        let horizontal = across(normal, up);
+        let way_out = if horizontal.dot(horizontal) > 0.01 { horizontal / horizontal.dot(horizontal) } else { normal };
         Self { normal, way_out, wanted: (clearance - gap) as f32, limit: limit as f32 }
     }
 }

@@ -1,6 +1,6 @@
 //! Lag compensation: the last few ticks of some layers.
 
-mod frame;
+mod keyframe;
 mod rewound;
 
 pub use rewound::Rewound;
@@ -8,7 +8,7 @@ pub use rewound::Rewound;
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 use core::fmt;
-use frame::Frame;
+use keyframe::Keyframe;
 use raak_narrow::internal::error;
 use raak_narrow::{Error, ErrorKind};
 use raak_world::{BodyId, Space, World};
@@ -25,8 +25,8 @@ pub struct History<D: Space> {
     layers: u32,
     ticks: u32,
     /// Ascending by tick.
-    frames: VecDeque<Frame<D>>,
-    spare: Vec<Frame<D>>,
+    keyframes: VecDeque<Keyframe<D>>,
+    spare: Vec<Keyframe<D>>,
     ids: Vec<BodyId>,
 }
 
@@ -38,22 +38,22 @@ impl<D: Space> History<D> {
             let kind = if ticks == 0 { ErrorKind::InvalidValue } else { ErrorKind::LimitExceeded };
             return Err(error(kind, format_args!("the history is to keep {ticks} ticks; keep from 1 to {MAX_TICKS}")));
         }
-        Ok(Self { layers, ticks, frames: VecDeque::new(), spare: Vec::new(), ids: Vec::new() })
+        Ok(Self { layers, ticks, keyframes: VecDeque::new(), spare: Vec::new(), ids: Vec::new() })
     }
 
     /// Records the bodies as they are, for the world's present tick. It forgets any record of that tick or a later one.
     pub fn record(&mut self, world: &World<D>) {
         let tick = world.tick();
-        while let Some(undone) = self.frames.pop_back_if(|frame| frame.tick >= tick) {
+        while let Some(undone) = self.keyframes.pop_back_if(|keyframe| keyframe.tick >= tick) {
             self.spare.push(undone);
         }
-        while self.frames.get(1).is_some_and(|next| next.tick + u64::from(self.ticks) <= tick) {
-            self.spare.extend(self.frames.pop_front());
+        while self.keyframes.get(1).is_some_and(|next| next.tick + u64::from(self.ticks) <= tick) {
+            self.spare.extend(self.keyframes.pop_front());
         }
-        let mut frame = self.spare.pop().unwrap_or_default();
+        let mut keyframe = self.spare.pop().unwrap_or_default();
         world.list_on(self.layers, None, usize::MAX, &mut self.ids);
-        frame.fill(world, &self.ids, self.frames.back_mut());
-        self.frames.push_back(frame);
+        keyframe.fill(world, &self.ids, self.keyframes.back_mut());
+        self.keyframes.push_back(keyframe);
     }
 
     /// The world as it was some ticks before the last record. Fractions interpolate, except across a teleport.
@@ -62,25 +62,25 @@ impl<D: Space> History<D> {
     /// restored tick.
     pub fn rewound<'a>(&'a self, world: &'a World<D>, ticks_ago: f32) -> Option<Rewound<'a, D>> {
         (0.0..=self.ticks as f32).contains(&ticks_ago).then_some(())?;
-        let count = self.frames.partition_point(|frame| frame.tick <= world.tick());
-        let last = self.frames.get(count.checked_sub(1)?)?.tick;
-        let age = |frame: &Frame<D>| last.wrapping_sub(frame.tick).cast_signed() as f32;
-        let at = self.frames.partition_point(|frame| age(frame) >= ticks_ago).checked_sub(1)?;
-        let (older, newer) = (&self.frames[at], &self.frames[(at + 1).min(count - 1)]);
-        let share = if age(older) > ticks_ago { (age(older) - ticks_ago) / (age(older) - age(newer)) } else { 0.0 };
-        Some(Rewound::new(world, self.layers, [older, newer], share))
+        let count = self.keyframes.partition_point(|keyframe| keyframe.tick <= world.tick());
+        let last = self.keyframes.get(count.checked_sub(1)?)?.tick;
+        let age = |keyframe: &Keyframe<D>| last.wrapping_sub(keyframe.tick).cast_signed() as f32;
+        let at = self.keyframes.partition_point(|keyframe| age(keyframe) >= ticks_ago).checked_sub(1)?;
+        let (older, newer) = (&self.keyframes[at], &self.keyframes[(at + 1).min(count - 1)]);
+        let fraction = if age(older) > ticks_ago { (age(older) - ticks_ago) / (age(older) - age(newer)) } else { 0.0 };
+        Some(Rewound::new(world, self.layers, [older, newer], fraction))
     }
 
     /// Forgets all records, as for a new level.
     pub fn clear(&mut self) {
-        self.frames.clear();
+        self.keyframes.clear();
         self.spare.clear();
     }
 }
 
 impl<D: Space> fmt::Debug for History<D> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self { layers, ticks, .. }, records) = (self, self.frames.len());
+        let (Self { layers, ticks, .. }, records) = (self, self.keyframes.len());
         f.debug_struct("History").field("layers", layers).field("ticks", ticks).field("records", &records).finish()
     }
 }

@@ -1,4 +1,4 @@
-use super::frame::Frame;
+use super::keyframe::Keyframe;
 use core::fmt;
 use raak_narrow::Placement;
 use raak_narrow::internal::{Aabb, Vector};
@@ -14,9 +14,9 @@ pub struct Rewound<'a, D: Space> {
     world: &'a World<D>,
     layers: u32,
     /// The records before and after the time, what to add to their positions, and how far it is from one to the other.
-    frames: [&'a Frame<D>; 2],
+    keyframes: [&'a Keyframe<D>; 2],
     shifts: [D::Vector; 2],
-    share: f32,
+    fraction: f32,
 }
 
 /// Each query and its `_with` twin, by the call of [`Search`] that answers it.
@@ -58,7 +58,7 @@ impl<D: Space> Rewound<'_, D> {
 
     /// A body's position and rotation at that time; `None` if it was not there.
     pub fn pose(&self, id: BodyId) -> Option<D::Pose> {
-        match self.frames[0].place_of(id) {
+        match self.keyframes[0].place_of(id) {
             Some(place) => Some(self.pose_of(place).0),
             None => self.world.pose(id).filter(|_| self.is_as_it_is_now(id)),
         }
@@ -68,28 +68,28 @@ impl<D: Space> Rewound<'_, D> {
 impl<'a, D: Space> Rewound<'a, D> {
     /// A body's user data at that time; `None` if it was not there.
     pub fn user_data(&self, id: BodyId) -> Option<u64> {
-        match self.frames[0].place_of(id) {
-            Some(place) => Some(self.frames[0].bodies[place].user_data),
+        match self.keyframes[0].place_of(id) {
+            Some(place) => Some(self.keyframes[0].bodies[place].user_data),
             None => self.world.user_data(id).filter(|_| self.is_as_it_is_now(id)),
         }
     }
 
-    pub(super) fn new(world: &'a World<D>, layers: u32, frames: [&'a Frame<D>; 2], share: f32) -> Self {
-        Self { world, layers, frames, shifts: frames.map(|frame| frame.shift_to(world.origin())), share }
+    pub(super) fn new(world: &'a World<D>, layers: u32, keyframes: [&'a Keyframe<D>; 2], fraction: f32) -> Self {
+        Self { world, layers, keyframes, shifts: keyframes.map(|keyframe| keyframe.shift_to(world.origin())), fraction }
     }
 
     fn is_as_it_is_now(&self, id: BodyId) -> bool {
         self.world.record(id).is_some_and(|body| body.all_layers() & self.layers == 0)
-            && self.frames[0].place_of(id).is_none()
+            && self.keyframes[0].place_of(id).is_none()
     }
 
     /// Also gives the body's next record, if it is on its way there.
     fn pose_of(&self, place: usize) -> (D::Pose, Option<&'a Likeness<D>>) {
-        let [older, newer] = self.frames;
+        let [older, newer] = self.keyframes;
         let shifted = |body: &Likeness<D>, shift| D::with_position(&body.pose, D::position(&body.pose) + shift);
         let from = shifted(&older.bodies[place], self.shifts[0]);
-        let next = older.ways[place].next.filter(|_| self.share > 0.0).map(|next| &newer.bodies[next as usize]);
-        (next.map_or(from, |next| D::interpolate(&from, &shifted(next, self.shifts[1]), self.share)), next)
+        let next = older.ways[place].next.filter(|_| self.fraction > 0.0).map(|next| &newer.bodies[next as usize]);
+        (next.map_or(from, |next| D::interpolate(&from, &shifted(next, self.shifts[1]), self.fraction)), next)
     }
 
     /// Gives what was recorded near a box's way, up to a time that `each` may lower.
@@ -101,14 +101,14 @@ impl<'a, D: Space> Rewound<'a, D> {
         filter: &Filter,
         mut each: impl FnMut(&Target<'_, D>, &mut f32),
     ) {
-        let (course, older) = (Course::new(start, delta, self.shifts[0]), self.frames[0]);
+        let (course, older) = (Course::new(start, delta, self.shifts[0]), self.keyframes[0]);
         for (place, way) in older.ways.iter().enumerate() {
             if limit >= 0.0 && course.may_meet(way.centre + self.shifts[0], way.radius, limit) {
                 let (body, (pose, next), latest) = (&older.bodies[place], self.pose_of(place), limit);
                 // The nearer record has the shape and the set of zones.
                 let (nearer, other) = match next {
-                    Some(next) if self.share > 0.5 => (next, (body, 1.0 - self.share)),
-                    Some(next) => (body, (next, self.share)),
+                    Some(next) if self.fraction > 0.5 => (next, (body, 1.0 - self.fraction)),
+                    Some(next) => (body, (next, self.fraction)),
                     None => (body, (body, 0.0)),
                 };
                 let may_meet = |centre, radius| course.may_meet(centre, radius, latest);
@@ -213,6 +213,6 @@ impl<V: Vector> Course<V> {
 
 impl<D: Space> fmt::Debug for Rewound<'_, D> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Rewound").field("tick", &self.frames[0].tick).field("share", &self.share).finish()
+        f.debug_struct("Rewound").field("tick", &self.keyframes[0].tick).field("fraction", &self.fraction).finish()
     }
 }

@@ -1,7 +1,7 @@
 //! The colliding tiles of a layer to bodies: tile maps, and compounds for what a tile map cannot hold.
 
-use super::figure::{Built, narrow};
-use super::grid::{Cells, cell_label};
+use super::built::{Built, narrow};
+use super::cells::{Cells, cell_label};
 use super::{Layout, Pending, Placement, Stamp};
 use crate::error::{Result, refused};
 use crate::limits::check_span;

@@ -3,7 +3,7 @@
 //! A tile map's cells are upright boxes, so every other grid is laid over a *lattice* of such boxes. A cell's tile goes
 //! in the box at its top left corner, and sticks out of it. The tile map then welds it to its neighbours like any other.
 
-use super::figure::{Skew, narrow};
+use super::built::{Skew, narrow};
 use raak::Shape;
 
 #[derive(Clone, Copy)]

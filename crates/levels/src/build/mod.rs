@@ -1,6 +1,8 @@
 //! Turns what a reader finds, in the editor's pixels, into bodies. The world is touched only once all of them exist.
 
 mod batches;
+mod built;
+mod cells;
 mod figure;
 mod floors;
 mod grid;
@@ -9,22 +11,25 @@ mod object;
 mod picture;
 mod polygon;
 
-pub(crate) use figure::{Figure, Form, Skew};
-pub(crate) use grid::{Cells, Chunk, Grid, Look};
+pub(crate) use built::Skew;
+pub(crate) use cells::{Cells, Chunk};
+pub(crate) use figure::{Figure, Form};
+pub(crate) use grid::{Grid, Look};
 pub(crate) use layout::{Layout, Orientation};
 pub(crate) use object::Part;
 pub(crate) use picture::{Picture, Stamp};
 pub(crate) use polygon::Path;
 
 use crate::error::{Result, invalid, listed, past_limit, refused};
-use crate::item::Tag;
-use crate::loader::Roles;
 use crate::note::Log;
 use crate::role::{Kind, Nature};
+use crate::tag::Tag;
 use crate::{Area, Item, Layer, Level, Reason, Role};
 use raak::{Body, MAX_BODIES, MAX_COORDINATE, Pose, Shape, World};
 use std::collections::BTreeSet;
 use std::sync::Arc;
+
+pub(crate) type Roles<'a> = dyn Fn(&Item) -> Role + Send + Sync + 'a;
 
 /// From the editor's pixels, where +y is down, to the world.
 #[derive(Clone, Copy, Debug)]

@@ -1,10 +1,10 @@
 //! Objects and entities to items and bodies.
 
-use super::figure::Built;
+use super::built::Built;
 use super::{Builder, Figure, Form, Pending, Stamp};
 use crate::error::Result;
-use crate::item::Tag;
 use crate::role::{Kind, Nature};
+use crate::tag::Tag;
 use crate::{Item, Layer, Role};
 use raak::Pose;
 use std::collections::BTreeMap;

@@ -1,6 +1,7 @@
 //! Tiles with collision shapes, and how cells and tile objects draw them.
 
-use super::figure::{Built, Figure, narrow};
+use super::built::{Built, narrow};
+use super::figure::Figure;
 use crate::error::{Result, refused};
 use crate::note::Log;
 use raak::{Pose, Shape};

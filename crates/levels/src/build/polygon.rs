@@ -1,6 +1,6 @@
 //! Polygons and polylines as they were clicked, which may cross themselves or have no points at all.
 
-use super::figure::{Built, Skew, narrow};
+use super::built::{Built, Skew, narrow};
 use crate::error::{Result, refused};
 use crate::limits::Budget;
 use crate::note::Log;

@@ -2,9 +2,9 @@
 
 use crate::document::Node;
 use crate::error::{Quoted, Result, past_limit};
-use crate::item::Tag;
 use crate::limits::{Budget, MAX_TAG};
 use crate::role::Label;
+use crate::tag::Tag;
 use crate::{Properties, Value};
 use std::collections::BTreeMap;
 

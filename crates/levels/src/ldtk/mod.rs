@@ -9,11 +9,17 @@ use crate::build::Builder;
 use crate::document::{FileKind, Node};
 use crate::error::{Quoted, Result, invalid, listed, unsupported};
 use crate::files::Files;
-use crate::loader::Choice;
 use definitions::Definitions;
 use fields::Fields;
 use layers::LayerReader;
 use std::sync::Arc;
+
+/// Which levels of a project or maps of a world are wanted.
+#[derive(Debug, Default, Hash)]
+pub(crate) struct Choice {
+    pub only: Vec<String>,
+    pub depth: Option<i32>,
+}
 
 pub(crate) fn read(project: &Node, choice: &Choice, files: &mut Files<'_>, builder: &mut Builder<'_>) -> Result<()> {
     let (log, version) = (files.log, project.get("jsonVersion").map(Node::to_string).unwrap_or_default());

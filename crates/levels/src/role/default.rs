@@ -3,7 +3,7 @@
 use super::{Kind, Role, Word};
 use crate::Layer;
 use crate::error::Result;
-use crate::item::Tag;
+use crate::tag::Tag;
 use std::fmt;
 
 /// What an item is, which decides its role where the map says nothing.

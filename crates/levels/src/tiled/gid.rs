@@ -4,9 +4,9 @@ use super::tile::TileInfo;
 use super::tileset::Tileset;
 use crate::build::{Layout, Look, Orientation, Stamp};
 use crate::error::{Quoted, Result, invalid};
-use crate::item::Tag;
 use crate::note::Log;
 use crate::role::Nature;
+use crate::tag::Tag;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 

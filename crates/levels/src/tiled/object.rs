@@ -6,10 +6,10 @@ use crate::Properties;
 use crate::build::{Figure, Form, Layout, Part, Path, Skew, Stamp};
 use crate::document::{Node, UNKNOWN_SHAPE};
 use crate::error::{Quoted, Result, invalid, unsupported};
-use crate::item::Tag;
 use crate::limits::Allowance;
 use crate::note::Log;
 use crate::role::{Label, Nature};
+use crate::tag::Tag;
 use std::rc::Rc;
 
 /// All that an object can take from a template.

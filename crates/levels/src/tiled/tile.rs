@@ -8,8 +8,8 @@ use crate::build::{Figure, Form, Layout, Orientation, Picture};
 use crate::document::Node;
 use crate::error::Result;
 use crate::files::Files;
-use crate::item::Tag;
 use crate::role::{Label, Word};
+use crate::tag::Tag;
 use std::rc::Rc;
 
 pub(super) struct TileInfo {

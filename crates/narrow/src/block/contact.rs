@@ -4,8 +4,10 @@
 //! do the radii. The contact is that of a point, the offset of the centres, with this one rounded box.
 
 use super::Lanes;
-use crate::dimension::{Dimension, Geometry, Placed};
-use crate::manifold::{RawManifold, RawPoint};
+use crate::dimension::Dimension;
+use crate::dimension::RawPoint;
+use crate::geometry::{Geometry, Placed};
+use crate::manifold::RawManifold;
 use crate::tolerance::{DOUBT, MIN_LENGTH};
 use crate::vector::Vector;
 use core::hint::select_unpredictable;

@@ -8,7 +8,7 @@ use super::shapes::tiles::tile::Tile;
 use super::shapes::tiles::view::TileView;
 use super::{Placed, dispatch};
 use crate::Error;
-use crate::dimension::Select;
+use crate::geometry::Select;
 use alloc::sync::Arc;
 use glam::IVec2;
 

@@ -6,7 +6,7 @@ use super::shapes::convex::Convex;
 use super::shapes::form::Form;
 use super::shapes::search::{GO_ON, Search};
 use super::{D2, Placed};
-use crate::dimension::Geometry;
+use crate::geometry::Geometry;
 use crate::scalar::sqrt;
 use crate::vicinity::{Plane, Separation, Vicinity};
 use alloc::vec::Vec;
@@ -227,12 +227,12 @@ impl<'a> Vicinity<'a, D2> for Parts {
             .then(|| (start + across * (middle - low) + normal * part.radius).extend(0.0))
     }
 
-    fn faces_near(&self, part: usize, point: DVec3, reach: f64, mut each: impl FnMut(DVec3)) {
+    fn faces_near(&self, part: usize, point: DVec3, range: f64, mut each: impl FnMut(DVec3)) {
         let (part, point) = (self.part(part), point.truncate());
         for (corner, next) in part.corners.iter().zip(part.corners.iter().cycle().skip(1)) {
             let (normal, across) = (corner.normal, corner.normal.perp());
-            let is_beside = across.dot(point - corner.point) >= -reach && across.dot(point - next.point) <= reach;
-            if normal != DVec2::ZERO && is_beside && (normal.dot(point - corner.point) - part.radius).abs() <= reach {
+            let is_beside = across.dot(point - corner.point) >= -range && across.dot(point - next.point) <= range;
+            if normal != DVec2::ZERO && is_beside && (normal.dot(point - corner.point) - part.radius).abs() <= range {
                 each(normal.extend(0.0));
             }
         }

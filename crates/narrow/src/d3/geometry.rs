@@ -7,8 +7,9 @@ use super::shapes::trace;
 use super::{Aabb, D3, Placed, Pose, RawClosest, RawHit, RawManifold, Shape, dispatch};
 use crate::Error;
 use crate::block::Block;
-use crate::dimension::{Dimension, Geometry, OneWayParts, Region, Spine, sealed};
-use crate::manifold::RawPoint;
+use crate::dimension::RawPoint;
+use crate::dimension::{Dimension, sealed};
+use crate::geometry::{Geometry, OneWayParts, Region, Spine};
 use alloc::sync::Arc;
 use glam::Vec3;
 

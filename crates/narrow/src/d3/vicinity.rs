@@ -5,7 +5,7 @@ use super::frame::Frame;
 use super::shapes::primitive::{Convex, Core, Cuboid};
 use super::shapes::solid::Solid;
 use super::{D3, Placed};
-use crate::dimension::Geometry;
+use crate::geometry::Geometry;
 use crate::vicinity::{Plane, Separation, Vicinity, recycled};
 use alloc::vec::Vec;
 use glam::{DVec3, Vec3};
@@ -145,11 +145,11 @@ impl<'a> Vicinity<'a, D3> for Parts<'a> {
         Some(point + normal * (part.height(normal) - normal.dot(point)))
     }
 
-    fn faces_near(&self, part: usize, point: DVec3, reach: f64, mut each: impl FnMut(DVec3)) {
+    fn faces_near(&self, part: usize, point: DVec3, range: f64, mut each: impl FnMut(DVec3)) {
         let (part, mut is_near) = (&self.parts[part], None);
         part.core.faces(|normal, height| {
-            if (normal.dot(point) - height).abs() <= reach
-                && *is_near.get_or_insert_with(|| gap(&Convex::point(point), part, reach).is_some())
+            if (normal.dot(point) - height).abs() <= range
+                && *is_near.get_or_insert_with(|| gap(&Convex::point(point), part, range).is_some())
             {
                 each(normal);
             }

@@ -1,7 +1,8 @@
 //! A body as the tests see it: its own shape, its shape's regions and its zones.
 
-use super::{Bodies, Flags, Span};
+use super::{Bodies, Flags};
 use crate::Space;
+use crate::body::Span;
 use crate::body::{PlacedZone, ZoneKey};
 use crate::space::{ROUNDING, loose_extent};
 use raak_broad::Layers;

@@ -12,7 +12,7 @@ pub(crate) struct Hold<D: Space> {
     /// The holder's, then the other's.
     pub zones: [ZoneKey; 2],
     /// The contact lasts while the gap is below this.
-    pub reach: f32,
+    pub range: f32,
     /// A touch since the last step, from the holder to the other. It is reported even if they have parted.
     pub touch: Option<RawManifold<D>>,
     /// The share of the move at which that touch entered something that does not block; otherwise 1.
@@ -45,7 +45,7 @@ impl<D: Space> Bodies<D> {
             find(b, a, [zone_b, zone_a]).map(|hold| Hold { touch: hold.touch.map(RawManifold::flipped), ..*hold });
         match (find(a, b, [zone_a, zone_b]), theirs) {
             (Some(ours), Some(theirs)) => Some(Hold {
-                reach: ours.reach.max(theirs.reach),
+                range: ours.range.max(theirs.range),
                 ..if ours.touch.is_some() { *ours } else { Hold { touch: theirs.touch, time: theirs.time, ..*ours } }
             }),
             (ours, theirs) => ours.copied().or(theirs),
@@ -57,7 +57,7 @@ impl<D: Space> Bodies<D> {
         self.change(slot);
         let holds = &mut self.extras.get_or_add(slot).holds;
         match holds.iter_mut().find(|hold| hold.other == new.other && hold.zones == new.zones) {
-            Some(hold) if hold.touch.is_some() => hold.reach = new.reach,
+            Some(hold) if hold.touch.is_some() => hold.range = new.range,
             Some(hold) => *hold = new,
             None => holds.push(new),
         }

@@ -26,7 +26,6 @@ pub(crate) use head::Head;
 pub(crate) use holds::{Footing, Hold};
 pub(crate) use overlay::Overlay;
 pub(crate) use path::{Path, has_rotation_bits, is_same_rotation, sweep_slack};
-pub(crate) use skeleton::Span;
 pub(crate) use trail::{Move, is_far};
 
 use crate::bit_set::BitSet;
@@ -80,7 +79,7 @@ pub(crate) struct Bodies<D: Space> {
     user_data: Vec<u64>,
     margins: Column<f32>,
     /// No margin is below minus this.
-    most_forgiven: f32,
+    max_forgiven: f32,
     /// The layers from which a body wants no events.
     muted: Column<u32>,
     /// Which level a body came with, or 0.
@@ -103,7 +102,7 @@ pub(crate) struct Bodies<D: Space> {
 }
 
 crate::reusing_clone!(Bodies<D: Space> {
-    heads, shapes, news, previous, layers, user_data, margins, most_forgiven, muted, marks, marks_made, groups, stopped_by,
+    heads, shapes, news, previous, layers, user_data, margins, max_forgiven, muted, marks, marks_made, groups, stopped_by,
     extras, vacancies, used, census, occupied, sweepers, holders, journal
 });
 
@@ -224,14 +223,14 @@ impl<D: Space> Bodies<D> {
         self.margins.get(slot)
     }
 
-    pub fn most_forgiven(&self) -> f32 {
-        self.most_forgiven
+    pub fn max_forgiven(&self) -> f32 {
+        self.max_forgiven
     }
 
     #[inline]
     fn put_margin(&mut self, slot: u32, margin: f32) {
         self.margins.set(slot, margin);
-        self.most_forgiven = self.most_forgiven.max(-margin);
+        self.max_forgiven = self.max_forgiven.max(-margin);
     }
 
     #[inline]

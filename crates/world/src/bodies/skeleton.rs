@@ -4,6 +4,7 @@
 //! so that a write, a snapshot and a record of them allocate nothing.
 
 use super::{Bodies, Flags};
+use crate::body::Span;
 use crate::space::ROUNDING;
 use crate::{Space, Zones};
 use alloc::borrow::ToOwned;
@@ -18,13 +19,6 @@ pub(crate) struct Skeleton<D: Space> {
 }
 
 crate::reusing_clone!(Skeleton<D: Space> { poses, span });
-
-/// How far some zones go, in their body's frame before any mirroring.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Span<V> {
-    pub bounds: Aabb<V>,
-    pub reach: f32,
-}
 
 impl<D: Space> Skeleton<D> {
     /// From the balls around the zones, which a turn does not change.

@@ -14,6 +14,7 @@ use crate::bodies::Flags;
 use crate::space::{check_direction, check_number};
 use raak_broad::Layers;
 use raak_narrow::Error;
+pub(crate) use zone::Span;
 
 /// A body that is not in a world: a shape, where it is, and how it collides.
 #[derive(Clone, Debug, PartialEq)]

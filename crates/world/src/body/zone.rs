@@ -1,9 +1,9 @@
 use crate::Space;
-use crate::bodies::Span;
 use crate::space::check_direction;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use raak_broad::Layers;
+use raak_narrow::internal::Aabb;
 use raak_narrow::internal::{Vector, error};
 use raak_narrow::{Error, ErrorKind, MAX_COORDINATE};
 
@@ -73,6 +73,13 @@ impl<D: Space> Zone<D> {
 /// A set of zones, such as one animation frame's. Build it once: it is cheap to clone and to swap in.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Zones<D: Space>(Option<Arc<ZoneSet<D>>>);
+
+/// How far some zones go, in their body's frame before any mirroring.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Span<V> {
+    pub bounds: Aabb<V>,
+    pub reach: f32,
+}
 
 /// Some zones, and what holds for them together.
 #[derive(Debug, PartialEq)]

@@ -10,7 +10,7 @@ use raak_narrow::internal::Vector;
 
 /// Finds the places of the contacts that only `now` has, and of those with events that only `before` has.
 pub(super) fn compare<D: Space>(
-    level: Level,
+    simd_level: Level,
     now: &mut List<D>,
     before: &List<D>,
     [new, ended]: [&mut Vec<u32>; 2],
@@ -20,7 +20,7 @@ pub(super) fn compare<D: Space>(
     let matched = &mut scratch(bytes, blocks[0] + blocks[1])[..blocks[0] + blocks[1]];
     matched.fill(0);
     let (matched_now, matched_before) = matched.split_at_mut(blocks[0]);
-    dispatch!(level, simd => {
+    dispatch!(simd_level, simd => {
         match_plain(simd, now, before, matched_now, matched_before);
         select(simd, now.len(), new, &Unmatched(matched_now));
         select(simd, before.len(), ended, &Unmatched(matched_before));
@@ -86,8 +86,8 @@ fn match_delicate<D: Space>(now: &mut List<D>, before: &List<D>, new: &mut Vec<u
 }
 
 /// Finds the places of the new contacts by their marks.
-pub(super) fn find_new<D: Space>(level: Level, list: &List<D>, new: &mut Vec<u32>) {
-    dispatch!(level, simd => select(simd, list.len(), new, &New(list.words()[0])));
+pub(super) fn find_new<D: Space>(simd_level: Level, list: &List<D>, new: &mut Vec<u32>) {
+    dispatch!(simd_level, simd => select(simd, list.len(), new, &New(list.words()[0])));
 }
 
 /// It is a trait, because a closure cannot be forced inline, and one that is not loses its vectors.

@@ -1,5 +1,5 @@
-use super::frame::Cursor;
-use super::{Contact, Frame, Marks};
+use super::sheet::Cursor;
+use super::{Contact, Marks, Sheet};
 use crate::{BodyId, Space};
 use alloc::sync::Arc;
 use core::fmt;
@@ -7,7 +7,7 @@ use core::fmt;
 /// An iterator over contacts of the last step. It does not borrow the world, so a game can edit bodies as it reads.
 #[derive(Clone)]
 pub struct Contacts<D: Space> {
-    frame: Shared<D>,
+    sheet: Shared<D>,
     source: Source,
     at: usize,
     left: usize,
@@ -26,9 +26,9 @@ pub(super) enum Source {
     Body(Cursor),
 }
 
-/// A share in a frame. Dropping a plain `Arc` takes its address, and that would keep the iterator out of registers.
+/// A share in a sheet. Dropping a plain `Arc` takes its address, and that would keep the iterator out of registers.
 #[derive(Clone)]
-struct Shared<D: Space>(Option<Arc<Frame<D>>>);
+struct Shared<D: Space>(Option<Arc<Sheet<D>>>);
 
 impl<D: Space> Drop for Shared<D> {
     #[inline(always)]
@@ -41,21 +41,21 @@ impl<D: Space> Drop for Shared<D> {
 
 impl<D: Space> Contacts<D> {
     #[inline]
-    pub(super) fn new(frame: &Arc<Frame<D>>, source: Source, left: usize) -> Self {
-        Self { frame: Shared(Some(Arc::clone(frame))), source, at: 0, left }
+    pub(super) fn new(sheet: &Arc<Sheet<D>>, source: Source, left: usize) -> Self {
+        Self { sheet: Shared(Some(Arc::clone(sheet))), source, at: 0, left }
     }
 
     #[inline]
-    pub(super) fn all(frame: &Arc<Frame<D>>) -> Self {
-        let (resting, until) = next_resting(frame, 0, 0);
-        Self::new(frame, Source::All { until, resting }, frame.len())
+    pub(super) fn all(sheet: &Arc<Sheet<D>>) -> Self {
+        let (resting, until) = next_resting(sheet, 0, 0);
+        Self::new(sheet, Source::All { until, resting }, sheet.len())
     }
 
-    pub(super) fn of_body(frame: &Arc<Frame<D>>, id: BodyId) -> Self {
-        let (start, is_seen) = (frame.cursor(id.slot), frame.saw(id));
+    pub(super) fn of_body(sheet: &Arc<Sheet<D>>, id: BodyId) -> Self {
+        let (start, is_seen) = (sheet.cursor(id.slot), sheet.saw(id));
         let mut cursor = start;
-        let count = core::iter::from_fn(|| frame.advance(&mut cursor).filter(|_| is_seen)).count();
-        Self::new(frame, Source::Body(start), count)
+        let count = core::iter::from_fn(|| sheet.advance(&mut cursor).filter(|_| is_seen)).count();
+        Self::new(sheet, Source::Body(start), count)
     }
 
     /// Keeps the contacts between a member of the layers `a` and one of `b`, each turned so that its `a` is the first.
@@ -68,10 +68,10 @@ impl<D: Space> Contacts<D> {
 
 /// The first resting contact from a place on, and the first active one from `active` on that comes after it.
 #[inline(never)]
-fn next_resting<D: Space>(frame: &Frame<D>, from: u32, active: usize) -> (u32, usize) {
-    let Some(at) = frame.resting.living().first_from(from) else { return (0, frame.active.len()) };
-    let key = frame.resting.list().key(at as usize);
-    (at, (active..frame.active.len()).find(|&at| frame.active.key(at) > key).unwrap_or(frame.active.len()))
+fn next_resting<D: Space>(sheet: &Sheet<D>, from: u32, active: usize) -> (u32, usize) {
+    let Some(at) = sheet.resting.living().first_from(from) else { return (0, sheet.active.len()) };
+    let key = sheet.resting.list().key(at as usize);
+    (at, (active..sheet.active.len()).find(|&at| sheet.active.key(at) > key).unwrap_or(sheet.active.len()))
 }
 
 impl<D: Space> Iterator for Contacts<D> {
@@ -80,31 +80,31 @@ impl<D: Space> Iterator for Contacts<D> {
     #[inline(always)]
     fn next(&mut self) -> Option<Contact<D>> {
         self.left = self.left.checked_sub(1)?;
-        let frame = self.frame.0.as_deref()?;
+        let sheet = self.sheet.0.as_deref()?;
         match &mut self.source {
             Source::All { until, resting } => {
                 let (list, at) = if self.at < *until {
                     self.at += 1;
-                    (&frame.active, self.at - 1)
+                    (&sheet.active, self.at - 1)
                 } else {
                     let at = *resting as usize;
-                    (*resting, *until) = next_resting(frame, *resting + 1, self.at);
-                    (frame.resting.list(), at)
+                    (*resting, *until) = next_resting(sheet, *resting + 1, self.at);
+                    (sheet.resting.list(), at)
                 };
-                Some(frame.contact(list, at))
+                Some(sheet.contact(list, at))
             }
             Source::Began => loop {
-                let contact = frame.contact(&frame.active, *frame.new.get(self.at)? as usize);
+                let contact = sheet.contact(&sheet.active, *sheet.new.get(self.at)? as usize);
                 self.at += 1;
                 if !contact.marks.has(Marks::SILENT) {
                     return Some(contact);
                 }
             },
-            Source::Ended => Some(frame.ended_contact(frame.ended.len() - 1 - self.left)),
-            Source::Strikes => Some(frame.strike(frame.strikes[frame.strikes.len() - 1 - self.left])),
+            Source::Ended => Some(sheet.ended_contact(sheet.ended.len() - 1 - self.left)),
+            Source::Strikes => Some(sheet.strike(sheet.strikes[sheet.strikes.len() - 1 - self.left])),
             Source::Body(cursor) => {
                 let mut own = *cursor;
-                let contact = frame.advance(&mut own).map(|(list, at)| frame.contact(list, at))?;
+                let contact = sheet.advance(&mut own).map(|(list, at)| sheet.contact(list, at))?;
                 *cursor = own;
                 Some(if contact.slots[0] == own.slot { contact } else { contact.flipped() })
             }

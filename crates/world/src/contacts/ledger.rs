@@ -1,7 +1,7 @@
 //! The owner of the contacts, through which a step replaces those that are out of date.
 
 use super::compare::{compare, find_new};
-use super::{Frame, Identity, Key, List, Marks};
+use super::{Identity, Key, List, Marks, Sheet};
 use crate::Space;
 use crate::bodies::{Bodies, Flags};
 use crate::runs::Runs;
@@ -14,7 +14,7 @@ const FEW: usize = 64;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Ledger<D: Space> {
-    pub(super) frame: Arc<Frame<D>>,
+    pub(super) sheet: Arc<Sheet<D>>,
     books: Books<D>,
 }
 
@@ -36,44 +36,44 @@ struct Books<D: Space> {
 
 /// A step's changes to the contacts, in the order of its calls.
 pub(crate) struct Update<'a, D: Space> {
-    frame: &'a mut Frame<D>,
+    sheet: &'a mut Sheet<D>,
     books: &'a mut Books<D>,
     tuning: Tuning,
 }
 
 impl<D: Space> Ledger<D> {
     #[inline(always)]
-    pub fn frame(&self) -> &Frame<D> {
-        &self.frame
+    pub fn sheet(&self) -> &Sheet<D> {
+        &self.sheet
     }
 
     /// Forgets the last step's events.
     pub fn update(&mut self, tuning: Tuning) -> Update<'_, D> {
-        let frame = Arc::make_mut(&mut self.frame);
-        frame.previous.clear();
-        frame.ended.clear();
-        frame.strikes.clear();
-        frame.former.clear();
-        Update { frame, books: &mut self.books, tuning }
+        let sheet = Arc::make_mut(&mut self.sheet);
+        sheet.previous.clear();
+        sheet.ended.clear();
+        sheet.strikes.clear();
+        sheet.former.clear();
+        Update { sheet, books: &mut self.books, tuning }
     }
 
     /// Copies all that can be read, with the identities of the slots of `runs`. It is good only for `unpack`.
-    pub fn pack(&self, runs: &Runs, packed: &mut Frame<D>) {
-        copy_contacts(&self.frame, packed);
-        self.frame.identities.pack(runs, Arc::make_mut(&mut packed.identities));
+    pub fn pack(&self, runs: &Runs, packed: &mut Sheet<D>) {
+        copy_contacts(&self.sheet, packed);
+        self.sheet.identities.pack(runs, Arc::make_mut(&mut packed.identities));
     }
 
-    pub fn unpack(&mut self, runs: &Runs, packed: &Frame<D>) {
-        let frame = Arc::make_mut(&mut self.frame);
-        copy_contacts(packed, frame);
-        Arc::make_mut(&mut frame.identities).unpack(runs, &packed.identities);
+    pub fn unpack(&mut self, runs: &Runs, packed: &Sheet<D>) {
+        let sheet = Arc::make_mut(&mut self.sheet);
+        copy_contacts(packed, sheet);
+        Arc::make_mut(&mut sheet.identities).unpack(runs, &packed.identities);
         self.invalidate();
     }
 
     /// Says who the last step saw in a slot.
     pub fn set_identity(&mut self, slot: u32, identity: Identity) {
-        if self.frame.identity(slot) != identity {
-            let identities = Arc::make_mut(&mut Arc::make_mut(&mut self.frame).identities);
+        if self.sheet.identity(slot) != identity {
+            let identities = Arc::make_mut(&mut Arc::make_mut(&mut self.sheet).identities);
             identities.admit(slot as usize + 1);
             identities.set(slot, identity);
         }
@@ -85,17 +85,17 @@ impl<D: Space> Ledger<D> {
     }
 
     pub fn shift_origin(&mut self, origin: D::Vector) {
-        let Frame { active, resting, previous, .. } = Arc::make_mut(&mut self.frame);
+        let Sheet { active, resting, previous, .. } = Arc::make_mut(&mut self.sheet);
         [active, previous].into_iter().for_each(|list| list.shift_origin(origin));
         resting.shift_origin(origin);
     }
 
     pub fn validate(&self) {
-        self.frame.validate();
+        self.sheet.validate();
     }
 }
 
-fn copy_contacts<D: Space>(from: &Frame<D>, to: &mut Frame<D>) {
+fn copy_contacts<D: Space>(from: &Sheet<D>, to: &mut Sheet<D>) {
     to.active.clone_from(&from.active);
     to.resting.copy_from(&from.resting);
     to.previous.clear();
@@ -115,19 +115,19 @@ fn copy_contacts<D: Space>(from: &Frame<D>, to: &mut Frame<D>) {
 }
 
 impl<D: Space> Update<'_, D> {
-    pub fn frame(&self) -> &Frame<D> {
-        self.frame
+    pub fn sheet(&self) -> &Sheet<D> {
+        self.sheet
     }
 
     /// Whether nothing has been tested for a while, though many contacts are still active.
     pub fn is_due_to_rest(&self) -> bool {
-        self.books.quiet_steps >= 2 && self.frame.active.len() > self.tuning.threshold(FEW)
+        self.books.quiet_steps >= 2 && self.sheet.active.len() > self.tuning.threshold(FEW)
     }
 
     /// All that a step that tests nothing does: the new contacts continue.
     pub fn keep_all(&mut self) {
         self.books.quiet_steps += usize::from(self.books.quiet_steps < 2);
-        let Frame { active, new, silent, .. } = self.frame;
+        let Sheet { active, new, silent, .. } = self.sheet;
         new.drain(..)
             .for_each(|at| active.set_marks(at as usize, active.marks(at as usize).difference(Marks::BEGINNING)));
         *silent = 0;
@@ -136,8 +136,8 @@ impl<D: Space> Update<'_, D> {
     /// Makes the contacts of the listed bodies the previous ones, and all whose lower slot is `horizon` or more.
     /// `are_all_back` says that every body that the last step listed is listed again.
     pub fn retire(&mut self, bodies: &Bodies<D>, are_all_back: bool, horizon: Option<u32>) {
-        let (Frame { active, resting, previous, identities, chains, depths, .. }, books) =
-            (&mut *self.frame, &mut *self.books);
+        let (Sheet { active, resting, previous, identities, chains, depths, .. }, books) =
+            (&mut *self.sheet, &mut *self.books);
         core::mem::swap(active, previous);
         chains.outdate();
         depths.outdate();
@@ -178,27 +178,27 @@ impl<D: Space> Update<'_, D> {
 
     /// Makes the resting contacts at `places` previous ones.
     fn wake(&mut self) {
-        let (Frame { resting, previous, .. }, Books { spare, places, .. }) = (&mut *self.frame, &mut *self.books);
+        let (Sheet { resting, previous, .. }, Books { spare, places, .. }) = (&mut *self.sheet, &mut *self.books);
         spare.clear();
         spare.extend(resting.list(), places.iter().map(|&at| at as usize));
-        places.iter().for_each(|&at| resting.strike_off(at));
+        places.iter().for_each(|&at| resting.tombstone(at));
         previous.absorb(spare);
     }
 
     /// The previous contacts, and the list for those that the tests find.
     pub fn lists(&mut self) -> (&List<D>, &mut List<D>) {
-        (&self.frame.previous, &mut self.frame.active)
+        (&self.sheet.previous, &mut self.sheet.active)
     }
 
     /// The contacts that stay, and those found so far.
     pub fn count(&self) -> usize {
-        self.frame.len() + self.books.carried.len()
+        self.sheet.len() + self.books.carried.len()
     }
 
     /// Keeps only the contacts with the lowest keys. Returns the lower slot of the first that had to go.
     pub fn cut_to(&mut self, budget: usize) -> Option<u32> {
         let excess = self.count().checked_sub(budget).filter(|&excess| excess > 0)?;
-        let (Frame { active, resting, previous, .. }, books) = (&mut *self.frame, &mut *self.books);
+        let (Sheet { active, resting, previous, .. }, books) = (&mut *self.sheet, &mut *self.books);
         let (lists, mut cut) = ([&*active, &books.carried, resting.list()], None);
         let mut ends = lists.map(|list| list.len() as u32);
         for _ in 0..excess {
@@ -223,7 +223,7 @@ impl<D: Space> Update<'_, D> {
     /// also told of one that comes soon.
     #[inline(always)]
     pub fn find_events(&mut self, begin: impl Fn(&List<D>, usize, Option<u32>) -> Marks) {
-        let Frame { active, previous, new, ended, silent, .. } = &mut *self.frame;
+        let Sheet { active, previous, new, ended, silent, .. } = &mut *self.sheet;
         compare(self.tuning.simd, active, previous, [new, ended], &mut self.books.bytes);
         *silent = 0;
         for (turn, at) in new.iter().map(|&at| at as usize).enumerate() {
@@ -237,7 +237,7 @@ impl<D: Space> Update<'_, D> {
 
     /// Puts the untested contacts back among the active ones, or to rest once that has cost as much as this will.
     fn carry_over(&mut self) {
-        let (Frame { active, resting, previous, new, .. }, books) = (&mut *self.frame, &mut *self.books);
+        let (Sheet { active, resting, previous, new, .. }, books) = (&mut *self.sheet, &mut *self.books);
         let (few, struck_off) = (self.tuning.threshold(FEW), resting.list().len() - resting.len());
         books.debt += if books.carried.len() > few { books.carried.len() } else { 0 };
         if books.debt > resting.list().len() + 4 * few || struck_off > resting.len() {
@@ -259,7 +259,7 @@ impl<D: Space> Update<'_, D> {
         if bodies.edited().is_empty() {
             return;
         }
-        let Frame { identities, former, previous, ended, .. } = self.frame;
+        let Sheet { identities, former, previous, ended, .. } = self.sheet;
         let identities = Arc::make_mut(identities);
         identities.admit(bodies.heads().len());
         make_room(former, previous.len());
@@ -277,7 +277,7 @@ impl<D: Space> Update<'_, D> {
 
     /// The active contacts, and the list for the strikes among them.
     pub fn strikes(&mut self) -> (&List<D>, &mut Vec<u32>) {
-        (&self.frame.active, &mut self.frame.strikes)
+        (&self.sheet.active, &mut self.sheet.strikes)
     }
 }
 
@@ -285,8 +285,8 @@ impl<D: Space> Update<'_, D> {
 impl<D: Space> Ledger<D> {
     /// Takes the contacts of a loaded snapshot, which are in order. Returns false if a strike is not among them.
     pub fn load(&mut self, [contacts, ended, strikes]: [&[super::Contact<D>]; 3]) -> bool {
-        let frame = Arc::make_mut(&mut self.frame);
-        for (list, contacts) in [(&mut frame.active, contacts), (&mut frame.previous, ended)] {
+        let sheet = Arc::make_mut(&mut self.sheet);
+        for (list, contacts) in [(&mut sheet.active, contacts), (&mut sheet.previous, ended)] {
             for &super::Contact { slots, identities, zones, manifold, time, marks } in contacts {
                 list.push(
                     slots,
@@ -295,17 +295,17 @@ impl<D: Space> Ledger<D> {
                 );
             }
         }
-        find_new(Tuning::default().simd, &frame.active, &mut frame.new);
-        frame.silent = contacts.iter().filter(|contact| contact.marks.contains(Marks::NEW | Marks::SILENT)).count();
-        frame.ended.extend(0..ended.len() as u32);
-        frame.former.extend(ended.iter().map(|contact| contact.identities).enumerate());
+        find_new(Tuning::default().simd, &sheet.active, &mut sheet.new);
+        sheet.silent = contacts.iter().filter(|contact| contact.marks.contains(Marks::NEW | Marks::SILENT)).count();
+        sheet.ended.extend(0..ended.len() as u32);
+        sheet.former.extend(ended.iter().map(|contact| contact.identities).enumerate());
         strikes.iter().all(|strike| {
-            let place = frame
+            let place = sheet
                 .active
                 .find(0, strike.key())
                 .map(|at| 2 * at as u32 + u32::from(strike.slots[0] > strike.slots[1]));
-            frame.strikes.extend(place);
-            place.is_some_and(|place| frame.strike(place).marks.has(Marks::A_STRIKES))
+            sheet.strikes.extend(place);
+            place.is_some_and(|place| sheet.strike(place).marks.has(Marks::A_STRIKES))
         })
     }
 }

@@ -3,7 +3,6 @@
 mod chains;
 mod compare;
 mod depths;
-mod frame;
 mod identity;
 mod iter;
 mod last_hit;
@@ -12,9 +11,9 @@ mod list;
 mod marks;
 mod read;
 mod resting;
+mod sheet;
 mod side;
 
-pub(crate) use frame::Frame;
 pub(crate) use identity::Identity;
 pub use iter::Contacts;
 pub use last_hit::LastHit;
@@ -22,6 +21,7 @@ pub(crate) use last_hit::{HitRecord, LastHits};
 pub(crate) use ledger::{Ledger, Update};
 pub(crate) use list::{Columns, Detail, Key, List};
 pub(crate) use marks::Marks;
+pub(crate) use sheet::Sheet;
 pub use side::Side;
 pub(crate) use side::{is_diagonal, side_by_motion};
 

@@ -14,32 +14,32 @@ impl<D: Space> World<D> {
     /// Every contact, ascending by `a`, its zone, `b` and its zone, with `a` the lower id.
     #[inline]
     pub fn contacts(&self) -> Contacts<D> {
-        Contacts::all(&self.ledger.frame)
+        Contacts::all(&self.ledger.sheet)
     }
 
     /// The contacts that the step before did not have.
     #[inline]
     pub fn began(&self) -> Contacts<D> {
-        let frame = &self.ledger.frame;
-        Contacts::new(frame, Source::Began, frame.new.len() - frame.silent)
+        let sheet = &self.ledger.sheet;
+        Contacts::new(sheet, Source::Began, sheet.new.len() - sheet.silent)
     }
 
     /// The contacts of the step before that are gone, with their last geometry. Each one that began ends once.
     #[inline]
     pub fn ended(&self) -> Contacts<D> {
-        Contacts::new(&self.ledger.frame, Source::Ended, self.ledger.frame.ended.len())
+        Contacts::new(&self.ledger.sheet, Source::Ended, self.ledger.sheet.ended.len())
     }
 
     /// The first contact of each hit-once body or zone with each target, with the attacker as `a`.
     ///
     /// They ascend by attacker, then time. A target is struck again only after [`reset_strikes`](Self::reset_strikes).
     pub fn strikes(&self) -> Contacts<D> {
-        Contacts::new(&self.ledger.frame, Source::Strikes, self.ledger.frame.strikes.len())
+        Contacts::new(&self.ledger.sheet, Source::Strikes, self.ledger.sheet.strikes.len())
     }
 
     /// One body's contacts, each with that body as `a`.
     pub fn contacts_of(&self, id: BodyId) -> Contacts<D> {
-        Contacts::of_body(&self.ledger.frame, id)
+        Contacts::of_body(&self.ledger.sheet, id)
     }
 
     /// The new contacts that a body [wants events for](crate::Body::events_for), earliest first, each with that body as `a`.
@@ -51,8 +51,8 @@ impl<D: Space> World<D> {
 
     /// The contact between two bodies, with `a` first. If zones give them several, it is the one with the lowest key.
     pub fn contact_between(&self, a: BodyId, b: BodyId) -> Option<Contact<D>> {
-        let frame = self.ledger.frame();
-        let contact = (frame.saw(a) && frame.saw(b)).then(|| frame.between([a.min(b).slot, a.max(b).slot]))??;
+        let sheet = self.ledger.sheet();
+        let contact = (sheet.saw(a) && sheet.saw(b)).then(|| sheet.between([a.min(b).slot, a.max(b).slot]))??;
         Some(if a < b { contact } else { contact.flipped() })
     }
 
@@ -60,7 +60,7 @@ impl<D: Space> World<D> {
     pub fn manifolds(&self, contact: &Contact<D>) -> impl ExactSizeIterator<Item = Manifold<D>> + use<D> {
         let mut manifolds = Vec::new();
         if let (Some(a), Some(b)) = (self.bodies.find(contact.a()), self.bodies.find(contact.b())) {
-            let held = self.bodies.hold_between([a, b], contact.zones).map_or(f32::NEG_INFINITY, |hold| hold.reach);
+            let held = self.bodies.hold_between([a, b], contact.zones).map_or(f32::NEG_INFINITY, |hold| hold.range);
             let margin = (self.bodies.margin(a) + self.bodies.margin(b)).max(held);
             self.bodies.for_each_collider(a, |first| {
                 self.bodies.for_each_collider(b, |second| {
@@ -80,7 +80,7 @@ impl<D: Space> World<D> {
         let key = Key::new([id.slot, record.other.slot], record.zones);
         Some(LastHit {
             record,
-            is_touching: self.ledger.frame.saw(record.other) && self.ledger.frame.find(key).is_some(),
+            is_touching: self.ledger.sheet.saw(record.other) && self.ledger.sheet.find(key).is_some(),
         })
     }
 }

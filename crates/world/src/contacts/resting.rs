@@ -51,7 +51,7 @@ impl<D: Space> Resting<D> {
     }
 
     #[inline]
-    pub fn strike_off(&mut self, at: u32) {
+    pub fn tombstone(&mut self, at: u32) {
         self.living.set(at, false);
         self.len -= 1;
     }

@@ -58,7 +58,7 @@ impl<D: Space> Scene<'_, D> {
                 && !self.obstacles[index].is_ignored
                 && let Some((time, found)) = self.advance_to(index, stretch, inside)
                 && (time < end || first.is_none())
-                && let Some(touch) = self.strike(index, found, from + motion * time, motion)
+                && let Some(touch) = self.impact(index, found, from + motion * time, motion)
             {
                 (first, stretch.end) = (Some(touch), time);
             }
@@ -89,7 +89,7 @@ impl<D: Space> Scene<'_, D> {
         None
     }
 
-    fn strike(&mut self, index: usize, mut found: Separation, at: DVec3, motion: DVec3) -> Option<Touch> {
+    fn impact(&mut self, index: usize, mut found: Separation, at: DVec3, motion: DVec3) -> Option<Touch> {
         let skin = self.figure.skin;
         if !found.is_face {
             // So near its border, the face is what the body has met, and the border a seam.

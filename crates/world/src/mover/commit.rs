@@ -40,11 +40,11 @@ impl<D: Space> World<D> {
     }
 
     fn hold_hits(&mut self, slot: u32, moved: &Moved<D>, plan: &Plan<D>) {
-        let reach_to = |other: BodyId, zone| if plan.touched.contains(&(other.slot, zone)) { plan.reach } else { 0.0 };
-        if self.bodies.holds(slot).iter().any(|hold| hold.reach != reach_to(hold.other, hold.zones[1])) {
+        let range_to = |other: BodyId, zone| if plan.touched.contains(&(other.slot, zone)) { plan.range } else { 0.0 };
+        if self.bodies.holds(slot).iter().any(|hold| hold.range != range_to(hold.other, hold.zones[1])) {
             self.bodies.change(slot);
             let holds = &mut self.bodies.extra_mut(slot).holds;
-            holds.iter_mut().for_each(|hold| hold.reach = reach_to(hold.other, hold.zones[1]));
+            holds.iter_mut().for_each(|hold| hold.range = range_to(hold.other, hold.zones[1]));
         }
         let hits = &moved.hits;
         let floor = moved.floor.iter().filter(|floor| !hits.iter().any(|hit| hit.target == floor.target));
@@ -56,7 +56,7 @@ impl<D: Space> World<D> {
             let (other, zone) = (hit.body(), hit.target.key().1);
             let (zones, time) = ([ZoneKey::NONE, zone], if hit.response == Response::Pass { hit.time } else { 1.0 });
             self.bodies
-                .hold(slot, Hold { other, zones, reach: reach_to(other, zone), touch: Some(manifold(hit)), time });
+                .hold(slot, Hold { other, zones, range: range_to(other, zone), touch: Some(manifold(hit)), time });
         }
     }
 }

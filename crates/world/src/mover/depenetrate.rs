@@ -3,22 +3,13 @@
 use super::cast::Inside;
 use super::planes::{MAX_PLANES, nearest};
 use super::scene::{Touch, Touches};
+use super::solver::Fit;
 use super::solver::Solver;
 use crate::Space;
 use crate::bodies::Flags;
 use glam::DVec3;
 use raak_narrow::internal::{Plane, Vicinity};
 use smallvec::SmallVec;
-
-/// How an attempt to free a body ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Fit {
-    /// It overlaps nothing, or only by rounding in a gap as wide as itself.
-    Clear,
-    /// It is still inside something, by less than the skin or with further to go.
-    Inside,
-    Crushed,
-}
 
 type Planes = SmallVec<[Plane; MAX_PLANES]>;
 /// The ends of some straight legs.
@@ -44,7 +35,7 @@ impl<D: Space> Solver<'_, '_, D> {
                 self.scene.has_shoved = true;
                 continue;
             }
-            if let Some(fit) = self.ease(&overlaps, is_in_outline) {
+            if let Some(fit) = self.leave_within_budget(&overlaps, is_in_outline) {
                 self.round();
                 if fit == Fit::Crushed {
                     // It stays out of the wall that it is pressed against.
@@ -116,7 +107,7 @@ impl<D: Space> Solver<'_, '_, D> {
 
     /// Takes the body as far out as the budget allows. `None` if that was all the way.
     #[inline(never)]
-    fn ease(&mut self, overlaps: &Touches, is_in_outline: bool) -> Option<Fit> {
+    fn leave_within_budget(&mut self, overlaps: &Touches, is_in_outline: bool) -> Option<Fit> {
         let planes: Planes = overlaps.iter().take(MAX_PLANES).map(|touch| self.clear_of(touch)).collect();
         // A rider that rises into the body has to be got out of as fast as it comes.
         let carry = |touch: &Touch| self.scene.sources[self.scene.obstacles[touch.obstacle.0].source].carry;
@@ -149,8 +140,8 @@ impl<D: Space> Solver<'_, '_, D> {
         self.budget += 2.0 * lift;
         for &end in &way {
             let length = end.distance(self.at);
-            let share = if length > self.budget { self.budget / length } else { 1.0 };
-            self.go(if share < 1.0 { self.at.lerp(end, share) } else { end }, self.time);
+            let fraction = if length > self.budget { self.budget / length } else { 1.0 };
+            self.go(if fraction < 1.0 { self.at.lerp(end, fraction) } else { end }, self.time);
             self.budget = (self.budget - length).max(0.0);
         }
         self.forget_touches();

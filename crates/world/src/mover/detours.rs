@@ -85,9 +85,9 @@ impl<D: Space> Solver<'_, '_, D> {
             let motion = self.resting_cone().project_within(wish, Plane { normal: -slopes.up, offset: 0.0 }).0;
             (is_past(self.at + motion)).then_some(())?;
             let hit = self.probe(motion);
-            let (share, left) = (hit.map_or(1.0, |hit| hit.1), portion - spent);
+            let (fraction, left) = (hit.map_or(1.0, |hit| hit.1), portion - spent);
             self.arrive(motion, hit.as_ref(), (1.0 - self.time) * left / (1.0 - spent));
-            (wish, spent) = (wish * (1.0 - share), spent + left * share);
+            (wish, spent) = (wish * (1.0 - fraction), spent + left * fraction);
             if hit.is_none() || is_past(self.at) {
                 break;
             }

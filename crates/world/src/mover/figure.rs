@@ -73,7 +73,7 @@ impl<'a, D: Space> Figure<'a, D> {
 
     /// The gap within which the body touches a shape. A wide floor whose middle is far away is only known as finely
     /// as that middle.
-    pub fn reach_towards(&self, other: &D::Pose) -> f32 {
+    pub fn range_towards(&self, other: &D::Pose) -> f32 {
         (2.0 * self.skin.max(self.grain_at(self.local(D::position(other)))) + self.padding) as f32
     }
 

@@ -27,12 +27,12 @@ impl<D: Space> Solver<'_, '_, D> {
     }
 
     fn has_tread(&self, &Touch { point, plane, .. }: &Touch) -> bool {
-        let (slopes, reach, mut has_tread, mut is_covered) = (&self.scene.slopes, 4.0 * self.skin(), false, false);
+        let (slopes, range, mut has_tread, mut is_covered) = (&self.scene.slopes, 4.0 * self.skin(), false, false);
         let height = self.step_height().max(self.scene.mover.ledge_nudge.into());
         if height > 0.0 && self.is_within_step(point, self.at, height) {
             // The tread and the riser may be different parts, or different bodies.
             for (index, _) in self.scene.obstacles.iter().enumerate().filter(|(_, obstacle)| !obstacle.is_ignored) {
-                self.scene.parts.faces_near(index, point, reach, |normal| {
+                self.scene.parts.faces_near(index, point, range, |normal| {
                     has_tread |= slopes.is_floor(normal);
                     // Then the edge is at the foot of a steep face, and what seems a tread is its underside.
                     is_covered |= (slopes.rise(plane.normal)..slopes.min_rise).contains(&slopes.rise(normal))
@@ -99,8 +99,8 @@ impl<D: Space> Solver<'_, '_, D> {
             self.arrive(fall, Some(&hit), 0.0);
             distance -= hit.1 * range;
             // A long way down a steep face would throw it sideways. That is a fall, which takes its time.
-            let leeway = slopes.horizontal(self.scene.delta).length() + self.scene.figure.size / 16.0;
-            (slopes.horizontal(self.at - start).length() <= leeway + 8.0 * self.skin()).then_some(())?;
+            let max_drift = slopes.horizontal(self.scene.delta).length() + self.scene.figure.size / 16.0;
+            (slopes.horizontal(self.at - start).length() <= max_drift + 8.0 * self.skin()).then_some(())?;
         }
         None
     }

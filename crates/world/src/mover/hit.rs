@@ -1,4 +1,4 @@
-use super::scene::Target;
+use crate::body::ZoneKey;
 use crate::query::names_its_target;
 use crate::{Candidate, Space};
 use raak_broad::Layers;
@@ -18,6 +18,9 @@ pub enum Response {
     /// Goes through.
     Pass,
 }
+
+/// A body's slot, and a zone of it.
+pub(super) type Target = (u32, ZoneKey);
 
 /// Something that a moving body hit or touches, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,11 +1,12 @@
 //! The stages of a move, in order.
 
 use super::MoveHit;
-use super::depenetrate::Fit;
 use super::figure::{round, widen};
+use super::hit::Target;
 use super::planes::without;
-use super::scene::{Target, Touch};
+use super::scene::Touch;
 use super::slide::Ending;
+use super::solver::Fit;
 use super::solver::Solver;
 use crate::Space;
 use crate::bodies::{Flags, Footing, is_same_rotation};
@@ -20,7 +21,7 @@ pub(super) struct Plan<D: Space> {
     pub corners: SmallVec<[D::Vector; 16]>,
     /// What the body ends up touching, and the gap within which that counts.
     pub touched: SmallVec<[Target; 12]>,
-    pub reach: f32,
+    pub range: f32,
     pub footing: Option<Footing<D>>,
 }
 
@@ -119,7 +120,7 @@ impl<D: Space> Solver<'_, '_, D> {
         let (mut wall, mut is_under_ceiling) = (None::<&Touch>, false);
         for touch in self.touches.iter().filter(|touch| touch.plane.gap(self.at) <= 2.0 * scene.figure.skin) {
             plan.touched.push(touch.target);
-            plan.reach = plan.reach.max(scene.figure.reach_towards(&scene.world.bodies.pose(touch.target.0)));
+            plan.range = plan.range.max(scene.figure.range_towards(&scene.world.bodies.pose(touch.target.0)));
             if slopes.is_ceiling(touch.plane.normal) {
                 is_under_ceiling = true;
             } else if !self.bears(touch) && wall.is_none_or(|wall| touch.plane.gap(self.at) < wall.plane.gap(self.at)) {

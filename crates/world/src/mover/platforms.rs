@@ -1,10 +1,11 @@
 //! What moves the body before its own move: the floor that carries it, and the things that have run into it.
 
 use super::Response;
-use super::depenetrate::{Fit, MAX_LEVERAGE};
+use super::depenetrate::MAX_LEVERAGE;
 use super::figure::widen;
 use super::rides::{Ride, is_in_stack, is_on};
 use super::scene::{Ignoring, Touch};
+use super::solver::Fit;
 use super::solver::Solver;
 use crate::Space;
 use crate::bodies::{Collider, Flags, Footing};
@@ -21,9 +22,9 @@ impl<'a, D: Space> Solver<'_, 'a, D> {
         let (floor, mut is_solid) = (footing.floor.slot, false);
         bodies.for_each_collider_with(floor, false, |it| is_solid |= scene.meets(it) && scene.mover.is_blocked_by(it));
         // Turning the body may have lifted it a little.
-        let reach = 2.0 * scene.figure.reach_towards(&footing.floor_pose) + 0.25 * scene.figure.size as f32;
+        let range = 2.0 * scene.figure.range_towards(&footing.floor_pose) + 0.25 * scene.figure.size as f32;
         let stands =
-            || D::contact(scene.figure.form, Placed::whole(bodies.form(floor).shape, footing.floor_pose), reach);
+            || D::contact(scene.figure.form, Placed::whole(bodies.form(floor).shape, footing.floor_pose), range);
         (is_solid && bodies.flags(floor).is_active() && stands().is_some()).then_some(ride)
     }
 
@@ -65,9 +66,9 @@ impl<'a, D: Space> Solver<'_, 'a, D> {
             let (motion, _) = self.resting_cone().project(carry);
             let hit = (motion != DVec3::ZERO).then(|| self.probe(motion)).flatten();
             self.arrive(motion, hit.as_ref(), 0.0);
-            let Some((touch, share)) = hit else { break };
+            let Some((touch, fraction)) = hit else { break };
             self.note(&touch, self.scene.slopes.is_floor(touch.plane.normal));
-            carry *= 1.0 - share;
+            carry *= 1.0 - fraction;
         }
         self.scene.is_shoving = false;
         self.scene.ignore(Ignoring::Nothing);
@@ -89,7 +90,7 @@ impl<'a, D: Space> Solver<'_, 'a, D> {
         }
         // Without its own way through the tick, there is no telling whether it was there when the other passed.
         let has_way = || {
-            world.ledger.frame().saw(bodies.id(slot)) && !bodies.has(slot, Flags::JUMPED | Flags::PLACED | Flags::BENT)
+            world.ledger.sheet().saw(bodies.id(slot)) && !bodies.has(slot, Flags::JUMPED | Flags::PLACED | Flags::BENT)
         };
         let (figure, before) = (&self.scene.figure, self.scene.figure.local(D::position(&bodies.previous(slot))));
         let area = || figure.in_world(figure.covering([before.min(self.at), before.max(self.at)]));
@@ -97,7 +98,7 @@ impl<'a, D: Space> Solver<'_, 'a, D> {
             // A bullet hits a character, and does not sweep it along.
             let is_large = 4.0 * f64::from(bodies.head(other).reach()) >= figure.size;
             pushers.extend(
-                (is_large && other != slot && world.ledger.frame().saw(bodies.id(other)) && has_way()).then_some(other),
+                (is_large && other != slot && world.ledger.sheet().saw(bodies.id(other)) && has_way()).then_some(other),
             );
         });
         if !pushers.is_empty() {

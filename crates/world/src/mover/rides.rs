@@ -111,17 +111,17 @@ impl<'a, D: Space> Rides<'a, D> {
         });
         // Walls come first. A fellow rider counts only if the two would end in each other, since it has moved too.
         near.sort_unstable_by_key(|it| (is_on(world, it.slot, platform), it.slot, it.zone));
-        near.iter().fold(1.0, |mut share: f64, it| {
+        near.iter().fold(1.0, |mut fraction: f64, it| {
             let (position, mut other) = (D::position(&it.placed.pose), it.placed);
             if self.due(it.slot).is_some() {
                 let is_ahead = figure.local(position).dot(way) > 0.0;
                 if !is_ahead {
-                    return share;
+                    return fraction;
                 }
                 other = Placed { pose: D::with_position(&other.pose, position + round(self.carry(it.slot))), ..other };
             }
             let ends_in_it = || {
-                let contact = D::contact(figure.placed(carry - way * (1.0 - share)), other, 0.0);
+                let contact = D::contact(figure.placed(carry - way * (1.0 - fraction)), other, 0.0);
                 contact.is_some_and(|contact| f64::from(contact.depth()) > 2.0 * figure.skin)
             };
             if !is_on(world, it.slot, platform) || ends_in_it() {
@@ -129,12 +129,12 @@ impl<'a, D: Space> Rides<'a, D> {
                     let normal = widen(hit.normal);
                     let is_head_on = normal.dot(way) < -0.1 * way.length() && !slopes.is_floor(normal);
                     if is_head_on && D::one_way(other.shape, hit.parts[1]).is_none() {
-                        share = share.min(hit.time.into());
+                        fraction = fraction.min(hit.time.into());
                     }
                     1.0
                 });
             }
-            share
+            fraction
         })
     }
 }

@@ -1,6 +1,7 @@
 //! What may block the body: the convex parts near it, gathered once for as long as it stays among them.
 
 use super::figure::{Figure, round, widen};
+use super::hit::Target;
 use super::rides::{Rides, is_in_stack, is_on};
 use super::slopes::Slopes;
 use super::spare::Lists;
@@ -15,8 +16,6 @@ use raak_narrow::internal::{Placed, Plane, Separation, Vicinity};
 use smallvec::SmallVec;
 
 pub(crate) type Choose<'a, D> = &'a mut dyn FnMut(MoveHit<D>) -> Response;
-/// A body's slot, and a zone of it.
-pub(super) type Target = (u32, ZoneKey);
 /// What the game chose for a part.
 pub(super) type Choice = (Target, u32, Response);
 pub(super) type Touches = SmallVec<[Touch; 12]>;

@@ -70,15 +70,15 @@ impl<D: Space> Solver<'_, '_, D> {
             }
             let hit = self.probe(motion);
             let has_left = self.arrive(motion, hit.as_ref(), 1.0 - self.time);
-            let Some((touch, share)) = hit else { return ending };
+            let Some((touch, fraction)) = hit else { return ending };
             let gains = if ending == Ending::Spent { progress.gains(self.at, self.skin()) } else { has_left };
             stalls = if gains { 0 } else { stalls + 1 };
-            (wish, last) = (wish * (1.0 - share), Some(touch).filter(|touch| touch.is_struck));
+            (wish, last) = (wish * (1.0 - fraction), Some(touch).filter(|touch| touch.is_struck));
             match touch.response {
                 Response::Slide => {}
                 Response::Bounce if stalls < MAX_STALLS => {
                     self.note(&touch, self.scene.slopes.is_floor(touch.plane.normal));
-                    wish = reflected(motion * (1.0 - share), touch.plane.normal, 1.0);
+                    wish = reflected(motion * (1.0 - fraction), touch.plane.normal, 1.0);
                     (ending, last) = (Ending::Chosen, None);
                 }
                 _ => {

@@ -1,7 +1,6 @@
 //! A move in the making: where the body is, what it touches there, and the way that it has come.
 
 use super::cast::Inside;
-use super::depenetrate::Fit;
 use super::figure::round;
 use super::planes::{MAX_PLANES, NOISE};
 use super::scene::{Scene, Touch, Touches};
@@ -10,6 +9,16 @@ use super::trail::Trail;
 use super::{MoveHit, Moved, Response};
 use crate::Space;
 use glam::DVec3;
+
+/// How an attempt to free a body ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Fit {
+    /// It overlaps nothing, or only by rounding in a gap as wide as itself.
+    Clear,
+    /// It is still inside something, by less than the skin or with further to go.
+    Inside,
+    Crushed,
+}
 
 pub(super) struct Solver<'s, 'a, D: Space> {
     pub scene: &'s mut Scene<'a, D>,
@@ -137,18 +146,19 @@ impl<'s, 'a, D: Space> Solver<'s, 'a, D> {
         // What the body touches but does not rest on, or does not slide on, stops it however short the move.
         for touch in &self.touches {
             if touch.plane.normal.dot(motion) < slack && (touch.response != Response::Slide || !self.rests_on(touch)) {
-                let share = self.share_before(touch, motion);
-                first = if share <= first.map_or(1.0, |(_, first)| first) { Some((*touch, share)) } else { first };
+                let fraction = self.fraction_before(touch, motion);
+                first =
+                    if fraction <= first.map_or(1.0, |(_, first)| first) { Some((*touch, fraction)) } else { first };
             }
         }
-        let limit = first.map_or(1.0, |(_, share)| share);
+        let limit = first.map_or(1.0, |(_, fraction)| fraction);
         let struck = (limit > 0.0).then(|| self.scene.cast(self.at, motion * limit, Inside::Blocks)).flatten();
-        struck.map(|touch| (touch, self.share_before(&touch, motion).min(limit))).or(first)
+        struck.map(|touch| (touch, self.fraction_before(&touch, motion).min(limit))).or(first)
     }
 
     /// A body that is near enough already stays where it is, to the bit.
     #[inline]
-    pub fn share_before(&self, touch: &Touch, motion: DVec3) -> f64 {
+    pub fn fraction_before(&self, touch: &Touch, motion: DVec3) -> f64 {
         let (normal, clearance) = (touch.plane.normal, self.scene.figure.clearance(touch.plane.normal));
         if self.rests_on(touch) { 0.0 } else { (touch.plane.gap(self.at) - clearance) / -normal.dot(motion) }
     }
@@ -157,8 +167,8 @@ impl<'s, 'a, D: Space> Solver<'s, 'a, D> {
     /// Returns whether the body has got anywhere.
     #[inline]
     pub fn arrive(&mut self, motion: DVec3, hit: Option<&(Touch, f64)>, cost: f64) -> bool {
-        let share = hit.map_or(1.0, |hit| hit.1);
-        self.go(self.at + motion * share, self.time + cost * share);
+        let fraction = hit.map_or(1.0, |hit| hit.1);
+        self.go(self.at + motion * fraction, self.time + cost * fraction);
         let has_left = self.feel();
         if let Some(&(touch, _)) = hit.filter(|hit| hit.0.is_struck) {
             self.drop_seams(&touch);

@@ -158,7 +158,7 @@ impl<D: Space> Scene<'_, D> {
     /// Whether a platform has come up into the body's feet: it tilts under its rider, or reached it in the last step,
     /// as when the game moves it after the body.
     fn has_risen(&self, index: usize, gap: f64) -> bool {
-        let (bodies, frame, other) = (&self.world.bodies, self.world.ledger.frame(), self.collider_of(index));
+        let (bodies, frame, other) = (&self.world.bodies, self.world.ledger.sheet(), self.collider_of(index));
         let slots = [self.slot, other.slot];
         let has_just_met = || {
             let contact = || frame.find(Key::new(slots, [ZoneKey::NONE, other.zone]));

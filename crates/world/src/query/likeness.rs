@@ -61,7 +61,7 @@ impl<D: Space> Likeness<D> {
     pub fn for_each_target(
         &self,
         pose: D::Pose,
-        (other, share): (&Self, f32),
+        (other, fraction): (&Self, f32),
         filter: &Filter,
         may_meet: impl Fn(D::Vector, f32) -> bool,
         mut each: impl FnMut(&Target<'_, D>),
@@ -90,11 +90,11 @@ impl<D: Space> Likeness<D> {
         });
         for (place, zone) in self.zones.placed().iter().enumerate().take_while(|_| filter.may_admit_zones()) {
             let [from, to] = [self, other].map(|it| it.zone_poses.get(place).unwrap_or(&zone.given.pose));
-            let centre = D::position(from) + (D::position(to) - D::position(from)) * share;
+            let centre = D::position(from) + (D::position(to) - D::position(from)) * fraction;
             let centre = (0..D::Vector::AXES).fold(D::position(&pose), |sum, k| sum + axes[k] * centre[k]);
             if may_meet(centre, zone.own_reach) {
-                let bone = (!self.zone_poses.is_empty() || (share > 0.0 && from != to)).then(|| {
-                    let local = D::interpolate(from, to, share);
+                let bone = (!self.zone_poses.is_empty() || (fraction > 0.0 && from != to)).then(|| {
+                    let local = D::interpolate(from, to, fraction);
                     (place as u32, if is_mirrored { D::mirror_pose(&local) } else { local })
                 });
                 offer(own.carrying(zone, is_mirrored, bone));

@@ -1,23 +1,6 @@
-use super::deferred::Deferred;
-use super::{Candidate, Filter, Search, names_its_target};
+use super::{Candidate, Filter, Overlap, Search};
 use crate::{BodyId, Space, World};
-use raak_narrow::{Manifold, Placement};
-
-/// A body that a shape overlaps.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Overlap<D: Space> {
-    pub(super) target: Candidate,
-    pub(super) manifold: Deferred<D>,
-}
-
-names_its_target!(Overlap);
-
-impl<D: Space> Overlap<D> {
-    /// How they touch, with the shape as `a` and the body as `b`.
-    pub fn manifold(&self) -> Manifold<D> {
-        self.manifold.manifold()
-    }
-}
+use raak_narrow::Placement;
 
 /// # Overlap queries
 ///

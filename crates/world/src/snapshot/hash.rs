@@ -56,7 +56,7 @@ impl<D: Space> World<D> {
         digest = list(digest, extra.struck.iter(), id);
         digest = list(digest, extra.holds.iter(), |digest, hold| {
             let digest =
-                id(digest, &hold.other).word(pack(hold.zones.map(|zone| zone.0))).number(hold.reach).number(hold.time);
+                id(digest, &hold.other).word(pack(hold.zones.map(|zone| zone.0))).number(hold.range).number(hold.time);
             list(digest, hold.touch.iter(), hash_manifold)
         });
         list(digest.word(extra.yields_before), extra.footing.iter(), |digest, footing| {

@@ -5,7 +5,7 @@ mod hash;
 mod save;
 
 use crate::bodies::Bodies;
-use crate::contacts::{Frame, Identity, LastHits};
+use crate::contacts::{Identity, LastHits, Sheet};
 use crate::runs::Runs;
 use crate::step::Agenda;
 use crate::{Space, World};
@@ -18,7 +18,7 @@ pub struct Snapshot<D: Space> {
     /// The slots that the next three are packed by.
     runs: Runs,
     bodies: Bodies<D>,
-    frame: Frame<D>,
+    sheet: Sheet<D>,
     last_hits: LastHits<D>,
     agenda: Agenda,
     tick: u64,
@@ -26,13 +26,13 @@ pub struct Snapshot<D: Space> {
     origin: [f64; 3],
 }
 
-crate::reusing_clone!(Snapshot<D: Space> { runs, bodies, frame, last_hits, agenda, tick, contact_budget, origin });
+crate::reusing_clone!(Snapshot<D: Space> { runs, bodies, sheet, last_hits, agenda, tick, contact_budget, origin });
 
 impl<D: Space> Default for Snapshot<D> {
     fn default() -> Self {
-        let (runs, mut bodies, frame, last_hits, agenda) = <(_, Bodies<D>, _, _, _)>::default();
+        let (runs, mut bodies, sheet, last_hits, agenda) = <(_, Bodies<D>, _, _, _)>::default();
         bodies.admit(1);
-        Self { runs, bodies, frame, last_hits, agenda, tick: 0, contact_budget: None, origin: [0.0; 3] }
+        Self { runs, bodies, sheet, last_hits, agenda, tick: 0, contact_budget: None, origin: [0.0; 3] }
     }
 }
 
@@ -62,7 +62,7 @@ impl<D: Space> World<D> {
     pub fn snapshot_into(&self, snapshot: &mut Snapshot<D>) {
         snapshot.runs.cover(self.bodies.occupied());
         self.bodies.pack(&snapshot.runs, &mut snapshot.bodies);
-        self.ledger.pack(&snapshot.runs, &mut snapshot.frame);
+        self.ledger.pack(&snapshot.runs, &mut snapshot.sheet);
         self.last_hits.pack(&snapshot.runs, &mut snapshot.last_hits);
         snapshot.agenda.clone_from(&self.agenda);
         (snapshot.tick, snapshot.contact_budget, snapshot.origin) = (self.tick, self.contact_budget, self.origin);
@@ -70,12 +70,12 @@ impl<D: Space> World<D> {
 
     /// Makes the world what a snapshot of any world recorded. No event fires, and the same calls then give the same bits.
     pub fn restore(&mut self, snapshot: &Snapshot<D>) {
-        let Snapshot { runs, bodies, frame, last_hits, agenda, .. } = snapshot;
+        let Snapshot { runs, bodies, sheet, last_hits, agenda, .. } = snapshot;
         self.bodies.unpack(runs, bodies, |slot| {
             self.ledger.set_identity(slot, Identity::default());
             self.last_hits.forget(slot);
         });
-        self.ledger.unpack(runs, frame);
+        self.ledger.unpack(runs, sheet);
         self.last_hits.unpack(runs, last_hits);
         self.agenda.clone_from(agenda);
         self.workspace.ways.clear();

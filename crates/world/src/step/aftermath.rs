@@ -2,7 +2,7 @@
 
 use crate::bodies::{Bodies, Flags};
 use crate::body::ZoneKey;
-use crate::contacts::{Frame, HitRecord, Key, LastHits, List, Marks, Update, is_diagonal, side_by_motion};
+use crate::contacts::{HitRecord, Key, LastHits, List, Marks, Sheet, Update, is_diagonal, side_by_motion};
 use crate::touch::Cutoffs;
 use crate::{BodyId, Space};
 use alloc::vec::Vec;
@@ -42,9 +42,9 @@ fn any_first_marks<D: Space>(bodies: &Bodies<D>, list: &List<D>, at: usize) -> M
 
 /// A hit at the end of the tick outranks all others. In descending order each of those can be written without a look
 /// at the one before it, and so without waiting for memory.
-pub(super) fn note_hits<D: Space>(bodies: &Bodies<D>, frame: &Frame<D>, hits: &mut LastHits<D>, tick: u64) {
+pub(super) fn note_hits<D: Space>(bodies: &Bodies<D>, sheet: &Sheet<D>, hits: &mut LastHits<D>, tick: u64) {
     hits.admit(bodies.heads().len());
-    let (list, new) = (frame.active(), frame.new_places());
+    let (list, new) = (sheet.active(), sheet.new_places());
     for (turn, at) in new.iter().map(|&at| at as usize).enumerate().rev() {
         if let Some(&soon) = new.get(turn.wrapping_sub(12)).filter(|_| is_large(bodies.heads())) {
             list.slots(soon as usize).into_iter().for_each(|slot| hits.prefetch(slot));
@@ -58,7 +58,7 @@ pub(super) fn note_hits<D: Space>(bodies: &Bodies<D>, frame: &Frame<D>, hits: &m
             if !marks.has(deaf)
                 && (time >= 1.0 || hits.get(own).is_none_or(|last| last.tick < tick || last.time <= time))
             {
-                let other = BodyId { slot: other, generation: frame.identity(other).generation };
+                let other = BodyId { slot: other, generation: sheet.identity(other).generation };
                 hits.set(own, HitRecord { tick, time, other, zones, point, normal });
             }
         }
@@ -68,11 +68,11 @@ pub(super) fn note_hits<D: Space>(bodies: &Bodies<D>, frame: &Frame<D>, hits: &m
 /// Lists a body of each contact that rests on this tick's motion, and so may end though nothing moves.
 pub(super) fn note_restless<D: Space>(
     bodies: &Bodies<D>,
-    frame: &Frame<D>,
+    sheet: &Sheet<D>,
     cutoffs: &Cutoffs,
     restless: &mut Vec<u32>,
 ) {
-    let list = frame.active();
+    let list = sheet.active();
     if list.may_have(Marks::PASSING | Marks::ZONED) {
         let has_heading = |slot: u32| bodies.zones(slot).placed().iter().any(|zone| zone.given.heading.is_some());
         let needs_motion = |slot: u32| bodies.has(slot, Flags::MOVED) && has_heading(slot);
@@ -123,14 +123,14 @@ pub(super) fn note_strikes<D: Space>(bodies: &mut Bodies<D>, update: &mut Update
 }
 
 /// Lets go of the mover's contacts whose bodies have parted.
-pub(super) fn release_holds<D: Space>(bodies: &mut Bodies<D>, frame: &Frame<D>) {
+pub(super) fn release_holds<D: Space>(bodies: &mut Bodies<D>, sheet: &Sheet<D>) {
     let mut from = 0;
     while let Some(slot) = bodies.next_holder(from) {
         let holds = &mut bodies.extra_mut(slot).holds;
         holds.retain_mut(|hold| {
             (hold.touch, hold.time) = (None, 1.0);
-            let marks = frame.find(Key::new([slot, hold.other.slot], hold.zones));
-            frame.saw(hold.other) && marks.is_some_and(|marks| marks.has(Marks::HELD | Marks::PASSING))
+            let marks = sheet.find(Key::new([slot, hold.other.slot], hold.zones));
+            sheet.saw(hold.other) && marks.is_some_and(|marks| marks.has(Marks::HELD | Marks::PASSING))
         });
         if holds.is_empty() {
             bodies.set_flags(slot, Flags::HOLDS, false);

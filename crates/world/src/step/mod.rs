@@ -87,7 +87,7 @@ impl<D: Space> World<D> {
         workspace.cutoffs.clear();
 
         let has_work =
-            report.changed > 0 || agenda.horizon.is_some() || update.frame().len() > budget || update.is_due_to_rest();
+            report.changed > 0 || agenda.horizon.is_some() || update.sheet().len() > budget || update.is_due_to_rest();
         if has_work {
             let are_all_back = bounds::update_grid(bodies, grid, workspace);
             let limit = budget.saturating_mul(4).max(tuning.threshold(1 << 16));
@@ -105,14 +105,14 @@ impl<D: Space> World<D> {
         }
         update.renew_identities(bodies);
         if has_work {
-            aftermath::note_hits(bodies, update.frame(), last_hits, self.tick);
-            aftermath::note_restless(bodies, update.frame(), &workspace.cutoffs, &mut agenda.restless);
+            aftermath::note_hits(bodies, update.sheet(), last_hits, self.tick);
+            aftermath::note_restless(bodies, update.sheet(), &workspace.cutoffs, &mut agenda.restless);
             aftermath::note_strikes(bodies, &mut update);
-            aftermath::release_holds(bodies, update.frame());
+            aftermath::release_holds(bodies, update.sheet());
         }
         bodies.end_tick();
         Report {
-            contacts: update.frame().len(),
+            contacts: update.sheet().len(),
             cell_size: grid.cell_size(),
             overflowed: agenda.horizon.is_some(),
             ..report

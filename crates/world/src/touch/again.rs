@@ -10,14 +10,14 @@ use raak_narrow::internal::{Placed, RawManifold, Vector};
 const MAX_STEPS: f32 = 4096.0;
 const MAX_REFINEMENTS: u32 = 20;
 
-/// The first touch after the time `start` and after a gap above `reach`, or with another wall that is passed through,
+/// The first touch after the time `start` and after a gap above `range`, or with another wall that is passed through,
 /// or that is deeper than `forgiven`.
-pub(super) fn search<D: Space>(ways: &Ways<'_, '_, D>, start: f32, reach: f32, forgiven: f32) -> Option<Touch<D>> {
+pub(super) fn search<D: Space>(ways: &Ways<'_, '_, D>, start: f32, range: f32, forgiven: f32) -> Option<Touch<D>> {
     let are_convex = ways.placed.iter().all(|placed| D::is_convex(placed.shape));
     let mut is_clear = false;
     ways.stretches().filter(|stretch| stretch.times[0] >= start).find_map(|stretch| {
         if is_clear {
-            return stretch.first_touch().map(|(touch, _)| touch);
+            return stretch.time_of_impact().map(|(touch, _)| touch);
         }
         // Two convex shapes on one straight move meet only once.
         if are_convex && forgiven == f32::INFINITY && ways.is_straight() && lever(&stretch) == 0.0 {
@@ -25,13 +25,13 @@ pub(super) fn search<D: Space>(ways: &Ways<'_, '_, D>, start: f32, reach: f32, f
         }
         let march = March::new(stretch, are_convex);
         if !are_convex
-            && reach > 0.0
-            && let Some(wall) = march.wall_beyond(reach)
+            && range > 0.0
+            && let Some(wall) = march.wall_beyond(range)
         {
             return Some(wall);
         }
         let looks_at_the_end = !ways.is_straight() || forgiven < f32::INFINITY;
-        let (found, clearing) = march.run(reach, forgiven, looks_at_the_end);
+        let (found, clearing) = march.run(range, forgiven, looks_at_the_end);
         is_clear = clearing.is_some();
         // The looks miss a wall if a way out of the floor hides it, or if the traveller is thinner than a step.
         let is_missed = |(time, wall): &(f32, Touch<D>)| {
@@ -76,25 +76,25 @@ impl<'a, D: Space> March<'a, D> {
     }
 
     /// The touch that the looks find, and the time at which they saw the two clear.
-    fn run(&self, reach: f32, forgiven: f32, looks_at_the_end: bool) -> (Option<Touch<D>>, Option<f32>) {
+    fn run(&self, range: f32, forgiven: f32, looks_at_the_end: bool) -> (Option<Touch<D>>, Option<f32>) {
         // A pair that had a contact needs no look at its start.
         let (mut last, mut next) = (0.0, if forgiven < f32::INFINITY { 0.0 } else { self.step });
         while last < 1.0 && (next < 1.0 || looks_at_the_end) {
-            let share = next.min(1.0);
-            let [a, b] = self.stretch.at(share);
-            let Some(deepest) = D::contact(a, b, reach) else {
-                let rest = self.stretch.after(share);
-                return (rest.first_touch().map(|(touch, _)| touch), Some(rest.times[0]));
+            let fraction = next.min(1.0);
+            let [a, b] = self.stretch.at(fraction);
+            let Some(deepest) = D::contact(a, b, range) else {
+                let rest = self.stretch.after(fraction);
+                return (rest.time_of_impact().map(|(touch, _)| touch), Some(rest.times[0]));
             };
             if deepest.depth() > forgiven {
-                return (Some(self.first_deeper(forgiven, [last, share], deepest)), None);
+                return (Some(self.first_deeper(forgiven, [last, fraction], deepest)), None);
             }
-            if let Some(wall) = (!self.are_convex).then(|| self.wall_at(share)).flatten() {
+            if let Some(wall) = (!self.are_convex).then(|| self.wall_at(fraction)).flatten() {
                 return (Some(wall), None);
             }
             // What is buried stays buried for as far as it is deep.
             let buried = if forgiven < f32::INFINITY { 0.0 } else { deepest.depth() - self.thickness };
-            (last, next) = (share, share + self.step.max(0.5 * buried / self.length));
+            (last, next) = (fraction, fraction + self.step.max(0.5 * buried / self.length));
         }
         (None, None)
     }
@@ -116,22 +116,22 @@ impl<'a, D: Space> March<'a, D> {
         if -motion.dot(wall.normal) * wall.time <= overhang + rounding {
             return None;
         }
-        let share = D::cast_ray(wall.point, -motion, own, wall.time).map_or(wall.time, |hit| hit.time);
+        let fraction = D::cast_ray(wall.point, -motion, own, wall.time).map_or(wall.time, |hit| hit.time);
         let point =
-            wall.point + (D::position(&self.stretch.at(share)[1 - self.traveller].pose) - D::position(&other.pose));
+            wall.point + (D::position(&self.stretch.at(fraction)[1 - self.traveller].pose) - D::position(&other.pose));
         let mut parts = [0; 2];
         parts[1 - self.traveller] = wall.parts[1];
         let face = RawManifold { parts, ..RawManifold::single(wall.normal * -sign, point, 0.0) };
-        Some((self.stretch.time_at(wall.time), self.stretch.touch(share, face)))
+        Some((self.stretch.time_at(wall.time), self.stretch.touch(fraction, face)))
     }
 
     /// The first touch of a face that was not touched at the start, that the traveller is a quarter of its width into,
     /// and that its middle will cross. A floor that it slides along is none, and nor is a wall that it comes to rest against.
-    fn wall_at(&self, share: f32) -> Option<Touch<D>> {
-        let (placed, sign) = (self.stretch.at(share), [1.0, -1.0][self.traveller]);
+    fn wall_at(&self, fraction: f32) -> Option<Touch<D>> {
+        let (placed, sign) = (self.stretch.at(fraction), [1.0, -1.0][self.traveller]);
         let Placed { shape, pose, .. } = placed[self.traveller];
         let middle = D::position(&pose) + D::extent(shape, &pose).centre();
-        let [back, onward] = [0.0, 1.0].map(|end| self.drift(middle, share, end));
+        let [back, onward] = [0.0, 1.0].map(|end| self.drift(middle, fraction, end));
         let mut first = None::<Touch<D>>;
         D::manifolds(placed[0], placed[1], 0.0, &mut |face| {
             let (depth, inward) = (face.depth(), face.normal * sign);
@@ -140,7 +140,7 @@ impl<'a, D: Space> March<'a, D> {
             let is_passed = depth < -back.dot(inward) && ahead <= depth && ahead <= onward.dot(inward);
             let order = |touch: &Touch<D>| (touch.time, touch.manifold.parts);
             if let Some(touch) =
-                is_passed.then(|| self.first_touch_of(face, share, -back.dot(inward) / share)).flatten()
+                is_passed.then(|| self.refine_impact(face, fraction, -back.dot(inward) / fraction)).flatten()
                 && first.as_ref().is_none_or(|first| order(&touch) < order(first))
             {
                 first = Some(touch);
@@ -150,15 +150,15 @@ impl<'a, D: Space> March<'a, D> {
     }
 
     /// A traveller of no thickness may pass a wall without ever being in it, while a margin keeps it from coming clear.
-    fn wall_beyond(&self, reach: f32) -> Option<Touch<D>> {
-        let (touch, _) = (self.thickness == 0.0).then(|| self.stretch.first_touch())??;
+    fn wall_beyond(&self, range: f32) -> Option<Touch<D>> {
+        let (touch, _) = (self.thickness == 0.0).then(|| self.stretch.time_of_impact())??;
         let [start, end] = self.stretch.times;
-        let (share, point) = ((touch.time - start) / (end - start), touch.manifold.deepest().position);
-        let Placed { shape, pose, .. } = self.stretch.at(share)[self.traveller];
+        let (fraction, point) = ((touch.time - start) / (end - start), touch.manifold.deepest().position);
+        let Placed { shape, pose, .. } = self.stretch.at(fraction)[self.traveller];
         let middle = D::position(&pose) + D::extent(shape, &pose).centre();
         let inward = touch.manifold.normal * [1.0, -1.0][self.traveller];
-        let [back, onward] = [0.0, 1.0].map(|end| self.drift(middle, share, end).dot(inward));
-        (-back > reach && (point - middle).dot(inward) <= onward).then_some(touch)
+        let [back, onward] = [0.0, 1.0].map(|end| self.drift(middle, fraction, end).dot(inward));
+        (-back > range && (point - middle).dot(inward) <= onward).then_some(touch)
     }
 
     /// How far a point of the traveller moves between two shares, as the other sees it at the first.
@@ -166,7 +166,7 @@ impl<'a, D: Space> March<'a, D> {
         if !self.stretch.turns() {
             return self.stretch.motion() * ((to - from) * [1.0, -1.0][self.traveller]);
         }
-        let [now, then] = [from, to].map(|share| self.stretch.at(share).map(|placed| placed.pose));
+        let [now, then] = [from, to].map(|fraction| self.stretch.at(fraction).map(|placed| placed.pose));
         let carried = |point, from: &D::Pose, to: &D::Pose| {
             D::position(to) + D::rotate(to, D::unrotate(from, point - D::position(from)))
         };
@@ -176,15 +176,15 @@ impl<'a, D: Space> March<'a, D> {
 
     /// Goes back to where a face was only touched, by the secant method. For a flat face the first step is exact.
     /// `closing` is about how much deeper it gets over the whole stretch. `None` if it was touched from the start.
-    fn first_touch_of(&self, mut face: RawManifold<D>, latest: f32, mut closing: f32) -> Option<Touch<D>> {
-        let (mut share, reach) = (latest, face.depth());
+    fn refine_impact(&self, mut face: RawManifold<D>, latest: f32, mut closing: f32) -> Option<Touch<D>> {
+        let (mut fraction, range) = (latest, face.depth());
         let rounding =
             4.0 * f32::EPSILON * (face.deepest().position.abs().max_element() + self.length + self.thickness);
         for _ in 0..MAX_REFINEMENTS {
-            let earlier = (share - face.depth() / closing).clamp(0.0, latest);
+            let earlier = (fraction - face.depth() / closing).clamp(0.0, latest);
             let ([a, b], mut same) = (self.stretch.at(earlier), None::<RawManifold<D>>);
             let likeness = |other: &RawManifold<D>| (other.normal.dot(face.normal), other.depth(), other.parts);
-            D::manifolds(a, b, reach, &mut |other| {
+            D::manifolds(a, b, range, &mut |other| {
                 if likeness(&other).0 > 0.5 && same.is_none_or(|same| likeness(&other) > likeness(&same)) {
                     same = Some(other);
                 }
@@ -193,8 +193,8 @@ impl<'a, D: Space> March<'a, D> {
             if same.depth().abs() <= rounding {
                 return Some(self.touch(earlier, &same));
             }
-            closing = Some((face.depth() - same.depth()) / (share - earlier)).filter(|&closing| closing > 0.0)?;
-            (share, face) = (earlier, same);
+            closing = Some((face.depth() - same.depth()) / (fraction - earlier)).filter(|&closing| closing > 0.0)?;
+            (fraction, face) = (earlier, same);
         }
         None
     }
@@ -211,8 +211,8 @@ impl<'a, D: Space> March<'a, D> {
         self.touch(late, &deepest)
     }
 
-    fn touch(&self, share: f32, face: &RawManifold<D>) -> Touch<D> {
+    fn touch(&self, fraction: f32, face: &RawManifold<D>) -> Touch<D> {
         let point = face.deepest().position;
-        self.stretch.touch(share, RawManifold { parts: face.parts, ..RawManifold::single(face.normal, point, 0.0) })
+        self.stretch.touch(fraction, RawManifold { parts: face.parts, ..RawManifold::single(face.normal, point, 0.0) })
     }
 }

@@ -2,9 +2,11 @@
 
 mod again;
 mod cutoff;
+mod found;
 mod stretch;
 
 pub(crate) use cutoff::Cutoffs;
+pub(crate) use found::Touch;
 
 use crate::Space;
 use crate::bodies::{Bodies, Collider, Flags, Hold};
@@ -13,15 +15,6 @@ use raak_narrow::internal::RawManifold;
 use stretch::Ways;
 
 pub(crate) type Colliders<'a, 'b, D> = [&'b Collider<'a, D>; 2];
-
-/// A contact that a test found.
-pub(crate) struct Touch<D: Space> {
-    pub marks: Marks,
-    pub manifold: RawManifold<D>,
-    pub time: f32,
-    /// Whether it begins the contact of a body that sweeps.
-    is_new: bool,
-}
 
 /// Two colliders, and what their bodies ask of a test.
 struct Meeting<'a, 'b, D: Space> {
@@ -58,16 +51,6 @@ pub(crate) fn find<D: Space>(
     Some(Touch { marks: touch.marks | Marks::RENEWED, is_new: true, ..touch })
 }
 
-impl<D: Space> Touch<D> {
-    fn new(marks: Marks, manifold: RawManifold<D>, time: f32) -> Self {
-        Self { marks, manifold, time, is_new: false }
-    }
-
-    fn is_passing(&self) -> bool {
-        self.marks.has(Marks::PASSING)
-    }
-}
-
 impl<'a, 'b, D: Space> Meeting<'a, 'b, D> {
     fn at_the_end(&self) -> Option<Touch<D>> {
         let [a, b] = self.colliders;
@@ -77,14 +60,14 @@ impl<'a, 'b, D: Space> Meeting<'a, 'b, D> {
         };
         // Where two corners meet, the normal depends on the order. The mover's is the one that it found to be true, but
         // an overlap is not of its making, and is the same as any other pair's.
-        let reach = self.margin.max(hold.reach);
+        let range = self.margin.max(hold.range);
         let is_ours = |own: &Hold<D>| own.other == self.bodies.id(b.slot) && own.zones == [a.zone, b.zone];
         let is_held_by_a = || self.bodies.holds(a.slot).iter().any(is_ours);
-        let in_order = || D::contact(a.placed, b.placed, reach);
+        let in_order = || D::contact(a.placed, b.placed, range);
         let manifold = match is_held_by_a() || !D::is_convex(b.placed.shape) {
             true => in_order(),
-            false => match D::contact(b.placed, a.placed, reach) {
-                Some(overlap) if overlap.depth() > hold.reach => in_order(),
+            false => match D::contact(b.placed, a.placed, range) {
+                Some(overlap) if overlap.depth() > hold.range => in_order(),
                 touch => touch.map(RawManifold::flipped),
             },
         };
@@ -111,7 +94,7 @@ impl<'a, 'b, D: Space> Meeting<'a, 'b, D> {
     fn first(&self) -> Option<Touch<D>> {
         let on_the_way = || {
             let ways = self.ways()?;
-            let (touch, started_inside) = ways.first_touch()?;
+            let (touch, started_inside) = ways.time_of_impact()?;
             // An overlap that a negative margin forgives would otherwise begin anew in every other tick.
             if started_inside && self.margin < 0.0 {
                 again::search(&ways, touch.time, 0.0, -self.margin)
@@ -131,18 +114,18 @@ impl<'a, 'b, D: Space> Meeting<'a, 'b, D> {
     /// For a pair that had a contact: the touch that begins another.
     fn again(&self, before: Marks, end: Option<&Touch<D>>) -> Option<Touch<D>> {
         let ways = self.ways()?;
-        let held = self.hold.map_or(0.0, |hold| hold.reach);
-        let reach = self.margin.max(held).max(0.0);
+        let held = self.hold.map_or(0.0, |hold| hold.range);
+        let range = self.margin.max(held).max(0.0);
         let ends_touching = end.is_some_and(|end| !end.is_passing());
         // Such a pair was touching at the start, even if a new shape would not have been.
         let was_touching = ends_touching && !before.has(Marks::PASSING) && !self.flags.has(Flags::JUMPED);
-        if !was_touching && !ways.start_within(reach) {
-            return ways.first_touch().map(|(touch, _)| touch);
+        if !was_touching && !ways.start_within(range) {
+            return ways.time_of_impact().map(|(touch, _)| touch);
         }
         // The mover passes through nothing that holds it up, however often it lifts off on the way.
         if ends_touching && held > 0.0 {
             return None;
         }
-        again::search(&ways, 0.0, reach, f32::INFINITY).filter(|_| !was_touching || ways.start_within(reach))
+        again::search(&ways, 0.0, range, f32::INFINITY).filter(|_| !was_touching || ways.start_within(range))
     }
 }

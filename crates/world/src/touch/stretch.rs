@@ -84,21 +84,21 @@ impl<'a, D: Space> Ways<'a, '_, D> {
 
     /// The time of impact, and whether the two started inside each other.
     #[inline(always)]
-    pub fn first_touch(&self) -> Option<(Touch<D>, bool)> {
+    pub fn time_of_impact(&self) -> Option<(Touch<D>, bool)> {
         if self.is_straight() {
-            self.of_bones(self.whole()).first_touch()
+            self.of_bones(self.whole()).time_of_impact()
         } else {
-            self.stretches().find_map(|it| it.first_touch())
+            self.stretches().find_map(|it| it.time_of_impact())
         }
     }
 
-    /// Whether the gap at the start is no more than `reach`, give or take the rounding of the positions.
-    pub fn start_within(&self, reach: f32) -> bool {
+    /// Whether the gap at the start is no more than `range`, give or take the rounding of the positions.
+    pub fn start_within(&self, range: f32) -> bool {
         self.stretches().next().is_some_and(|first| {
             let [a, b] = first.from;
             let scale = D::position(&a.pose).abs().max(D::position(&b.pose).abs()).max_element();
             let size = D::reach(a.shape).min(D::reach(b.shape));
-            D::contact(a, b, reach + 4.0 * f32::EPSILON * (scale + size)).is_some()
+            D::contact(a, b, range + 4.0 * f32::EPSILON * (scale + size)).is_some()
         })
     }
 }
@@ -117,13 +117,13 @@ impl<'a, D: Space> Stretch<'a, D> {
     }
 
     /// The two after a share of the stretch.
-    pub fn at(&self, share: f32) -> [Placed<'a, D>; 2] {
-        [0, 1].map(|i| Placed { pose: D::interpolate(&self.from[i].pose, &self.to[i], share), ..self.from[i] })
+    pub fn at(&self, fraction: f32) -> [Placed<'a, D>; 2] {
+        [0, 1].map(|i| Placed { pose: D::interpolate(&self.from[i].pose, &self.to[i], fraction), ..self.from[i] })
     }
 
-    pub fn time_at(&self, share: f32) -> f32 {
+    pub fn time_at(&self, fraction: f32) -> f32 {
         let [start, end] = self.times;
-        (start + (end - start) * share).min(end)
+        (start + (end - start) * fraction).min(end)
     }
 
     /// One of some equal parts of it.
@@ -135,13 +135,13 @@ impl<'a, D: Space> Stretch<'a, D> {
     }
 
     /// What is left after a share of it.
-    pub fn after(&self, share: f32) -> Self {
-        Self { from: self.at(share), to: self.to, times: [self.time_at(share), self.times[1]] }
+    pub fn after(&self, fraction: f32) -> Self {
+        Self { from: self.at(fraction), to: self.to, times: [self.time_at(fraction), self.times[1]] }
     }
 
     /// The time of impact, and whether the two started inside each other.
     #[inline]
-    pub fn first_touch(&self) -> Option<(Touch<D>, bool)> {
+    pub fn time_of_impact(&self) -> Option<(Touch<D>, bool)> {
         if self.motion() == D::Vector::ZERO && !self.turns() {
             return None;
         }
@@ -182,8 +182,8 @@ impl<'a, D: Space> Stretch<'a, D> {
 
     /// A touch after a share of the stretch.
     #[inline]
-    pub fn touch(&self, share: f32, manifold: RawManifold<D>) -> Touch<D> {
-        let side = side_by_motion(|| self.at(share), self.motion(), &manifold);
-        Touch::new(Marks::PASSING | side, manifold, self.time_at(share))
+    pub fn touch(&self, fraction: f32, manifold: RawManifold<D>) -> Touch<D> {
+        let side = side_by_motion(|| self.at(fraction), self.motion(), &manifold);
+        Touch::new(Marks::PASSING | side, manifold, self.time_at(fraction))
     }
 }

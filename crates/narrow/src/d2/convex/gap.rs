@@ -6,7 +6,7 @@ use crate::d2::affine::Isometry;
 use crate::d2::math::{length, outward};
 use crate::d2::shapes::convex::Convex;
 use crate::d2::{RawClosest, RawManifold};
-use crate::manifold::RawPoint;
+use crate::dimension::RawPoint;
 use crate::scalar::{clamp, max};
 use crate::tolerance::plane::{NOISE, ON_LINE, TIE};
 use glam::DVec2;

@@ -8,7 +8,7 @@ use super::shape::{Kind, Shape};
 use super::tiles::view::TileView;
 use crate::d2::Aabb;
 use crate::d2::affine::{Affine, Isometry};
-use crate::dimension::Select;
+use crate::geometry::Select;
 use crate::tolerance::plane::PADDING;
 use alloc::vec::Vec;
 

@@ -4,7 +4,7 @@ use super::lanes::Lanes;
 use crate::d2::Aabb;
 use crate::d2::math::{box_around, length, reach_of, turned_box};
 use crate::digest::Digest;
-use crate::dimension::Spine;
+use crate::geometry::Spine;
 use crate::scalar::{max, min};
 use alloc::boxed::Box;
 use glam::Vec2;

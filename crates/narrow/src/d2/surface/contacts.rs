@@ -6,7 +6,7 @@ use crate::d2::RawManifold;
 use crate::d2::convex::gap::{Gap, Touch};
 use crate::d2::shapes::convex::Convex;
 use crate::d2::shapes::search::{GO_ON, Search};
-use crate::manifold::RawPoint;
+use crate::dimension::RawPoint;
 use crate::scalar::max;
 use crate::tolerance::plane::{CROSSING_GRAINS, IN_LINE, PADDING, PARALLEL, PAST_GRAINS, TIE};
 use glam::{DVec2, Vec2};

@@ -13,7 +13,7 @@ use crate::bvh::{Boxes, Costs, Path, WIDTH, lanes};
 use crate::d3::Aabb;
 use crate::d3::frame::Frame;
 use crate::d3::math::{arg_max, round_up, span, unit};
-use crate::dimension::Select;
+use crate::geometry::Select;
 use crate::tolerance::space::{FILTER_RANGE, FILTER_ROUNDING, ROUNDING};
 use glam::{DVec3, UVec3, Vec3};
 

@@ -1,6 +1,6 @@
 //! What edits of tile maps and height fields share: storage that is copied on write, and a note of where they were.
 
-use super::parts::{Parts, Source};
+use super::parts::{Parts, Source, Watch};
 use super::shape::{Form, Kind, Shape};
 use crate::d3::Aabb;
 use crate::d3::math::outer_box;
@@ -8,13 +8,6 @@ use crate::digest::Digest;
 use crate::error::{Error, ErrorKind, error};
 use alloc::sync::Arc;
 use glam::DVec3;
-
-/// The fingerprint that parts had when a world began to watch them, and the box that has been edited since.
-#[derive(Clone, Copy)]
-pub struct Watch {
-    fingerprint: u64,
-    edited: Option<Aabb>,
-}
 
 impl Shape {
     /// The edit leaves the surface as it was outside `region`, which is in the frame of the shape's source.
@@ -49,7 +42,7 @@ impl Shape {
         }
     }
 
-    /// See [`Geometry::watch_edits`](crate::dimension::Geometry::watch_edits).
+    /// See [`Geometry::watch_edits`](crate::geometry::Geometry::watch_edits).
     pub(in crate::d3) fn watch_edits(&mut self) -> Option<u64> {
         matches!(self.source().parts()?, Source::Tiles(_) | Source::Field(_)).then_some(())?;
         let watch = Watch { fingerprint: self.source().fingerprint(), edited: None };

@@ -7,7 +7,7 @@ use super::solid::Solid;
 use crate::d3::math::{arg_max, outer_box, round_up};
 use crate::d3::{Aabb, Pose};
 use crate::digest::Digest;
-use crate::dimension::Spine;
+use crate::geometry::Spine;
 use crate::tolerance::EPSILON;
 use crate::tolerance::space::{ROUND_UP, UNDERFLOW};
 use glam::{DVec3, Vec3};

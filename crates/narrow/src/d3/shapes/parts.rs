@@ -1,7 +1,6 @@
 //! Shapes made of numbered convex pieces, and the search for those.
 
 use super::compound::Compound;
-use super::edit::Watch;
 use super::field::HeightField;
 use super::mesh::Mesh;
 use super::packet::Packet;
@@ -9,7 +8,7 @@ use super::tiles::map::TileMap;
 use super::tiles::tile::Cell;
 use crate::bvh::{Boxes, Costs};
 use crate::d3::Aabb;
-use crate::dimension::Select;
+use crate::geometry::Select;
 use core::fmt;
 use glam::{UVec3, Vec3};
 
@@ -22,6 +21,13 @@ pub struct Parts {
     /// No coordinate is further from zero.
     pub extent: f32,
     pub watch: Option<Watch>,
+}
+
+/// The fingerprint that parts had when a world began to watch them, and the box that has been edited since.
+#[derive(Clone, Copy)]
+pub struct Watch {
+    pub fingerprint: u64,
+    pub edited: Option<Aabb>,
 }
 
 #[derive(Clone, PartialEq)]

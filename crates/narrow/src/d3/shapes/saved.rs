@@ -341,7 +341,7 @@ pub(super) fn compound(leaves: impl Iterator<Item = Result<Leaf, Error>>) -> Res
 mod tests {
     use super::*;
     use crate::d3::D3;
-    use crate::dimension::Geometry;
+    use crate::geometry::Geometry;
 
     #[test]
     fn a_loaded_compound_shares_its_equal_hulls() {

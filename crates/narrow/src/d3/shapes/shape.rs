@@ -4,7 +4,7 @@ use super::hull::Hull;
 use super::parts::{Parts, Source};
 use crate::d3::Pose;
 use crate::d3::frame::Frame;
-use crate::dimension::Spine;
+use crate::geometry::Spine;
 use alloc::sync::Arc;
 use glam::{DVec3, Vec3};
 
@@ -64,7 +64,7 @@ pub struct Instance {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stretch(pub [Vec3; 3]);
 
-/// What is worked out once from the rest of a shape. [`Geometry`](crate::dimension::Geometry) says what each means.
+/// What is worked out once from the rest of a shape. [`Geometry`](crate::geometry::Geometry) says what each means.
 #[derive(Clone, Debug)]
 pub struct Measures {
     pub reach: f32,

@@ -11,7 +11,7 @@ use super::stretched::Stretched;
 use crate::d3::frame::Frame;
 use crate::d3::math::offset;
 use crate::d3::{Placed, Pose};
-use crate::dimension::Select;
+use crate::geometry::Select;
 use glam::{DVec3, Vec3};
 
 #[derive(Clone, Copy)]

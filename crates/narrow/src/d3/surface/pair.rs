@@ -5,7 +5,7 @@ use crate::d3::math::round_normal;
 use crate::d3::shapes::primitive::{Convex, Core};
 use crate::d3::shapes::solid::Solid;
 use crate::d3::{Placed, RawManifold};
-use crate::manifold::RawPoint;
+use crate::dimension::RawPoint;
 use crate::tolerance::space::FLUSH;
 use glam::{DVec3, Vec3};
 

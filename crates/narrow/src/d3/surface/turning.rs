@@ -7,7 +7,7 @@ use crate::d3::frame::Frame;
 use crate::d3::shapes::primitive::{Convex, Core};
 use crate::d3::shapes::solid::Solid;
 use crate::d3::{Placed, Shape};
-use crate::dimension::Select;
+use crate::geometry::Select;
 use crate::tolerance::EPSILON;
 use crate::tolerance::space::UNDERFLOW;
 use glam::{DVec3, Vec3};

@@ -157,3 +157,30 @@ fn a_hit_in_a_world_names_its_cell_or_its_triangle_on_a_mirrored_body_and_its_zo
     assert_eq!((triangle.barycentric(), triangle.is_back_face()), ([0.25, 0.5, 0.25], true));
     Ok(())
 }
+
+#[test]
+fn a_filter_can_skip_one_way_voxels_and_one_sided_meshes_or_heed_their_sides() -> Outcome {
+    let kinds = [TileKind::full(), TileKind::full().one_way([0.0, 1.0, 0.0])];
+    let floors = [STONE, Tile::EMPTY, Tile::new(1), Tile::EMPTY, STONE].map(|tile| [tile; 4]);
+    let tiles = floors.as_flattened().repeat(4);
+    let (world, _) = world_of([Body::fixed(Shape::tile_map([4, 5, 4], [16.0; 3], &kinds, &tiles)?)]);
+    let (all, heeding, without) =
+        (Filter::default(), Filter::default().heeding_one_way(), Filter::default().without_one_way());
+    for (filter, heights) in [(all, [32.0, 48.0]), (heeding, [64.0, 48.0]), (without, [64.0, 16.0])] {
+        for ((y, way), height) in [(24.0, 90.0), (56.0, -90.0)].into_iter().zip(heights) {
+            let (start, delta) = ([32.0, y, 32.0], [0.0, way, 0.0]);
+            let casts = [block([6.0; 3]), ball(3.0)].map(|shape| world.cast_shape(&shape, start, delta, filter));
+            for hit in casts.into_iter().chain([world.cast_ray(start, delta, filter)]).map(Option::unwrap) {
+                assert_near(hit.point()[1], height);
+                assert_eq!(hit.is_one_way(), (32.0..=48.0).contains(&height));
+            }
+        }
+        assert_eq!(world.overlapping(&block([6.0; 3]), [32.0, 40.0, 32.0], filter).len(), usize::from(filter == all));
+    }
+
+    let (world, _) = world_of([Body::fixed(Shape::height_field(&[0.0; 4], 2, [9.0; 2])?.one_sided()?)]);
+    let hits = [all, heeding, without]
+        .map(|filter| world.cast_ray([2.0, 4.0, 3.0], [0.0, -8.0, 0.0], filter).map(|hit| hit.is_one_way()));
+    assert_eq!(hits, [Some(true), Some(true), None]);
+    Ok(())
+}

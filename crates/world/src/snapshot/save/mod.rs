@@ -2,26 +2,17 @@
 
 mod format;
 mod read;
+mod saveable;
 mod write;
 
 use super::Snapshot;
-use crate::{Body, Space};
+use crate::Body;
 use alloc::vec::Vec;
 use format::{Given, GivenZone, Saved};
 use raak_narrow::Dimension;
-use raak_narrow::internal::Links;
-use serde::de::{DeserializeOwned, Error};
+use saveable::Saveable;
+use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-/// A dimension whose types serde knows: both.
-pub trait Saveable:
-    Space<Array: Serialize + DeserializeOwned, Pose: Serialize + DeserializeOwned, Shape: Serialize + DeserializeOwned>
-    + Links
-{
-}
-
-impl Saveable for raak_narrow::d2::D2 {}
-impl Saveable for raak_narrow::d3::D3 {}
 
 impl<D: Saveable> Serialize for Snapshot<D> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -164,7 +164,7 @@ fn history<D: Saveable>(world: &mut World<D>, slot: u32, placed: &Placed<D>) -> 
     for hold in &placed.holds {
         check_number("a mover's reach", hold.reach)?;
         let touch = hold.touch.as_ref().map(manifold).transpose()?;
-        let hold = Hold { other: hold.other, zones: zone_keys(hold.zones), reach: hold.reach, touch, time: 1.0 };
+        let hold = Hold { other: hold.other, zones: zone_keys(hold.zones), range: hold.reach, touch, time: 1.0 };
         bodies.extra_mut(slot).holds.push(hold);
         bodies.set_flags(slot, Flags::HOLDS, true);
     }
@@ -229,7 +229,7 @@ fn events<D: Saveable>(world: &mut World<D>, saved: &Saved<D>) -> Result<(), Err
             ensure!(last.replace(key) < Some(key), "the contact of slots {a} and {b} is out of order");
         }
     }
-    let is_seen = |contact: &Contact<D>| [contact.a(), contact.b()].into_iter().all(|id| world.ledger.frame().saw(id));
+    let is_seen = |contact: &Contact<D>| [contact.a(), contact.b()].into_iter().all(|id| world.ledger.sheet().saw(id));
     ensure!(contacts.iter().all(is_seen), "a contact names a body that no step saw");
     ensure!(world.ledger.load([&contacts, &ended, &strikes]), "a strike is not among the contacts");
     Ok(())

@@ -34,14 +34,14 @@ impl<D: Saveable> Tables<D> {
 pub(super) fn snapshot<D: Saveable>(snapshot: &Snapshot<D>) -> Saved<D> {
     let mut world = World::new();
     world.restore(snapshot);
-    let (bodies, frame) = (&world.bodies, world.ledger.frame());
+    let (bodies, sheet) = (&world.bodies, world.ledger.sheet());
     let (shapes, zone_sets, zone_places) = Default::default();
     let mut tables = Tables { shapes, zone_sets, zone_places };
     let slots = (bodies.generations().into_iter().zip(0..))
         .map(|(generation, slot)| Slot {
             generation,
             body: world.contains(BodyId { slot, generation }).then(|| placed(&world, slot, &mut tables).into()),
-            seen: Some(frame.identity(slot)).filter(|seen| seen.generation > 0).map(|seen| party(slot, &seen)),
+            seen: Some(sheet.identity(slot)).filter(|seen| seen.generation > 0).map(|seen| party(slot, &seen)),
             changed: true,
         })
         .collect();
@@ -91,7 +91,7 @@ fn placed<D: Saveable>(world: &World<D>, slot: u32, tables: &mut Tables<D>) -> P
     let holds = extra.holds.iter().map(|hold| format::Hold {
         other: hold.other,
         zones: hold.zones.map(ZoneKey::tag),
-        reach: hold.reach,
+        reach: hold.range,
         touch: hold.touch.as_ref().map(manifold),
     });
     let last_hit = world.last_hits.get(slot).map(|hit| format::LastHit {

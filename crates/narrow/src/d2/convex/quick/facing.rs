@@ -2,7 +2,7 @@
 
 use super::verdict::{Order, Verdict};
 use crate::d2::RawManifold;
-use crate::manifold::RawPoint;
+use crate::dimension::RawPoint;
 use crate::scalar::{clamp, max};
 use crate::tolerance::plane::CORNER_DOUBTS;
 use crate::vector::sqrt;

@@ -5,7 +5,7 @@ use super::verdict::{Choice, Order, Verdict};
 use crate::d2::math::unrotate;
 use crate::d2::shapes::shape::Kind;
 use crate::d2::{Placed, RawManifold};
-use crate::manifold::RawPoint;
+use crate::dimension::RawPoint;
 use crate::scalar::max;
 use crate::tolerance::plane::MIN_QUICK_SIZE;
 use crate::tolerance::{DOUBT, MIN_LENGTH};

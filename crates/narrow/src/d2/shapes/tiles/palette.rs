@@ -4,7 +4,7 @@ use super::cells::Cell;
 use super::tile::{Tile, TileKind};
 use super::variant::Variant;
 use crate::Error;
-use crate::dimension::Region;
+use crate::geometry::Region;
 use crate::tile_kind::check_kind;
 use alloc::vec::Vec;
 use glam::{DVec2, Vec2};

@@ -51,5 +51,5 @@ impl Tile {
     }
 }
 
-/// What all tiles of one kind share.
+/// What all tiles of one kind share. Its calls are on [the generic `TileKind`](crate::TileKind).
 pub type TileKind = crate::TileKind<D2>;

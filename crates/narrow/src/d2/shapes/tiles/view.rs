@@ -6,7 +6,7 @@ use super::variant::Variant;
 use crate::d2::affine::Affine;
 use crate::d2::shapes::convex::{Convex, Piece};
 use crate::d2::shapes::search::Search;
-use crate::dimension::Select;
+use crate::geometry::Select;
 use crate::scalar::{clamp, max, min};
 use crate::tolerance::plane::PADDING;
 use glam::{DVec2, IVec2, UVec2, Vec2};

@@ -3,7 +3,7 @@
 use crate::d2::shapes::search::Search;
 use crate::d2::shapes::tiles::bits::{FIRST_COLUMN, PATCH};
 use crate::d2::shapes::tiles::view::TileView;
-use crate::dimension::Select;
+use crate::geometry::Select;
 use glam::{DVec2, IVec2};
 
 pub(crate) const BOARD: i32 = PATCH as i32;

@@ -11,7 +11,7 @@ use crate::d2::shapes::search::Search;
 use crate::d2::shapes::shape::Kind;
 use crate::d2::shapes::tiles::view::TileView;
 use crate::d2::{Placed, RawManifold};
-use crate::manifold::RawPoint;
+use crate::dimension::RawPoint;
 use crate::scalar::{clamp, max, min};
 use crate::tolerance::plane::{SAME_WAY, TILE_DOUBT};
 use core::hint::select_unpredictable;

@@ -3,7 +3,7 @@
 use super::square;
 use crate::d2::shapes::shape::Kind;
 use crate::d2::{Placed, Pose, RawManifold, Shape, Tile, TileKind, dispatch};
-use crate::dimension::Select;
+use crate::geometry::Select;
 use alloc::vec::Vec;
 use fastrand::Rng;
 use glam::{IVec2, Vec2};

@@ -1,6 +1,7 @@
 //! A grid of heights. Its triangles are made on demand.
 
 mod edit;
+mod search;
 mod strip;
 mod tree;
 
@@ -11,6 +12,7 @@ use crate::digest::Digest;
 use crate::error::{Error, ErrorKind, error};
 use alloc::sync::Arc;
 use glam::{UVec2, Vec2, Vec3};
+pub use tree::places;
 use tree::{Node, Square};
 
 /// A place is a column and a row, of a point or of the cell that starts there.
@@ -30,11 +32,6 @@ const HOLE: u32 = u32::MAX;
 
 fn term(at: UVec2, bits: u32) -> u64 {
     Digest(u64::from(at.x) << 32 | u64::from(at.y)).word(0).word(bits.into()).0
-}
-
-/// Each place from one to another, row by row.
-pub fn places([low, high]: [UVec2; 2]) -> impl Iterator<Item = UVec2> {
-    (low.y..high.y + 1).flat_map(move |y| (low.x..high.x + 1).map(move |x| UVec2::new(x, y)))
 }
 
 impl HeightField {

@@ -3,29 +3,30 @@
 //! Each node has four rows of four children, and knows the least and the greatest height of each. The lowest nodes are
 //! pages, and their children are blocks of cells. A point on the border of two pages is in both.
 
-use super::strip::Strip;
-use super::{HeightField, places};
-use crate::bvh::{Boxes, Costs, WIDTH, cheapest_first, lanes};
-use crate::d3::shapes::packet::Packet;
+use crate::bvh::WIDTH;
 use alloc::boxed::Box;
 use alloc::sync::Arc;
-use core::array::from_fn;
-use glam::{UVec2, Vec3, Vec4};
+use glam::{UVec2, Vec4};
+
+/// Each place from one to another, row by row.
+pub fn places([low, high]: [UVec2; 2]) -> impl Iterator<Item = UVec2> {
+    (low.y..high.y + 1).flat_map(move |y| (low.x..high.x + 1).map(move |x| UVec2::new(x, y)))
+}
 
 /// The children along each side of a node, and the cells along each side of a block.
-const FAN: u32 = WIDTH as u32;
+pub(super) const FAN: u32 = WIDTH as u32;
 /// The cells along each side of a page.
-const PAGE: u32 = FAN * FAN;
+pub(super) const PAGE: u32 = FAN * FAN;
 
 #[derive(Clone, PartialEq)]
 pub struct Node {
     /// For each row of children, their least and their greatest heights.
-    spans: [[Vec4; 2]; WIDTH],
-    content: Content,
+    pub(super) spans: [[Vec4; 2]; WIDTH],
+    pub(super) content: Content,
 }
 
 #[derive(Clone, PartialEq)]
-enum Content {
+pub(super) enum Content {
     Page(Page),
     /// Those that are in the field, row by row.
     Branch(Box<[Arc<Node>]>),
@@ -36,7 +37,7 @@ pub struct Page {
     /// By [`Square::index`].
     pub heights: Box<[f32]>,
     /// A bit for each cell, and a word to a row.
-    holes: [u16; PAGE as usize],
+    pub(super) holes: [u16; PAGE as usize],
 }
 
 /// The cells of a node or a block.
@@ -46,7 +47,7 @@ pub struct Square {
     /// Its last point that is in the field.
     pub last: UVec2,
     /// Each child has 2 to this power of cells along a side.
-    shift: u32,
+    pub(super) shift: u32,
 }
 
 impl Square {
@@ -57,19 +58,19 @@ impl Square {
 
     /// The column and the row of its last child in the field.
     #[inline]
-    fn last_child(self) -> UVec2 {
+    pub(super) fn last_child(self) -> UVec2 {
         (self.last - 1 - self.first) >> self.shift
     }
 
     #[inline]
-    fn child(self, child: UVec2) -> Self {
+    pub(super) fn child(self, child: UVec2) -> Self {
         let first = self.first + (child << self.shift);
         Self { first, last: self.last.min(first + (1 << self.shift)), shift: self.shift - 2 }
     }
 
     /// The place of a child in a branch.
     #[inline]
-    fn slot(self, child: UVec2) -> usize {
+    pub(super) fn slot(self, child: UVec2) -> usize {
         (child.y * (self.last_child().x + 1) + child.x) as usize
     }
 
@@ -139,91 +140,4 @@ impl Node {
             self.refit(square, child);
         }
     }
-}
-
-impl HeightField {
-    /// The page of a cell.
-    #[inline]
-    pub(super) fn page(&self, at: UVec2) -> (&Page, Square) {
-        let (mut node, mut square) = (&self.root, Square::whole(self.cells));
-        loop {
-            let child = (at - square.first) >> square.shift;
-            match &node.content {
-                Content::Page(page) => return (page, square),
-                Content::Branch(children) => (node, square) = (&children[square.slot(child)], square.child(child)),
-            }
-        }
-    }
-
-    /// As [`Bvh::best_first`](crate::bvh::Bvh::best_first), but gives packets.
-    #[inline]
-    pub fn best_first(
-        &self,
-        mut limit: f32,
-        costs: &impl Fn(&Boxes<Vec3>, f32) -> Costs,
-        each: &mut dyn FnMut(&Packet, f32) -> f32,
-    ) {
-        self.descend(&self.root, Square::whole(self.cells), &mut limit, costs, each);
-    }
-
-    fn descend(
-        &self,
-        node: &Node,
-        square: Square,
-        limit: &mut f32,
-        costs: &impl Fn(&Boxes<Vec3>, f32) -> Costs,
-        each: &mut dyn FnMut(&Packet, f32) -> f32,
-    ) {
-        let borders = |k: usize| -> [f32; WIDTH + 1] {
-            from_fn(|child| {
-                square.last[k].min(square.first[k] + ((child as u32) << square.shift)) as f32 * self.cell[k]
-            })
-        };
-        let (x, z, last) = (pair(borders(0)), borders(1), square.last_child());
-        let (mut values, mut passed) = ([Vec4::ZERO; WIDTH], 0);
-        for row in 0..=(last.y % FAN) as usize {
-            let found = costs(&Boxes([x, node.spans[row], [z[row], z[row + 1]].map(Vec4::splat)]), *limit);
-            values[row] = found.values;
-            passed |= (found.passed & ((2 << last.x) - 1)) << (row * WIDTH);
-        }
-        for (index, cost) in cheapest_first(values, passed) {
-            let child = UVec2::new(index as u32 % FAN, index as u32 / FAN);
-            match &node.content {
-                _ if cost > *limit => return,
-                Content::Branch(children) => {
-                    self.descend(&children[square.slot(child)], square.child(child), limit, costs, each);
-                }
-                Content::Page(page) => {
-                    for strip in self.strips(page, square, square.child(child)) {
-                        let Costs { values, passed } = costs(&strip.boxes(), *limit);
-                        if let Some(cost) = lanes(passed).map(|lane| values[lane]).reduce(f32::min) {
-                            (0..2).for_each(|half| *limit = limit.min(each(&strip.packet(half), cost)));
-                        }
-                    }
-                }
-            }
-        }
-    }
-
-    /// The rows of a block.
-    #[inline]
-    fn strips(&self, page: &Page, square: Square, Square { first, last, .. }: Square) -> impl Iterator<Item = Strip> {
-        let column = move |k: usize| last.x.min(first.x + k as u32);
-        let x = pair(from_fn(|k| column(k) as f32 * self.cell.x));
-        let heights = move |row: u32| pair(from_fn(|k| page.heights[square.index(UVec2::new(column(k), row))]));
-        let mut far = heights(first.y);
-        (first.y..last.y).map(move |row| {
-            let near = core::mem::replace(&mut far, heights(row + 1));
-            let absent = page.holes_from(first.with_y(row)) | u16::MAX << (last.x - first.x);
-            let blank = Vec4::from_array(from_fn(|lane| if absent >> lane & 1 == 1 { f32::NAN } else { 0.0 }));
-            let z = [row, row + 1].map(|row| Vec4::splat(row as f32 * self.cell.y));
-            Strip { x: x.map(|x| x + blank), z, heights: [near, far], first_part: 2 * (row * self.cells.x + first.x) }
-        })
-    }
-}
-
-/// The first four of five numbers, and the last four.
-#[inline(always)]
-fn pair(five: [f32; WIDTH + 1]) -> [Vec4; 2] {
-    [Vec4::from_slice(&five), Vec4::from_slice(&five[1..])]
 }

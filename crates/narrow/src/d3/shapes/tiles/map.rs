@@ -7,7 +7,7 @@ use crate::bvh::{Boxes, Costs, cheapest_first, lanes};
 use crate::d3::Aabb;
 use crate::d3::math::outer_box;
 use crate::digest::Digest;
-use crate::dimension::Select;
+use crate::geometry::Select;
 use alloc::sync::Arc;
 use glam::{DVec3, UVec3, Vec3, Vec4, Vec4Swizzles};
 

@@ -4,7 +4,7 @@ use super::tile::{Cell, Tile, TileKind};
 use crate::d3::shapes::shape::{Kind, Shape};
 use crate::d3::{Pose, math::round_up};
 use crate::digest::Digest;
-use crate::dimension::{Region, Select};
+use crate::geometry::{Region, Select};
 use crate::tile_kind::{MAX_KINDS, MAX_OVERHANG, check_kind, sticks_out_too_far};
 use crate::tolerance::space::WELD;
 use crate::{Error, check};

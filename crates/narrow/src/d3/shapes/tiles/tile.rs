@@ -4,7 +4,7 @@ use crate::d3::D3;
 use crate::d3::frame::Frame;
 use glam::DVec3;
 
-/// What all tiles of one kind share.
+/// What all tiles of one kind share. Its calls are on [the generic `TileKind`](crate::TileKind).
 pub type TileKind = crate::TileKind<D3>;
 
 /// 0 for empty space. Otherwise the kind plus 1, above the bits of the orientation.

@@ -5,7 +5,7 @@ use raak_world::{BodyId, Space, World};
 
 /// The record of one tick.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Frame<D: Space> {
+pub(super) struct Keyframe<D: Space> {
     pub tick: u64,
     origin: [f64; 3],
     /// Ascending by id.
@@ -24,7 +24,7 @@ pub(super) struct Way<V> {
     pub next: Option<u32>,
 }
 
-impl<D: Space> Frame<D> {
+impl<D: Space> Keyframe<D> {
     /// Takes ascending ids, and links the frame before to this one.
     pub fn fill(&mut self, world: &World<D>, ids: &[BodyId], before: Option<&mut Self>) {
         (self.tick, self.origin) = (world.tick(), world.origin());

@@ -13,7 +13,7 @@ use alloc::vec::Vec;
 
 /// The contacts are those of `active` and `resting` together. Events are places in the lists, and ascend.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Frame<D: Space> {
+pub(crate) struct Sheet<D: Space> {
     pub(super) active: List<D>,
     pub(super) resting: Resting<D>,
     /// The contacts of the step before that this one tested again.
@@ -40,7 +40,7 @@ pub(super) struct Cursor {
     places: [u32; 2],
 }
 
-impl<D: Space> Frame<D> {
+impl<D: Space> Sheet<D> {
     #[inline]
     pub fn len(&self) -> usize {
         self.active.len() + self.resting.len()
