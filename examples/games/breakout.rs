@@ -106,6 +106,8 @@ fn window() -> Conf {
 #[macroquad::main(window)]
 async fn main() -> Result<(), Error> {
     let (mut game, mut lag, mut serves) = (Game::new()?, 0.0, false);
+    // A web page chooses the size of the canvas.
+    set_camera(&Camera2D { target: 0.5 * SIZE, zoom: 2.0 / SIZE, ..Camera2D::default() });
     while !is_key_pressed(KeyCode::Escape) {
         let steer = f32::from(is_key_down(KeyCode::Right)) - f32::from(is_key_down(KeyCode::Left));
         // Kept until a tick uses it, as a fast display has frames with no tick.

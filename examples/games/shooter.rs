@@ -146,13 +146,18 @@ fn window() -> Conf {
 #[macroquad::main(window)]
 async fn main() -> Result<(), Error> {
     let axis = |less, more| f32::from(is_key_down(more)) - f32::from(is_key_down(less));
-    let (mut game, mut lag) = (Game::new(fastrand::u64(..))?, 0.0);
+    // The clock is the seed, since fastrand has no source of its own on the web.
+    let start = || Game::new(miniquad::date::now().to_bits());
+    let (mut game, mut lag) = (start()?, 0.0);
+    // A web page chooses the size of the canvas.
+    set_camera(&Camera2D { target: 0.5 * SIZE, zoom: 2.0 / SIZE, ..Camera2D::default() });
     while !is_key_pressed(KeyCode::Escape) {
         if is_key_pressed(KeyCode::Space) {
-            game = Game::new(fastrand::u64(..))?;
+            game = start()?;
         }
         let walk = vec2(axis(KeyCode::A, KeyCode::D), axis(KeyCode::W, KeyCode::S));
-        let input = Input { walk, aim: mouse_position().into(), fires: is_mouse_button_down(MouseButton::Left) };
+        let aim = 0.5 * (mouse_position_local() + 1.0) * SIZE;
+        let input = Input { walk, aim, fires: is_mouse_button_down(MouseButton::Left) };
         lag += get_frame_time().min(0.25);
         while lag >= TICK && game.health > 0 {
             game.tick(&input)?;

@@ -1,9 +1,11 @@
 //! Scenes that show raak at work: `cargo run --release --example playground`.
 //!
-//! With `--trace`, it prints the status line whenever that changes.
+//! With `--trace`, it prints the status line whenever that changes. On the web it always hands that line to the page.
 
+mod horde;
 mod pair;
 mod platformer;
+mod stopwatch;
 mod storm;
 mod swarm;
 mod view;
@@ -32,18 +34,20 @@ trait Scene {
     fn draw(&self);
 }
 
+const IS_WEB: bool = cfg!(target_arch = "wasm32");
 const TICK: f32 = 1.0 / 60.0;
 /// A scene that cannot keep up slows down, instead of freezing the window.
 const MOST_SECONDS_PER_FRAME: f64 = 0.02;
 
 type Start = fn() -> Result<Box<dyn Scene>>;
 
-const SCENES: [(KeyCode, &str, Start); 5] = [
+const SCENES: [(KeyCode, &str, Start); 6] = [
     (KeyCode::Key1, "Two shapes", || Ok(Box::new(pair::Pair::new()?))),
     (KeyCode::Key2, "Thin wall", || Ok(Box::new(wall::Wall::new()?))),
-    (KeyCode::Key3, "Swarm", || Ok(Box::new(swarm::Swarm::new()?))),
+    (KeyCode::Key3, "Stress test", || Ok(Box::new(swarm::Swarm::new()?))),
     (KeyCode::Key4, "Platformer", || Ok(Box::new(platformer::Platformer::new()?))),
     (KeyCode::Key5, "Bullet storm", || Ok(Box::new(storm::Storm::new()?))),
+    (KeyCode::Key6, "Horde", || Ok(Box::new(horde::Horde::new()?))),
 ];
 
 async fn run(traces: bool) -> Result {
@@ -68,7 +72,7 @@ async fn run(traces: bool) -> Result {
         scene.draw();
         view::draw_frame(&SCENES.map(|scene| scene.1), current, scene.help(), &status);
         if traces && status != traced {
-            println!("{}: {status}", SCENES[current].1);
+            trace(&format!("{}: {status}", SCENES[current].1));
             traced = status;
         }
         next_frame().await;
@@ -76,9 +80,14 @@ async fn run(traces: bool) -> Result {
     Ok(())
 }
 
+/// The web has no standard output.
+fn trace(line: &str) {
+    if IS_WEB { debug!("{}", line) } else { println!("{line}") }
+}
+
 fn main() {
     let traces = match std::env::args_os().skip(1).collect::<Vec<_>>().as_slice() {
-        [] => false,
+        [] => IS_WEB,
         [flag] if flag == "--trace" => true,
         _ => fail("the only option is --trace"),
     };
@@ -92,6 +101,7 @@ fn main() {
 }
 
 fn fail(error: impl std::fmt::Display) -> ! {
-    eprintln!("playground: {error}");
+    // Unlike `eprintln`, this also reaches a browser's console.
+    error!("playground: {}", error);
     std::process::exit(1)
 }

@@ -1,5 +1,6 @@
 //! Drifting circles, the grid that sorts them, and what a tick costs.
 
+use crate::stopwatch::Stopwatch;
 use crate::view::{self, STAGE};
 use crate::{Result, Scene, TICK};
 use macroquad::prelude::*;
@@ -22,8 +23,8 @@ pub struct Swarm {
     count: usize,
     shows_grid: bool,
     report: Report,
-    /// A running mean of the time to write every position and step.
-    milliseconds: Option<f64>,
+    /// Times the writing of every position, and the step.
+    stopwatch: Stopwatch,
 }
 
 impl Swarm {
@@ -41,7 +42,7 @@ impl Swarm {
             drifters.push(Drifter { body: world.insert(Body::new(circle.clone()).at(position))?, position, velocity });
         }
         let report = world.step();
-        Ok(Self { world, drifters, radius, count, shows_grid, report, milliseconds: None })
+        Ok(Self { world, drifters, radius, count, shows_grid, report, stopwatch: Stopwatch::default() })
     }
 }
 
@@ -52,10 +53,8 @@ impl Scene for Swarm {
 
     fn status(&self) -> String {
         let (bodies, candidates, contacts) = (self.report.bodies(), self.report.candidates(), self.report.contacts());
-        let (milliseconds, grid) = (self.milliseconds.unwrap_or(0.0), if self.shows_grid { "shown" } else { "hidden" });
-        format!(
-            "{bodies} bodies, {milliseconds:.3} ms a tick, {candidates} candidates, {contacts} contacts, grid {grid}"
-        )
+        let (time, grid) = (&self.stopwatch, if self.shows_grid { "shown" } else { "hidden" });
+        format!("{bodies} bodies, {time}, {candidates} candidates, {contacts} contacts, grid {grid}")
     }
 
     fn input(&mut self) -> Result {
@@ -73,14 +72,13 @@ impl Scene for Swarm {
             let is_out = position.cmplt(STAGE.point()) | position.cmpgt(STAGE.point() + STAGE.size());
             *velocity = Vec2::select(is_out, velocity.copysign(STAGE.center() - *position), *velocity);
         }
-        let start = get_time();
-        for drifter in &self.drifters {
-            self.world.set_position(drifter.body, drifter.position)?;
-        }
-        self.report = self.world.step();
-        let spent = 1e3 * (get_time() - start);
-        self.milliseconds = Some(self.milliseconds.map_or(spent, |mean| 0.95 * mean + 0.05 * spent));
-        Ok(())
+        self.stopwatch.time(|| {
+            for drifter in &self.drifters {
+                self.world.set_position(drifter.body, drifter.position)?;
+            }
+            self.report = self.world.step();
+            Ok(())
+        })
     }
 
     fn draw(&self) {

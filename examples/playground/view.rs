@@ -6,7 +6,7 @@ use raak::{Line, LineKind};
 pub const CANVAS: Rect = Rect { x: 0.0, y: 0.0, w: 960.0, h: 624.0 };
 /// The part of it that a scene has.
 pub const STAGE: Rect = Rect { x: 0.0, y: 64.0, w: 960.0, h: 528.0 };
-const TAB: Vec2 = vec2(192.0, 34.0);
+const TAB: Vec2 = vec2(160.0, 34.0);
 
 pub const TEXT: Color = Color::from_hex(0xe6e9ee);
 const BACKGROUND: Color = Color::from_hex(0x14181d);

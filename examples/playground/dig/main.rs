@@ -80,6 +80,7 @@ fn main() {
 }
 
 fn fail(error: impl std::fmt::Display) -> ! {
-    eprintln!("dig: {error}");
+    // Unlike `eprintln`, this also reaches a browser's console.
+    error!("dig: {}", error);
     std::process::exit(1)
 }
