@@ -52,7 +52,7 @@
 //! - There are no units. Metres and pixels both work, and only a [`Mover`] and a [`Side`] care which way is up.
 //! - Shapes overlap when their depth is above zero, so a shared edge is no contact.
 //! - Results are in world space. A contact's normal points from `a` to `b`, and a hit's out of what was hit.
-//! - A time is a share of a cast's delta, or of the tick, from 0 to 1.
+//! - A time is a fraction of a cast's delta, or of the tick, from 0 to 1.
 //! - A bad write returns an [`Error`] that names the value, and changes nothing.
 //! - The same calls give the same bits, on any platform and any number of threads.
 //!

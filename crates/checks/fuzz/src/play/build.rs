@@ -32,7 +32,7 @@ pub fn zones(input: &mut Input<'_>) -> Result<Zones, Error> {
 pub fn body(input: &mut Input<'_>) -> Result<Body, Error> {
     let mut body = if input.flag() { Body::fixed(shape(input)?) } else { Body::new(shape(input)?) }.pose(pose(input));
     for _ in 0..input.below(4) {
-        body = match input.below(10) {
+        body = match input.below(12) {
             0 => body.swept(),
             1 => body.swept_to_first_solid(),
             2 => body.sensor(),
@@ -42,6 +42,8 @@ pub fn body(input: &mut Input<'_>) -> Result<Body, Error> {
             6 => body.margin(input.number()),
             7 => body.one_way(input.vector()),
             8 => body.layers(layers(input)),
+            9 => body.swept_to_first(input.below(4) as u32),
+            10 => body.group(input.below(3) as u32),
             _ => body.zones(&zones(input)?),
         };
     }
@@ -49,7 +51,7 @@ pub fn body(input: &mut Input<'_>) -> Result<Body, Error> {
 }
 
 pub fn mover(input: &mut Input<'_>) -> Mover {
-    (0..input.below(4)).fold(Mover::default(), |mover, _| match input.below(10) {
+    (0..input.below(4)).fold(Mover::default(), |mover, _| match input.below(14) {
         0 => Mover::top_down(),
         1 => mover.up(input.vector()),
         2 => mover.max_slope(input.number()),
@@ -59,17 +61,25 @@ pub fn mover(input: &mut Input<'_>) -> Mover {
         6 => mover.corner_nudge(input.number()),
         7 => mover.max_ease(input.number()),
         8 => mover.blocked_by(input.below(4) as u32),
+        9 => mover.ignoring_layers(input.below(4) as u32),
+        10 => mover.slippery(true),
+        11 => mover.ledge_nudge(input.number()),
+        12 => mover.tick_length(input.number()),
         _ => mover.drop_through(true),
     })
 }
 
 pub fn filter(body: BodyId, input: &mut Input<'_>) -> Filter {
-    (0..input.below(8)).fold(Filter::default(), |filter, _| match input.below(7) {
+    (0..input.below(8)).fold(Filter::default(), |filter, _| match input.below(11) {
         0 => filter.layers(input.below(4) as u32),
         1 => filter.without_layers(input.below(4) as u32),
         2 => filter.solids_only(),
         3 => filter.with_sensors(),
         4 => filter.with_zones(),
+        5 => filter.preferring_zones(),
+        6 => filter.zones_only(),
+        7 => filter.heeding_one_way(),
+        8 => filter.without_one_way(),
         _ => filter.excluding(BodyId::from_bits(body.to_bits() ^ input.below(4) as u64)),
     })
 }

@@ -1,6 +1,7 @@
 //! Written once for both dimensions; the parent module supplies the types.
 
 mod build;
+mod kit;
 mod panics;
 mod queries;
 mod writes;
@@ -73,7 +74,7 @@ fn reloaded(world: &World) -> World {
 /// A damaged snapshot may hold a history that no calls could give, so only a world of our own `is_sound`.
 fn play(world: &mut World, input: &mut Input<'_>, is_sound: bool) {
     let (mut ids, mut earlier) = (world.records().map(|record| record.id()).collect::<Vec<_>>(), world.snapshot());
-    let mut wants_all = true;
+    let (mut wants_all, mut history) = (true, History::new(1, 2).unwrap());
     if is_sound {
         world.validate_always(if input.flag() { 1 } else { 4096 });
     }
@@ -81,9 +82,12 @@ fn play(world: &mut World, input: &mut Input<'_>, is_sound: bool) {
         if input.is_empty() {
             break;
         }
-        match input.below(18) {
+        match input.below(19) {
             0..3 => ids.extend(build::body(input).and_then(|body| world.insert(traced("insert", body))).ok()),
-            3..6 => step(world, is_sound, wants_all),
+            3..6 => {
+                step(world, is_sound, wants_all);
+                history.record(world);
+            }
             6 => queries::ask(world, id(&ids, input), input),
             7 if input.flag() => world.snapshot_into(traced("snapshot", &mut earlier)),
             7 => world.restore(traced("restore", &earlier)),
@@ -93,6 +97,7 @@ fn play(world: &mut World, input: &mut Input<'_>, is_sound: bool) {
                 wants_all &=
                     world.set_events_for(id(&ids, input), traced("set_events_for", input.below(4) as u32)).is_err()
             }
+            10 => kit::rewind(world, &history, id(&ids, input), input),
             _ => {
                 let before = is_sound.then(|| world.state_hash());
                 if traced("gives", writes::write(world, &ids, input, is_sound)).is_err() {

@@ -2,7 +2,7 @@ use super::*;
 
 pub fn write(world: &mut World, ids: &[BodyId], input: &mut Input<'_>, is_sound: bool) -> Result<(), Error> {
     let body = id(ids, input);
-    match input.below(35) {
+    match input.below(40) {
         0..3 => world.set_position(body, traced("set_position", input.vector())),
         3..5 => world.set_pose(body, traced("set_pose", pose(input))),
         5 => world.teleport(body, traced("teleport", pose(input))),
@@ -32,6 +32,9 @@ pub fn write(world: &mut World, ids: &[BodyId], input: &mut Input<'_>, is_sound:
         27 => world.teleport(body, traced("teleport", input.vector::<AXES>())),
         28 => world.set_poses(traced("set_poses", [(body, pose(input)), (id(ids, input), pose(input))])),
         29 => world.set_poses(traced("set_poses", [(body, input.vector::<AXES>()), (id(ids, input), input.vector())])),
+        30 | 31 => world.set_zone_pose(body, traced("set_zone_pose", input.below(4) as u32), traced("to", pose(input))),
+        32 => world.set_group(body, traced("set_group", input.below(3) as u32)),
+        33 | 34 => super::kit::separate(world, input),
         _ => slide(world, body, input, is_sound),
     }
 }

@@ -42,9 +42,17 @@ impl Model {
                 true => filter = filter.with_sensors(),
                 false => pieces.retain(|it| !it.is_sensor || is_named(it) || (names_layers && it.body.is_sensor)),
             }
-            match rng.bool() {
-                true => filter = filter.with_zones(),
-                false => pieces.retain(|piece| !piece.is_carried || is_named(piece)),
+            match rng.u8(..8) {
+                0 => {
+                    filter = filter.preferring_zones();
+                    pieces.retain(|piece| piece.is_carried || piece.body.zones.is_empty());
+                }
+                1 => {
+                    filter = filter.zones_only();
+                    pieces.retain(|piece| piece.is_carried);
+                }
+                2..5 => filter = filter.with_zones(),
+                _ => pieces.retain(|piece| !piece.is_carried || is_named(piece)),
             }
         }
         pieces.retain(|piece| piece.body.user_data & refused == 0);

@@ -153,6 +153,9 @@ impl Asker<'_> {
     fn check_shape(&self, shape: &Shape, pose: Pose, delta: Vector) {
         let hit = ask!(self, cast_shape, cast_shape_with, shape, pose, delta);
         self.check_cast(hit, shape, pose, delta);
+        let all: Vec<_> = ask!(self, cast_shape_all, cast_shape_all_with, shape, pose, delta; collect);
+        let expected = self.casts(shape, pose, delta).into_iter().map(|cast| (cast.0, cast.1));
+        assert!(all.iter().map(|hit| (hit.time(), (hit.body(), hit.zone()))).eq(expected), "all casts of {shape:?}");
         let found: Vec<_> = ask!(self, overlapping, overlapping_with, shape, pose; collect);
         let found: Vec<_> =
             found.iter().map(|overlap| ((overlap.body(), overlap.zone()), overlap.manifold())).collect();
