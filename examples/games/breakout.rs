@@ -52,7 +52,8 @@ impl Game {
 
         if let Some(velocity) = self.velocity {
             let moved = world.move_and_slide_with(self.ball, velocity * TICK, &mover, |_| Response::Bounce)?;
-            self.velocity = Some(moved.bounce(velocity, 1.0).into());
+            // A moving paddle throws the ball, but here only the heading may change.
+            self.velocity = Some(Vec2::from(moved.bounce(velocity, 1.0)).normalize_or(Vec2::Y) * self.speed);
         } else {
             world.teleport(self.ball, paddle - vec2(0.0, 8.0 + RADIUS))?;
             self.velocity = serves.then(|| vec2(0.6, -0.8) * self.speed);

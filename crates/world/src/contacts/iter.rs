@@ -26,7 +26,7 @@ pub(super) enum Source {
     Body(Cursor),
 }
 
-/// A share in a sheet. Dropping a plain `Arc` takes its address, and that would keep the iterator out of registers.
+/// A handle on a sheet. Dropping a plain `Arc` takes its address, and that would keep the iterator out of registers.
 #[derive(Clone)]
 struct Shared<D: Space>(Option<Arc<Sheet<D>>>);
 

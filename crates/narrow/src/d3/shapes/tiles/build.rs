@@ -64,16 +64,15 @@ pub fn palette(counts @ [nx, ny, nz]: [u32; 3], size: [f32; 3], kinds: &[TileKin
     }
     let total: u64 = counts.into_iter().map(u64::from).product();
     if total > MAX_CELLS {
-        let message = format_args!("tile map has {nx} by {ny} by {nz} cells; use at max_pieces {MAX_CELLS} in all");
+        let message = format_args!("tile map has {nx} by {ny} by {nz} cells; use at most {MAX_CELLS} in all");
         return Err(error(ErrorKind::LimitExceeded, message));
     }
     let palette = Palette::new(kinds, size)?;
     check::point("the map's last corner", UVec3::from(counts).as_vec3() * palette.size)?;
     let (pieces, max_pieces) = (palette.pieces, MAX_PIECES / total);
     if u64::from(pieces) > max_pieces {
-        let message = format_args!(
-            "a tile kind has {pieces} convex parts; in a map of {total} cells use at max_pieces {max_pieces}"
-        );
+        let message =
+            format_args!("a tile kind has {pieces} convex parts; in a map of {total} cells use at most {max_pieces}");
         return Err(error(ErrorKind::LimitExceeded, message));
     }
     Ok(palette)
