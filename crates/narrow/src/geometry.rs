@@ -3,7 +3,7 @@
 use crate::block::Block;
 use crate::bounds::Aabb;
 use crate::closest::RawClosest;
-use crate::hit::RawHit;
+use crate::hit::{Halt, RawHit};
 use crate::manifold::{Manifold, RawManifold};
 use crate::tolerance::DOUBT;
 use crate::vector::Vector;
@@ -218,5 +218,6 @@ pub trait Geometry: Dimension {
         a_end: &Self::Pose,
         b: Placed<'_, Self>,
         b_end: &Self::Pose,
+        halt: Halt,
     ) -> Option<RawHit<Self::Vector>>;
 }

@@ -42,6 +42,16 @@ impl<D: Dimension> Hit<D> {
     }
 }
 
+/// Where a sweep leaves its hit's position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
+pub enum Halt {
+    /// At the touch, where rounding may leave the shapes overlapping.
+    Touching,
+    /// Clear of the other shape, which takes more tests.
+    Clear,
+}
+
 /// The fields behind a [`Hit`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[doc(hidden)]

@@ -54,7 +54,7 @@ pub mod internal {
     pub use crate::endless::Travel;
     pub use crate::error::error;
     pub use crate::geometry::{Geometry, OneWayParts, Placed, Region, Select, Spine};
-    pub use crate::hit::RawHit;
+    pub use crate::hit::{Halt, RawHit};
     #[cfg(feature = "serde")]
     pub use crate::link::{Links, Table};
     pub use crate::manifold::RawManifold;

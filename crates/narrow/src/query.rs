@@ -135,7 +135,8 @@ macro_rules! queries {
             to_b: impl Into<Pose>,
         ) -> Option<Hit> {
             let (a_end, b_end) = (placed(a, to_a)?.pose, placed(b, to_b)?.pose);
-            <$dimension>::sweep(placed(a, from_a)?, &a_end, placed(b, from_b)?, &b_end).map($crate::Hit)
+            let (a, b) = (placed(a, from_a)?, placed(b, from_b)?);
+            <$dimension>::sweep(a, &a_end, b, &b_end, $crate::hit::Halt::Clear).map($crate::Hit)
         }
     };
 }

@@ -11,6 +11,7 @@ use crate::block::Block;
 use crate::dimension::RawPoint;
 use crate::dimension::{Dimension, sealed};
 use crate::geometry::{Geometry, OneWayParts, Region, Select, Spine};
+use crate::hit::Halt;
 use crate::vector::sqrt;
 use alloc::sync::Arc;
 use glam::{Vec2, Vec2Swizzles};
@@ -264,7 +265,7 @@ impl Geometry for D2 {
     }
 
     #[inline]
-    fn sweep(a: Placed<'_>, a_end: &Pose, b: Placed<'_>, b_end: &Pose) -> Option<RawHit> {
-        sweep::sweep(&a, a_end, &b, b_end)
+    fn sweep(a: Placed<'_>, a_end: &Pose, b: Placed<'_>, b_end: &Pose, halt: Halt) -> Option<RawHit> {
+        sweep::sweep(&a, a_end, &b, b_end, halt)
     }
 }

@@ -8,11 +8,12 @@ use super::pose::Pose;
 use super::shapes::form::Form;
 use super::shapes::search::Search;
 use super::{Placed, RawHit, dispatch};
+use crate::hit::Halt;
 use crate::scalar::max;
 use crate::tolerance::plane::SWEEP_TOLERANCES;
 use crate::touch;
 
-pub(crate) fn sweep(a: &Placed<'_>, a_end: &Pose, b: &Placed<'_>, b_end: &Pose) -> Option<RawHit> {
+pub(crate) fn sweep(a: &Placed<'_>, a_end: &Pose, b: &Placed<'_>, b_end: &Pose, halt: Halt) -> Option<RawHit> {
     let turns = |shape: &Placed<'_>, end: &Pose| shape.pose.rotation != end.rotation && shape.shape.as_ball().is_none();
     let (a_turns, b_turns) = (turns(a, a_end), turns(b, b_end));
     let tracks = [Track::new(&a.pose, a_end, a_turns), Track::new(&b.pose, b_end, b_turns)];
@@ -39,15 +40,19 @@ pub(crate) fn sweep(a: &Placed<'_>, a_end: &Pose, b: &Placed<'_>, b_end: &Pose) 
             inside => inside,
         }
     };
+    let is_of_pieces = (a_turns || b_turns) && !(a.shape.is_convex() && b.shape.is_convex());
     Some(match stop {
         Stop::Inside(manifold) => touch::started_inside(&manifold, a.pose.position),
         Stop::At(impact) => {
             let time = impact.time as f32;
             let position = (tracks[0].start.origin + tracks[0].delta * impact.time).as_vec2();
-            let a = Placed { pose: Pose { position, ..a.pose.interpolate(a_end, time) }, ..*a };
-            let b = Placed { pose: b.pose.interpolate(b_end, time), ..*b };
-            let is_of_pieces = (a_turns || b_turns) && !(a.shape.is_convex() && b.shape.is_convex());
-            settled(&if is_of_pieces { on_boundary(impact, &a, &b, slack) } else { impact }, &a, &b, delta)
+            let a = || Placed { pose: Pose { position, ..a.pose.interpolate(a_end, time) }, ..*a };
+            let b = || Placed { pose: b.pose.interpolate(b_end, time), ..*b };
+            let impact = if is_of_pieces { on_boundary(impact, &a(), &b(), slack) } else { impact };
+            match halt {
+                Halt::Touching => impact.hit(position),
+                Halt::Clear => settled(&impact, &a(), &b(), delta),
+            }
         }
     })
 }

@@ -31,6 +31,7 @@ use super::surface::turning::Track;
 use super::surface::{cast, contact, sweep};
 use super::{Placed, Pose, RawClosest, RawHit, RawManifold};
 use crate::block::BlockTest;
+use crate::hit::Halt;
 use crate::scalar::min;
 use crate::tolerance::space::{DIRECTION_ROUNDING, ROUND_UP, ROUNDING, SKEW};
 use crate::touch;
@@ -340,7 +341,7 @@ fn way_back(way: DVec3, normal: Vec3, approach: f64) -> Vec3 {
     }
 }
 
-pub fn sweep(a: &Placed<'_>, a_end: &Pose, b: &Placed<'_>, b_end: &Pose) -> Option<RawHit> {
+pub fn sweep(a: &Placed<'_>, a_end: &Pose, b: &Placed<'_>, b_end: &Pose, halt: Halt) -> Option<RawHit> {
     let (way_a, way_b) = (offset(a.pose.position, a_end.position), offset(b.pose.position, b_end.position));
     let delta = way_a - way_b;
     if passes_wide(a, delta, b) {
@@ -375,6 +376,10 @@ pub fn sweep(a: &Placed<'_>, a_end: &Pose, b: &Placed<'_>, b_end: &Pose) -> Opti
     let hit = cast::touching(&impact, &pair, moved, a).filter(|hit| hit.time <= 1.0)?;
     let point = (hit.point.as_dvec3() + way_b * impact.time).as_vec3();
     let position = (a.pose.position.as_dvec3() + way_a * impact.time).as_vec3();
+    let hit = RawHit { point, position, ..hit };
+    if halt == Halt::Touching {
+        return Some(hit);
+    }
     let [a, b] = [(a, a_end), (b, b_end)].map(|(it, end)| Placed { pose: it.pose.interpolate(end, hit.time), ..*it });
-    Some(settled(RawHit { point, position, ..hit }, &pair, &a, delta * impact.time, &b))
+    Some(settled(hit, &pair, &a, delta * impact.time, &b))
 }

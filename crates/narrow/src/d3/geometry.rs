@@ -10,6 +10,7 @@ use crate::block::Block;
 use crate::dimension::RawPoint;
 use crate::dimension::{Dimension, sealed};
 use crate::geometry::{Geometry, OneWayParts, Region, Spine};
+use crate::hit::Halt;
 use alloc::sync::Arc;
 use glam::Vec3;
 
@@ -253,8 +254,8 @@ impl Geometry for D3 {
         dispatch::cast_parts(&a, delta, &b, &mut |hit| each(named_hit(hit, &a, &b)));
     }
 
-    fn sweep(a: Placed<'_>, a_end: &Pose, b: Placed<'_>, b_end: &Pose) -> Option<RawHit> {
-        dispatch::sweep(&a, a_end, &b, b_end).map(|hit| named_hit(hit, &a, &b))
+    fn sweep(a: Placed<'_>, a_end: &Pose, b: Placed<'_>, b_end: &Pose, halt: Halt) -> Option<RawHit> {
+        dispatch::sweep(&a, a_end, &b, b_end, halt).map(|hit| named_hit(hit, &a, &b))
     }
 }
 

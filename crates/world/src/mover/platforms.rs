@@ -10,7 +10,7 @@ use super::solver::Solver;
 use crate::Space;
 use crate::bodies::{Collider, Flags, Footing};
 use glam::DVec3;
-use raak_narrow::internal::{Placed, Plane, RawHit, Vicinity};
+use raak_narrow::internal::{Halt, Placed, Plane, RawHit, Vicinity};
 use smallvec::SmallVec;
 
 impl<'a, D: Space> Solver<'_, 'a, D> {
@@ -118,7 +118,7 @@ impl<'a, D: Space> Solver<'_, 'a, D> {
                 let (from, end) =
                     (Placed { pose: bodies.previous(other), ..collider.placed }, scene.figure.placed(self.at).pose);
                 if scene.meets(collider) && scene.mover.is_blocked_by(collider) {
-                    let hit = D::sweep(scene.figure.placed(start), &end, from, &collider.placed.pose);
+                    let hit = D::sweep(scene.figure.placed(start), &end, from, &collider.placed.pose, Halt::Touching);
                     hits.extend(hit.filter(|hit| !hit.started_inside).map(|hit| (*collider, hit)));
                 }
             });

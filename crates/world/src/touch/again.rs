@@ -14,14 +14,14 @@ const MAX_REFINEMENTS: u32 = 20;
 /// or that is deeper than `forgiven`.
 pub(super) fn search<D: Space>(ways: &Ways<'_, '_, D>, start: f32, range: f32, forgiven: f32) -> Option<Touch<D>> {
     let are_convex = ways.placed.iter().all(|placed| D::is_convex(placed.shape));
+    // Two convex shapes on one straight move meet only once.
+    if are_convex && forgiven == f32::INFINITY && ways.only_stretch().is_some_and(|only| lever(&only) == 0.0) {
+        return None;
+    }
     let mut is_clear = false;
     ways.stretches().filter(|stretch| stretch.times[0] >= start).find_map(|stretch| {
         if is_clear {
             return stretch.time_of_impact().map(|(touch, _)| touch);
-        }
-        // Two convex shapes on one straight move meet only once.
-        if are_convex && forgiven == f32::INFINITY && ways.is_straight() && lever(&stretch) == 0.0 {
-            return None;
         }
         let march = March::new(stretch, are_convex);
         if !are_convex

@@ -4,7 +4,7 @@ use super::Touch;
 use crate::Space;
 use crate::bodies::{Path, is_same_rotation};
 use crate::contacts::{Marks, side_by_motion};
-use raak_narrow::internal::{Placed, RawHit, RawManifold, Vector};
+use raak_narrow::internal::{Halt, Placed, RawHit, RawManifold, Vector};
 
 pub(super) struct Ways<'a, 'b, D: Space> {
     pub placed: [Placed<'a, D>; 2],
@@ -54,6 +54,11 @@ impl<'a, D: Space> Ways<'a, '_, D> {
         Stretch { from, to: [way_a.to, way_b.to], times: [0.0, 1.0] }
     }
 
+    #[inline(always)]
+    pub fn only_stretch(&self) -> Option<Stretch<'a, D>> {
+        self.is_straight().then(|| self.of_bones(self.whole()))
+    }
+
     #[inline]
     pub fn stretches(&self) -> impl Iterator<Item = Stretch<'a, D>> {
         let count = self.slices();
@@ -85,16 +90,15 @@ impl<'a, D: Space> Ways<'a, '_, D> {
     /// The time of impact, and whether the two started inside each other.
     #[inline(always)]
     pub fn time_of_impact(&self) -> Option<(Touch<D>, bool)> {
-        if self.is_straight() {
-            self.of_bones(self.whole()).time_of_impact()
-        } else {
-            self.stretches().find_map(|it| it.time_of_impact())
+        match self.only_stretch() {
+            Some(only) => only.time_of_impact(),
+            None => self.stretches().find_map(|it| it.time_of_impact()),
         }
     }
 
     /// Whether the gap at the start is no more than `range`, give or take the rounding of the positions.
     pub fn start_within(&self, range: f32) -> bool {
-        self.stretches().next().is_some_and(|first| {
+        self.only_stretch().or_else(|| self.stretches().next()).is_some_and(|first| {
             let [a, b] = first.from;
             let scale = D::position(&a.pose).abs().max(D::position(&b.pose).abs()).max_element();
             let size = D::reach(a.shape).min(D::reach(b.shape));
@@ -149,7 +153,7 @@ impl<'a, D: Space> Stretch<'a, D> {
             return None;
         }
         let RawHit { time, point, normal, parts, started_inside, .. } =
-            D::sweep(self.from[0], &self.to[0], self.from[1], &self.to[1])?;
+            D::sweep(self.from[0], &self.to[0], self.from[1], &self.to[1], Halt::Touching)?;
         Some((self.touch(time, RawManifold { parts, ..RawManifold::single(-normal, point, 0.0) }), started_inside))
     }
 
