@@ -26,12 +26,12 @@ pub struct RaakPlugin<D: Space> {
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq, SystemSet)]
 #[non_exhaustive]
 pub enum RaakSystems {
+    /// Brings in every change, finds the contacts, writes the messages and runs the observers.
+    Step,
     /// Spawns levels in `PreUpdate`, and gives meshes their colliders in `PostUpdate`, before the step.
     Load,
     /// Runs [`sync`](crate::sync), in `FixedFirst` and in `RunFixedMainLoop` after the fixed ticks.
     Sync,
-    /// Brings in every change, finds the contacts, writes the messages and runs the observers.
-    Step,
     /// Draws the gizmos, in `PostUpdate` after the step.
     Draw,
 }

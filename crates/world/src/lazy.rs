@@ -47,6 +47,9 @@ impl<T: Default> Lazy<T> {
     }
 }
 
+/// A panic in an update drops the value, and the next reader starts afresh.
+impl<T> core::panic::RefUnwindSafe for Lazy<T> {}
+
 /// A clone starts empty.
 impl<T: Default> Clone for Lazy<T> {
     fn clone(&self) -> Self {

@@ -178,7 +178,7 @@ fn the_report_counts_the_step() -> Outcome {
 #[test]
 fn a_game_can_keep_and_share_what_it_is_given() {
     fn is_plain<T: Copy + Send + Sync + 'static>() {}
-    fn is_shared<T: Clone + Default + Send + Sync + 'static>() {}
+    fn is_shared<T: Clone + Default + Send + Sync + std::panic::UnwindSafe + 'static>() {}
     fn is_sendable<T: Clone + Send + Sync + 'static>() {}
     let _ = [is_plain::<Contact>, is_plain::<Filter>, is_plain::<BodyHit>, is_plain::<LastHit>, is_plain::<Mover>];
     let _ = [is_shared::<World>, is_shared::<Snapshot>, is_shared::<Zones>];
