@@ -3,7 +3,7 @@
 use crate::{plain_ticks, pool, scene, show};
 use raak_benches::game::Game;
 use raak_benches::scenes::{Rng, Scene, VARIANTS};
-use raak_benches::timing::{Lane, race};
+use raak_benches::timing::{Lane, Timings, median, race};
 
 /// Writes and steps, with no reading of the contacts that stayed.
 pub fn rest() {
@@ -38,25 +38,24 @@ pub fn size() {
     show("swarm 1M", large, medium * 10.0);
 }
 
-/// Whole ticks from the main thread, as a game calls them. The ratios are of one thread's time to all threads'.
+/// Whole ticks from the main thread, as a game calls them. One world takes turns on one thread and on all, since two
+/// worlds can differ by more than threads gain.
 pub fn threads() {
-    let scenes = [("brawl", 200, 320), ("steer", 10_000, 64), ("horde", 20_000, 8), ("steer", 100_000, 16)];
-    for (name, n, block) in scenes.into_iter().chain([("mixed", 100_000, 8), ("swarm", 1_000_000, 4)]) {
-        let lane = |pool: Option<rayon::ThreadPool>| -> Lane<'static> {
-            let mut scene = scene(name, n);
-            let mut game = Game::new(&scene);
-            Box::new(move |timings| {
+    let scenes = [("brawl", 200, 320), ("steer", 10_000, 32), ("horde", 20_000, 8), ("steer", 100_000, 8)];
+    for (name, n, block) in scenes.into_iter().chain([("mixed", 100_000, 4), ("swarm", 1_000_000, 2)]) {
+        let (mut scene, one) = (scene(name, n), pool(1));
+        let mut game = Game::new(&scene);
+        let mut ticks = || {
+            let mut timings = Timings::default();
+            for _ in 0..=block {
                 scene.advance();
-                let mut tick = || timings.time(|| game.tick(&scene));
-                match &pool {
-                    Some(pool) => pool.install(tick),
-                    None => tick(),
-                }
-            })
+                timings.time(|| game.tick(&scene));
+            }
+            // The first brings the world to this core.
+            timings.0[1..].iter().sum::<f64>()
         };
-        let [one, all] = race(block, [lane(Some(pool(1))), lane(None)]);
-        let threads = rayon::current_num_threads();
-        println!("  {name} {n:<8} {one:>8.4} ms on one, {all:>8.4} ms on {threads} {:>7.3}", one / all);
+        let gain = median((0..31).map(|_| one.install(&mut ticks) / ticks()).collect());
+        println!("  {name} {n:<8} {gain:.2} times as fast on {} threads", rayon::current_num_threads());
     }
 }
 
