@@ -38,7 +38,7 @@ pub fn size() {
     show("swarm 1M", large, medium * 10.0);
 }
 
-/// Whole ticks from the main thread, as a game calls them. One world takes turns on one thread and on all, since two
+/// Whole ticks from outside the pool, as a game calls them. One world takes turns on one thread and on all, since two
 /// worlds can differ by more than threads gain.
 pub fn threads() {
     let scenes = [("brawl", 200, 320), ("steer", 10_000, 32), ("horde", 20_000, 8), ("steer", 100_000, 8)];
@@ -54,7 +54,9 @@ pub fn threads() {
             // The first brings the world to this core.
             timings.0[1..].iter().sum::<f64>()
         };
-        let gain = median((0..31).map(|_| one.install(&mut ticks) / ticks()).collect());
+        // Both on a thread that has just woken, or that alone would tell them apart.
+        let round = |_| one.install(&mut ticks) / std::thread::scope(|scope| scope.spawn(&mut ticks).join().unwrap());
+        let gain = median((0..31).map(round).collect());
         println!("  {name} {n:<8} {gain:.2} times as fast on {} threads", rayon::current_num_threads());
     }
 }
