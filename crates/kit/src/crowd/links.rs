@@ -19,6 +19,7 @@ const FAR: f32 = 1e18;
 
 /// One neighbour of each of eight members, at their starts.
 #[derive(Clone, Copy, Default)]
+#[repr(align(64))]
 pub(super) struct Links {
     pub others: [u32; LANES],
     /// Towards the other.
@@ -27,8 +28,6 @@ pub(super) struct Links {
     pub room: [f32; LANES],
     /// The share of a push that the member takes.
     pub share: [f32; LANES],
-    /// How far its own move may go along the normal; never below 0.
-    pub limit: [f32; LANES],
 }
 
 pub(super) struct Scene<'a, D: Space> {
@@ -40,7 +39,8 @@ pub(super) struct Scene<'a, D: Space> {
 }
 
 impl<D: Space> Scene<'_, D> {
-    /// `own` are the members with these `numbers`. One that is linked to itself has no such neighbour.
+    /// `own` are the members with these `numbers`. One that is linked to itself has no such neighbour. It also
+    /// returns how far each one's own move may go along the normal, which is never below 0.
     #[inline(always)]
     pub fn link<S: Simd>(
         &self,
@@ -48,7 +48,7 @@ impl<D: Space> Scene<'_, D> {
         own: &Eight<S, D::Vector>,
         numbers: [u32; LANES],
         others: [u32; LANES],
-    ) -> Links {
+    ) -> (Links, [f32; LANES]) {
         let other = Eight::of(simd, core::array::from_fn(|lane| &self.members[others[lane] as usize]));
         let (ours, theirs) = (u32x8::from_slice(simd, &numbers), u32x8::from_slice(simd, &others));
         let (mut normal, gap, is_unsure) = self.block_gaps(simd, own, &other);
@@ -74,13 +74,7 @@ impl<D: Space> Scene<'_, D> {
         // From about twice the other's weight it begins to wade through, and from nine times it is not slowed.
         let wading = ahead * (share * -5.0 + 1.5).max(0.0).min(1.0);
         let limit = wading + away.simd_ge(0.0).select(following, meeting);
-        Links {
-            others,
-            normal: normal.stored(),
-            room: room.to_array(),
-            share: share.to_array(),
-            limit: limit.to_array(),
-        }
+        (Links { others, normal: normal.stored(), room: room.to_array(), share: share.to_array() }, limit.to_array())
     }
 
     /// The unit vector from one block to another, the gap along it, and whether a general routine must tell instead.

@@ -9,9 +9,9 @@ use raak_world::{BodyHit, BodyId, Record, Space, World};
 /// A move of more than this many widths is a leap, which passes the others.
 const MAX_STRIDE: f32 = 4.0;
 
-/// What a member's neighbours read of it.
+/// What a member's neighbours read of it, within one cache line.
 #[derive(Clone, Copy, Debug)]
-#[repr(C)]
+#[repr(C, align(32))]
 pub(super) struct Member<V> {
     pub start: V,
     /// The move that it wants.

@@ -3,6 +3,7 @@
 use super::blockers::Blockers;
 use super::member::{Detail, Members};
 use alloc::vec::Vec;
+use core::ops::Range;
 use raak_broad::internal::{Role, scratch};
 use raak_broad::{Grid, Layers};
 use raak_narrow::internal::{Aabb, Vector};
@@ -35,10 +36,11 @@ pub(super) struct Neighbours<D: Space> {
 }
 
 impl<D: Space> Neighbours<D> {
-    /// The numbers of a member's neighbours.
+    /// The numbers of some members' neighbours.
     #[inline(always)]
-    pub fn of(&self, member: usize) -> &[u32] {
-        self.starts.get(member..member + 2).map_or(&[], |ends| &self.lists[ends[0] as usize..ends[1] as usize])
+    pub fn of_all(&self, members: Range<usize>) -> &[u32] {
+        let ends = self.starts.get(members.start).zip(self.starts.get(members.end));
+        ends.map_or(&[], |(&start, &end)| &self.lists[start as usize..end as usize])
     }
 
     /// The members from one on that are near blockers, with those.

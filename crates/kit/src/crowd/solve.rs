@@ -12,7 +12,7 @@ use super::walls::{Survey, Wall, keep_off_floors, keep_out};
 use alloc::vec::Vec;
 use core::ops::Range;
 use fearless_simd::{dispatch, f32x8, prelude::*};
-use raak_broad::internal::{LANES, for_each_task};
+use raak_broad::internal::{LANES, for_each_task, is_large, prefetch};
 use raak_narrow::internal::Vector;
 use raak_world::{Space, World};
 
@@ -26,6 +26,8 @@ const MIN_TASK: usize = 2048;
 #[derive(Default)]
 struct Task<D: Space> {
     links: Vec<Links>,
+    /// Those of the links of the present eight members.
+    limits: Vec<[f32; LANES]>,
     /// For each eight members, their links and their widths.
     groups: Vec<(Range<usize>, [f32; LANES])>,
     walls: Vec<Wall<D::Vector>>,
@@ -126,22 +128,29 @@ impl<D: Space> Task<D> {
             let numbers: [u32; LANES] = core::array::from_fn(|lane| (first + lane).min(last) as u32);
             let (own, near) = (
                 Eight::of(simd, numbers.map(|it| &scene.members[it as usize])),
-                numbers.map(|it| neighbours.of(it as usize)),
+                numbers.map(|it| neighbours.of_all(it as usize..it as usize + 1)),
             );
+            if is_large(scene.members) {
+                let soon = neighbours.of_all(first + 2 * LANES..first + 3 * LANES);
+                soon.iter().for_each(|&number| prefetch(scene.members, number as usize));
+            }
             let start = self.links.len();
+            self.limits.clear();
             for place in 0..near.iter().map(|list| list.len()).max().unwrap_or(0) {
                 let others = core::array::from_fn(|lane| *near[lane].get(place).unwrap_or(&numbers[lane]));
-                self.links.push(scene.link(simd, &own, numbers, others));
+                let (link, limit) = scene.link(simd, &own, numbers, others);
+                self.links.push(link);
+                self.limits.push(limit);
             }
             self.groups.push((start..self.links.len(), own.width().to_array()));
 
-            let (links, mut way) = (&self.links[start..], own.wish);
+            let (links, mut way) = (self.links[start..].iter().zip(&self.limits), own.wish);
             let own_walled =
                 walled.split_off(..walled.iter().take_while(|it| it.0 < first + LANES).count()).unwrap_or_default();
             for _ in 0..2 {
-                for link in links {
+                for (link, limit) in links.clone() {
                     let normal = Vectors::load(simd, &link.normal);
-                    way = way - normal * (normal.dot(way) - f32x8::from_slice(simd, &link.limit)).max(0.0);
+                    way = way - normal * (normal.dot(way) - f32x8::from_slice(simd, limit)).max(0.0);
                 }
                 if !own_walled.is_empty() {
                     let mut ways = way.lanes();
@@ -153,8 +162,8 @@ impl<D: Space> Task<D> {
             }
             // Between two neighbours the projections only near the answer. Every limit allows a shorter way.
             let (slack, mut fraction) = (own.width() * (0.1 * SLOP), f32x8::splat(simd, 1.0));
-            for link in links {
-                let limit = f32x8::from_slice(simd, &link.limit) + slack;
+            for (link, limit) in links {
+                let limit = f32x8::from_slice(simd, limit) + slack;
                 fraction = fraction.min(limit / Vectors::load(simd, &link.normal).dot(way).max(limit));
             }
             let horizontal = way - up * way.dot(up);
