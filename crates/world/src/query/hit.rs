@@ -65,14 +65,18 @@ impl<D: Space> BodyHit<D> {
         Self { hit: travel.as_given(self.hit), ..self }
     }
 
-    /// By time, then id, zone and part. Zones that share a tag are told apart by their normals.
+    /// By time, then id, zone and part. Zones that share a tag are told apart by all else, so that the order in which
+    /// they were found never shows.
     #[inline]
     pub(crate) fn order(&self, other: &Self) -> Ordering {
         let by_time = self.hit.time.partial_cmp(&other.hit.time).unwrap_or(Ordering::Equal);
-        let by_normal = || self.normal().as_ref().partial_cmp(other.normal().as_ref()).unwrap_or(Ordering::Equal);
+        let by_geometry = || {
+            let [ours, theirs] = [self, other].map(|it| [it.normal(), it.point(), it.position()]);
+            ours.iter().map(AsRef::as_ref).partial_cmp(theirs.iter().map(AsRef::as_ref)).unwrap_or(Ordering::Equal)
+        };
         by_time
             .then_with(|| (self.target.rank(), self.part()).cmp(&(other.target.rank(), other.part())))
-            .then_with(by_normal)
+            .then_with(by_geometry)
     }
 }
 

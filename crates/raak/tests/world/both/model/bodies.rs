@@ -44,6 +44,8 @@ pub struct Entry {
     pub flight: Option<Flight>,
     /// What its last move ended on, and where that was.
     pub floor: Option<(BodyId, Pose)>,
+    /// The tick of its last move.
+    pub moved_in: Option<u64>,
     /// With its tick.
     pub last_hit: Option<(u64, Row)>,
 }
@@ -80,6 +82,7 @@ impl Entry {
             struck: BTreeSet::new(),
             flight: None,
             floor: None,
+            moved_in: None,
             last_hit: None,
         }
     }

@@ -95,7 +95,9 @@ impl Model {
         let near: Vec<_> = pieces.iter().filter(|it| call.is_blocked_by(it) && gap_to(it) <= 2.0 * reach[1]).collect();
         let reach_to = |other: Party| {
             let is_floor = floor.is_some_and(|floor| (floor.body(), floor.zone()) == other);
-            let Some(piece) = near.iter().find(|piece| piece.party == other) else { return [0.0; 2] };
+            let Some(piece) = near.iter().find(|piece| piece.party == other) else {
+                return [0.0, if self.has_ride_due(other.0) { reach[1] } else { 0.0 }];
+            };
             // Two corners that only meet stop no move, and one body can hide a corner of the next from the mover.
             let is_in_the_way = (0..2 * AXES).any(|way| {
                 let push = from_fn(|k| if k == way / 2 { [4.0, -4.0][way % 2] * reach[1] } else { 0.0 });
@@ -121,12 +123,12 @@ impl Model {
         let floor = floor.map(|floor| (floor.body(), self.bodies[&floor.body()].pose));
         let body = self.bodies.get_mut(&id).unwrap();
         body.slide(moved.position(), bends);
-        body.floor = floor;
+        (body.floor, body.moved_in) = (floor, Some(self.tick));
     }
 
     /// Whether a body has yet to follow its floor, or that its own. A move then counts it as where it will be.
     fn has_ride_due(&self, id: BodyId) -> bool {
-        let floor_of = |id: BodyId| self.bodies[&id].floor.filter(|floor| self.bodies.contains_key(&floor.0));
+        let floor_of = |id: BodyId| self.bodies.get(&id)?.floor.filter(|floor| self.bodies.contains_key(&floor.0));
         let stack = std::iter::successors(floor_of(id), |floor| floor_of(floor.0));
         stack.take(self.bodies.len()).any(|(floor, pose)| self.bodies[&floor].pose != pose)
     }
@@ -142,13 +144,22 @@ impl Model {
         }
         let body = &self.bodies[&call.id];
         let (shape, end) = (body.facing(&body.form.shape), moved_to(body.pose, moved.position()));
-        let is_clear_of = |piece: &Piece<'_>| !call.is_blocked_by(piece) || depth_in(piece, &shape, body.pose) == 0.0;
+        // The mover pads a body that has no thickness, which is therefore in whatever it lies flush with.
+        let is_clear_of = |piece: &Piece<'_>| match body.form.thickness[0] {
+            _ if !call.is_blocked_by(piece) => true,
+            0.0 => distance(&shape, body.pose, &piece.shape, piece.body.pose) > 0.0,
+            _ => depth_in(piece, &shape, body.pose) == 0.0,
+        };
         // Easing out of one thing may take several moves, and a crushed body has no way out.
         if !moved.is_crushed() && others.iter().all(is_clear_of) {
             // A floor that has moved takes along a body that was in it, and may turn into one that was not.
             let has_carried =
                 |piece: &Piece<'_>| body.floor.is_some_and(|(id, pose)| id == piece.party.0 && pose != piece.body.pose);
-            let stays = |piece: &Piece<'_>| !has_carried(piece) && !self.has_ride_due(piece.party.0);
+            // A body that is carried or pushed goes into a character, whose next move passes that on.
+            let is_pushing = |hit: &MoveHit| hit.time() == 0.0 && hit.surface_motion() != [0.0; AXES];
+            let is_driven = self.has_ride_due(call.id) || moved.hits().iter().any(is_pushing);
+            let yields = |piece: &Piece<'_>| is_driven && piece.body.moved_in.is_some_and(|tick| self.tick < tick + 2);
+            let stays = |piece: &Piece<'_>| !has_carried(piece) && !self.has_ride_due(piece.party.0) && !yields(piece);
             for piece in others.iter().filter(|piece| call.is_barred_by(piece) && stays(piece)) {
                 assert!(depth_in(piece, &shape, end) <= reach, "{call:?} of {body:?}\ngives {moved:?}\nin {piece:?}");
             }

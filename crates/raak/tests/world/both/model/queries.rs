@@ -64,7 +64,7 @@ impl Asker<'_> {
             Some((hit.time(), piece.party, hit.point(), hit.normal(), hit.position(), hit.part(), hit.started_inside()))
         };
         let mut casts: Vec<_> = self.pieces.iter().filter_map(cast).collect();
-        casts.sort_by(|p, q| (p.0, p.1, p.5, p.3).partial_cmp(&(q.0, q.1, q.5, q.3)).unwrap());
+        casts.sort_by(|p, q| (p.0, p.1, p.5, p.3, p.2, p.4).partial_cmp(&(q.0, q.1, q.5, q.3, q.2, q.4)).unwrap());
         let mut seen = BTreeSet::new();
         casts.retain(|cast| seen.insert(cast.1));
         casts

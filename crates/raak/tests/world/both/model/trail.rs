@@ -15,6 +15,8 @@ pub struct Trail {
     was_placed: bool,
     /// It spans every shape that the body has had.
     thickness: [f32; 2],
+    /// How far shifts of the origin may have rounded its positions, also if it was shifted back.
+    blur: f32,
     /// Whether it was teleported or enabled.
     pub has_jumped: bool,
     /// Whether it was given a place while it was disabled.
@@ -57,6 +59,7 @@ impl Trail {
             is_running: false,
             was_placed: false,
             thickness: form.thickness,
+            blur: 0.0,
             has_jumped: false,
             is_parked: false,
             awaits_place: false,
@@ -74,6 +77,7 @@ impl Trail {
 
     pub fn shift(&mut self, origin: Vector) {
         self.previous = moved_to(self.previous, minus(self.previous.position(), origin));
+        self.blur = self.blur.max(bands::rounding(self.previous.position(), 0.0));
         let runs = self.runs.iter_mut().flat_map(|run| run.starts.iter_mut().chain(&mut run.ends));
         self.bends.iter_mut().chain(runs).chain([&mut self.placed_at]).for_each(|at| *at = minus(*at, origin));
     }
@@ -81,7 +85,7 @@ impl Trail {
     fn is_long(&self, [from, to]: [Vector; 2]) -> Maybe {
         let (length, [thin, thick]) = (length(minus(to, from)), self.thickness);
         // A shift of the origin rounds both ends.
-        let doubt = bands::rounding(to, thick).min(length);
+        let doubt = bands::rounding(to, thick).max(self.blur).min(length);
         Maybe::above(length, [(0.5 * thin - doubt).max(0.0), 0.5 * thick + doubt])
     }
 }
