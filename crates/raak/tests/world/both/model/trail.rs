@@ -190,7 +190,7 @@ impl Way {
         let length = |&[from, to]: &[Vector; 2]| length(minus(to, from));
         let (total, mut travelled, mut time) = (ends.iter().map(length).sum::<f32>(), 0.0, 0.0);
         let mut legs = Vec::new();
-        for ends in ends.iter().filter(|ends| length(ends) > 0.0) {
+        for ends in ends.iter().filter(|[from, to]| from != to) {
             travelled += length(ends);
             let end = if travelled < total { travelled / total } else { 1.0 };
             legs.push(Leg { times: [std::mem::replace(&mut time, end), end], ends: *ends });
