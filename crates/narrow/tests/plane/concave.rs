@@ -7,7 +7,7 @@ use raak_narrow::d2::*;
 use raak_narrow::internal::Geometry;
 
 /// An outline that grows by the points and holes that keep it simple, and its rings.
-fn outline(dice: &mut Dice) -> (Shape, Vec<Vec<[f32; 2]>>) {
+pub fn outline(dice: &mut Dice) -> (Shape, Vec<Vec<[f32; 2]>>) {
     let build = |rings: &[Vec<[f32; 2]>]| Shape::outline_with_holes(&rings[0], &rings[1..]);
     let mut rings = vec![vec![[-5.0, -5.0], [5.0, -5.0], [0.0, 5.0]]];
     for _ in 0..dice.rng.usize(..24) {
@@ -30,7 +30,7 @@ pub fn solid(dice: &mut Dice) -> Shape {
 }
 
 /// Or a compound of shapes that may overlap.
-fn solid_or_heap(dice: &mut Dice) -> Shape {
+pub fn solid_or_heap(dice: &mut Dice) -> Shape {
     if dice.rng.u8(..3) > 0 {
         return solid(dice);
     }

@@ -9,6 +9,7 @@ mod model;
 mod outlines;
 mod parts;
 mod placed;
+mod points;
 #[cfg(feature = "serde")]
 mod saving;
 mod seams;

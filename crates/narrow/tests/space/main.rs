@@ -9,6 +9,7 @@ mod inside;
 mod model;
 mod parts;
 mod placed;
+mod points;
 #[cfg(feature = "serde")]
 mod saving;
 mod seams;

@@ -132,7 +132,14 @@ impl Witness {
         } else {
             widen(surface, &start, limit, |facet| self.improve(&mut best, shape, surface, facet, false));
         }
-        best
+        best.map(|exit| if exit.aside > 0.0 { self.abreast(exit) } else { exit })
+    }
+
+    /// A tip beside a facet faces only its line, where there may be nothing. So the contact goes to where the two meet.
+    fn abreast(&self, exit: Exit) -> Exit {
+        let along = exit.gap.normal.perp();
+        let point = exit.gap.point + along * (self.point - exit.gap.point).dot(along);
+        Exit { gap: Gap { point, ..exit.gap }, ..exit }
     }
 
     /// Tries the faces and the ends of one facet, and returns the length to beat.

@@ -2,6 +2,7 @@
 
 use super::distance::gap_before;
 use super::gap::Gap;
+use super::gjk::shared_point;
 use super::triangle;
 use crate::d3::shapes::primitive::{Convex, Core};
 use crate::tolerance::space::{SHARP, SKEW};
@@ -51,8 +52,14 @@ pub fn gap_on_exit(a: &Convex, b: &Convex, normal: DVec3) -> Gap {
     let plane = Gap::along(a, b, normal);
     let depth = -plane.distance;
     let touch = time_of_impact(&a.moved(normal * -depth), normal, b, depth).filter(|touch| touch.time < depth);
-    touch.map_or(plane, |touch| {
-        let left = depth - touch.time;
-        Gap { distance: -left, on_a: touch.gap.on_a + normal * left, ..plane }
-    })
+    match touch {
+        Some(touch) => gap_until_touch(a, b, normal, depth - touch.time),
+        // They only graze, and the plane's own point may be far from where they do.
+        None => Gap { on_a: shared_point(a, b) + normal * (0.5 * depth), ..plane },
+    }
+}
+
+/// The gap of two shapes that only touch once `b` has moved by `depth` along `normal`.
+pub fn gap_until_touch(a: &Convex, b: &Convex, normal: DVec3, depth: f64) -> Gap {
+    Gap { distance: -depth, normal, on_a: shared_point(&a.moved(normal * -depth), b) + normal * depth }
 }

@@ -5,8 +5,8 @@ use super::gap::{Gap, Wanted};
 use super::simplex::{Simplex, Vertex};
 use super::{epa, sunk_cylinder};
 use crate::d3::math::unit;
-use crate::d3::shapes::primitive::Core;
-use crate::tolerance::space::NEARLY_ALIGNED;
+use crate::d3::shapes::primitive::{Convex, Core};
+use crate::tolerance::space::{NEARLY_ALIGNED, TINY};
 use glam::DVec3;
 
 /// Shapes with corners need a handful of steps, and curves about twenty.
@@ -51,6 +51,13 @@ pub(super) fn parting_point(a: &Core, b: &Core, overlap: &Gap, noise: f64) -> DV
         &mut Simplex::default(),
     );
     found.map_or(a.centre(), |gap| gap.on_a)
+}
+
+/// A point of both of two shapes that touch or overlap. That of their gap may lie beside a flat touch.
+pub fn shared_point(a: &Convex, b: &Convex) -> DVec3 {
+    let wanted = Wanted { limit: f64::INFINITY, way: DVec3::ZERO, noise: a.noise + b.noise + TINY };
+    let found = search(&a.core, &b.core, b.core.centre() - a.core.centre(), wanted, &mut Simplex::default());
+    found.map_or(a.core.centre(), |gap| gap.on_a + gap.normal * gap.distance.clamp(0.0, a.radius))
 }
 
 /// Leaves a simplex around the origin if the cores overlap.

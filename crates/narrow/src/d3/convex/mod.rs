@@ -22,7 +22,7 @@ mod simplex;
 mod sunk_cylinder;
 mod triangle;
 
-pub(super) use advance::{gap_on_exit, time_of_impact};
+pub(super) use advance::{gap_on_exit, gap_until_touch, time_of_impact};
 pub(super) use distance::gap;
 pub(super) use gap::Gap;
 pub(super) use lane::passing_side;

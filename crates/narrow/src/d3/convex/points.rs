@@ -4,7 +4,7 @@ use super::gap::Gap;
 use super::patch::{Patch, ROOM};
 use crate::d3::math::{arg_max, sign, span};
 use crate::d3::shapes::primitive::{Convex, Core};
-use crate::tolerance::space::{ALONGSIDE, SAME, SHARP, SKEW, STEEP};
+use crate::tolerance::space::{ALONGSIDE, FLUSH, SAME, SHARP, SKEW, STEEP};
 use glam::DVec3;
 
 /// A point halfway between two surfaces.
@@ -45,13 +45,15 @@ impl Spots {
 
     fn spread(&mut self, a: &Convex, b: &Convex, normal: DVec3, limit: f64) {
         let (noise, min) = (a.noise + b.noise, self.spots[0].distance);
-        let as_deep = min + noise / SAME;
+        let (as_deep, distinct) = (min + noise / SAME, SHARP * noise);
+        // Parts that graze on a way out still face each other beyond its end, which is no overlap.
+        let too_deep = if min < 0.0 { min * (1.0 + FLUSH) - distinct } else { f64::NEG_INFINITY };
         let (mut found, mut count) = ([Spot::default(); ROOM], 0);
         facing_pairs(a, b, normal, |on_a, apart| {
             let distance = apart - a.radius - b.radius;
             let position = on_a + normal * (a.radius + 0.5 * distance);
             found[count] = Spot { position, distance: if distance <= as_deep { min } else { distance } };
-            count += usize::from((distance < limit) | (distance <= as_deep));
+            count += usize::from(((distance < limit) | (distance <= as_deep)) & (distance >= too_deep));
         });
         let found = &found[..count];
         let (deepest, depth) = arg_max(found.iter().map(|spot| -spot.distance));
@@ -61,7 +63,6 @@ impl Spots {
 
         let arms = || found.iter().map(|spot| spot.position - self.spots[0].position);
         let (furthest, squared) = arg_max(arms().map(|arm| normal.cross(arm).length_squared()));
-        let distinct = SHARP * noise;
         if squared <= distinct * distinct {
             return;
         }
@@ -137,6 +138,7 @@ fn alongside(a: [DVec3; 2], b: [DVec3; 2], normal: DVec3, mut each: impl FnMut(D
     if shared * shared <= (1.0 - ALONGSIDE) * squared * along_b.length_squared() {
         return;
     }
+    let drift = along_a.cross(along_b).length_squared() / squared;
     for end in b {
         let on_a = a[0] + along_a * ((end - a[0]).dot(along_a) / squared).clamp(0.0, 1.0);
         let fraction = (on_a - b[0]).dot(along_a) / shared;
@@ -144,7 +146,10 @@ fn alongside(a: [DVec3; 2], b: [DVec3; 2], normal: DVec3, mut each: impl FnMut(D
             let toward = b[0] + along_b * fraction - on_a;
             // Edges that part sideways are further apart than their heights tell.
             let apart = toward.dot(normal);
-            each(on_a, if apart > 0.0 { toward.length() } else { apart });
+            // Along a normal that is not their own, as out of a hollow corner, they may pass beside each other.
+            if toward.cross(normal).length_squared() <= 4.0 * drift + FLUSH * FLUSH * (squared + apart * apart) {
+                each(on_a, if apart > 0.0 { toward.length() } else { apart });
+            }
         }
     }
 }

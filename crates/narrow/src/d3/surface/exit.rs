@@ -8,7 +8,7 @@
 //! Seams need no care here. A way out through a seam leads into the neighbour, and loses to the one through the face.
 
 use super::pair::{Found, Pair, Piece};
-use crate::d3::convex::{Gap, gap, time_of_impact};
+use crate::d3::convex::{Gap, gap, gap_until_touch, time_of_impact};
 use crate::d3::math::span;
 use crate::tolerance::space::{FLUSH, NEARLY_ALIGNED, WELD};
 use glam::DVec3;
@@ -145,28 +145,28 @@ impl Search<'_> {
     /// The last parts to part on a move that ends free.
     fn exit(&self, index: u8) -> Option<Exit> {
         let Branch { normal, length, plane, .. } = self.branches[usize::from(index)];
-        let at = |left: f64, touch: &Gap, parts| {
-            let gap = Gap { distance: -left, normal, on_a: touch.on_a + normal * left };
-            Exit { found: Found { gap, parts }, is_corner: normal != plane.normal }
+        let at = |left: f64, parts| {
+            let gap = self.pair.with_parts(parts, |a, b| gap_until_touch(a.convex, b.convex, normal, left))?;
+            Some(Exit { found: Found { gap, parts }, is_corner: normal != plane.normal })
         };
         for plane in self.planes(Some(index)).filter(|plane| plane.depth > 0.0) {
             let touch = |a: Piece, b: Piece| gap(&a.convex.moved(normal * -length), b.convex, 0.25 * self.rounding);
-            if let Some(touch) = self.pair.with_parts(plane.parts, touch)? {
-                return Some(at(length, &touch, plane.parts));
+            if self.pair.with_parts(plane.parts, touch)?.is_some() {
+                return at(length, plane.parts);
             }
         }
         // The planes reach further than their parts do, so return until two parts touch.
-        let (start, mut first) = (length + self.rounding, None::<(f64, Gap, [u32; 2])>);
+        let (start, mut first) = (length + self.rounding, None::<(f64, [u32; 2])>);
         self.pair.moved(normal * -start).meetings(normal * start, 0.0, 1.0, |a, b, latest| {
             let (touch, parts) = (time_of_impact(a.convex, normal * start, b.convex, latest), [a.number, b.number]);
             if let Some(touch) = touch.filter(|it| it.time < 1.0 && it.gap.normal.dot(normal) > FLUSH)
-                && first.is_none_or(|(time, _, known)| (touch.time, parts) < (time, known))
+                && first.is_none_or(|known| (touch.time, parts) < known)
             {
-                first = Some((touch.time, touch.gap, parts));
+                first = Some((touch.time, parts));
             }
-            first.map_or(latest, |(time, ..)| time)
+            first.map_or(latest, |(time, _)| time)
         });
-        first.map(|(time, touch, parts)| at(start * (1.0 - time), &touch, parts))
+        first.and_then(|(time, parts)| at(start * (1.0 - time), parts))
     }
 }
 
