@@ -46,6 +46,16 @@ pub fn shares_around(share: f32, doubt: f32, way: f32) -> [f32; 3] {
     [0.0, -doubt, doubt].map(|by| (share + by / way).clamp(0.0, 1.0))
 }
 
+/// Whether a pair starts in touch and stays so, both but for rounding. Its way out of a concave shape may still leap.
+pub fn is_at_rest(gap: f32, way: f32, doubt: f32) -> bool {
+    gap.abs() <= doubt && way <= doubt
+}
+
+/// Whether two rays stop at one place on a tile map. How far short that is goes by the tiles around, which a piece lacks.
+pub fn stop_together(shape: &Shape, stops: [Vector; 2]) -> bool {
+    levels::is_tile_map(shape) && largest(minus(stops[0], stops[1])) <= rounding(stops[0], radius_of(shape))
+}
+
 /// The most that a sweep from a touch moves between two looks. A clearing or a dip that is shorter may be missed.
 ///
 /// It is a quarter of the thickness; of the convex piece, if only one is. A line goes by its length.

@@ -205,7 +205,8 @@ impl<'a> Course<'a> {
             }
             let clearing = stretch.first_lasting(|gap, change| gap > self.clearance[1] + change);
             let is_too_deep = |gap: f32, change: f32| -gap > self.forgiven + stretch.doubt() + change;
-            let dip = (self.rules == Rules::Forgiving).then(|| stretch.first_lasting(is_too_deep)).flatten();
+            let must_see = self.rules == Rules::Forgiving && !bands::is_at_rest(gap, stretch.length(), stretch.doubt());
+            let dip = must_see.then(|| stretch.first_lasting(is_too_deep)).flatten();
             let walls =
                 (0..2).filter(|_| self.stretches.len() == 1).map(|side| stretch.sure_wall(side, self.clearance[1]));
             let times = [clearing.and_then(|share| stretch.sure_hit(share)), dip.map(|share| stretch.time(share))];

@@ -93,6 +93,8 @@ impl Model {
         let (shape, end) = (body.facing(&body.form.shape), moved_to(body.pose, moved.position()));
         let gap_to = |piece: &Piece<'_>| distance(&shape, end, &piece.shape, piece.body.pose);
         let near: Vec<_> = pieces.iter().filter(|it| call.is_blocked_by(it) && gap_to(it) <= 2.0 * reach[1]).collect();
+        // A rider that the move met is near where it will be, which `near` cannot see.
+        let meets_rider = moved.hits().iter().chain(&floor).any(|hit| self.has_ride_due(hit.body()));
         let reach_to = |other: Party| {
             let is_floor = floor.is_some_and(|floor| (floor.body(), floor.zone()) == other);
             let Some(piece) = near.iter().find(|piece| piece.party == other) else {
@@ -103,7 +105,7 @@ impl Model {
                 let push = from_fn(|k| if k == way / 2 { [4.0, -4.0][way % 2] * reach[1] } else { 0.0 });
                 depth_in(piece, &shape, moved_to(end, plus(moved.position(), push))) > reach[1]
             });
-            let is_alone = near.len() == 1 && call.is_barred_by(piece) && !self.has_ride_due(other.0);
+            let is_alone = near.len() == 1 && call.is_barred_by(piece) && !self.has_ride_due(other.0) && !meets_rider;
             let touches = gap_to(piece) < 0.5 * reach[0] && (is_floor || (is_alone && is_in_the_way));
             [if touches { reach[0] } else { 0.0 }, reach[1]]
         };
