@@ -242,3 +242,21 @@ fn every_bounce_is_listed_with_its_time() {
         }
     });
 }
+
+#[test]
+fn far_bodies_have_no_say_in_whether_a_move_foresees_a_long_rider() {
+    // Their size decides into how many boxes the grid cuts the beam.
+    let [among_small, among_large] = [1.0, 900.0].map(|radius| {
+        let mut stage = Stage::at_the_origin(Form::Box, Ground::Blocks);
+        for k in 0..32 {
+            stage.add(Body::fixed(Shape::circle(radius).unwrap()).at([2000.0 * k as f32, -9000.0]));
+        }
+        let lift = stage.add_block([-20.0, -4.0], [20.0, 0.0]);
+        let beam = stage.add(Body::new(Shape::capsule([0.0, 2.0], [600.0, 602.0], 2.0).unwrap()));
+        stage.spawn([236.0, 312.0]);
+        fall(&mut stage, [beam]);
+        stage.shift(lift, [-60.0, 0.0]);
+        stage.go([0.0, -20.0], &Mover::default()).position()
+    });
+    assert_eq!(among_small, among_large);
+}

@@ -4,7 +4,8 @@
 //! that matters is that of the position at which it ends.
 
 use crate::Space;
-use glam::DVec3;
+use crate::space::ROUNDING;
+use glam::{DVec3, Vec3Swizzles};
 use raak_narrow::internal::{Aabb, Placed, Vector};
 
 #[inline(always)]
@@ -134,4 +135,16 @@ impl<'a, D: Space> Figure<'a, D> {
     pub fn in_world(&self, [min, max]: [DVec3; 2]) -> Aabb<D::Vector> {
         Aabb { min: self.position(min), max: self.position(max) }
     }
+}
+
+/// Whether the capsule around a long shape comes into a box, by the separating axis test. The grid offers such a body
+/// for sure only then, and elsewhere in its bounds by chance.
+pub(super) fn spine_touches<D: Space>(Placed { shape, pose, .. }: Placed<'_, D>, area: &Aabb<D::Vector>) -> bool {
+    let Some(spine) = D::spine(shape) else { return true };
+    let ([from, to], [min, max]) =
+        (spine.ends.map(|end| widen(D::rotate(&pose, end))), [area.min, area.max].map(widen));
+    let half = 0.5 * (max - min) + f64::from(spine.radius + ROUNDING * D::reach(shape));
+    let (middle, arm) = (widen(D::position(&pose)) + 0.5 * (from + to - min - max), 0.5 * (to - from));
+    let across = half.yzx() * arm.abs().zxy() + half.zxy() * arm.abs().yzx();
+    middle.abs().cmple(half + arm.abs()).all() && middle.cross(arm).abs().cmple(across).all()
 }

@@ -115,7 +115,8 @@ impl<'a, D: Space> Rides<'a, D> {
             let (position, mut other) = (D::position(&it.placed.pose), it.placed);
             if self.due(it.slot).is_some() {
                 let is_ahead = figure.local(position).dot(way) > 0.0;
-                if !is_ahead {
+                // The grid knows only where it is now, and offers one that is not on the way there by chance.
+                if !is_ahead || D::cast_shape(figure.placed(DVec3::ZERO), round(way), other, 1.0).is_none() {
                     return fraction;
                 }
                 other = Placed { pose: D::with_position(&other.pose, position + round(self.carry(it.slot))), ..other };

@@ -1,6 +1,6 @@
 //! What may block the body: the convex parts near it, gathered once for as long as it stays among them.
 
-use super::figure::{Figure, round, widen};
+use super::figure::{Figure, round, spine_touches, widen};
 use super::hit::Target;
 use super::rides::{Rides, is_in_stack, is_on};
 use super::slopes::Slopes;
@@ -244,6 +244,7 @@ impl<'a, D: Space> Scene<'a, D> {
             if slot != self.slot
                 && bodies.all_layers(slot).meets(bodies.layers(self.slot))
                 && bodies.bounds(slot).touches(&area)
+                && (!bodies.has(slot, Flags::SLENDER) || spine_touches(bodies.form(slot), &area))
             {
                 slots.push(slot);
             }
