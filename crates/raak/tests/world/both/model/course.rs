@@ -151,7 +151,9 @@ impl<'a> Stretch<'a> {
         let meets_the_face = |k: usize, by: f32| {
             let aside: Vector = from_fn(|axis| if axis == k { by * (radius + room) } else { 0.0 });
             let ray = |start, delta| cast_ray(start, delta, &large.shape, poses[1 - side]);
-            let is_floor = |floor: Hit| dot(floor.normal(), motion).abs() <= room;
+            // A point at rest is no ray. If it lies in the floor, a wall that ends there only grazes it.
+            let may_graze = |floor: Hit| floor.time() == 0.0 && radius == 0.0 && self.motion(side) == [0.0; AXES];
+            let is_floor = |floor: Hit| dot(floor.normal(), motion).abs() <= room && !may_graze(floor);
             let is_the_face = |other: Hit| {
                 other.normal() == hit.normal() && dot(minus(other.point(), hit.point()), hit.normal()).abs() <= room
             };

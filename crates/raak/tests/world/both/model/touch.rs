@@ -73,7 +73,9 @@ impl<'a> Placed<'a> {
         if self.has_no_order() {
             return found.points.iter().all(is_true);
         }
-        let has_true_points = found.points[1..].iter().all(is_true);
+        // Edges that are nearly parallel touch in two points, of which the second may be a little to one side.
+        let is_plain = || self.is_convex() && self.overlap().is_some_and(|it| Geometry::of(it) == *found);
+        let has_true_points = found.points[1..].iter().all(is_true) || is_plain();
         if (found.depth() + self.gap()).abs() > bands::SHARE * (self.size() + margin.abs()) || !has_true_points {
             return false;
         }
