@@ -112,3 +112,39 @@ fn a_closed_mesh_overlaps_its_twin_and_an_open_one_does_not() {
         assert!(!d3::overlaps(&ground, pose, &ground, pose));
     }
 }
+
+#[test]
+fn a_needle_or_a_sheet_goes_through_a_seam_of_a_mesh_but_only_touches_its_rim() {
+    let ground = Shape::height_field(&[0.0; 25], 5, [1.0; 2]).unwrap().offset([-2.0, 0.0, -2.0]).unwrap();
+    let needle = (Shape::segment([0.0, -1.0, 0.0], [0.0, 1.0, 0.0]).unwrap(), 0.0);
+    let corners = [[0.0, -1.0, -0.5], [0.0, 1.0, -0.5], [0.0, 1.0, 0.5], [0.0, -1.0, 0.5]];
+    let sheets = [Shape::cuboid(0.0, 2.0, 1.0), Shape::mesh(&corners, &[[0, 1, 2], [0, 2, 3]])];
+    for (shape, reach) in sheets.map(|sheet| (sheet.unwrap(), 0.5)).into_iter().chain([needle]) {
+        for at in lattice(5).map(|at| 0.5 * at) {
+            let is_over = at.x.abs() < 2.0 && at.z.abs() < 2.0 + reach;
+            let depth = Some(1.0 - at.y.abs()).filter(|&depth| is_over && depth > 0.0);
+            let found = d3::contact(&ground, Pose::IDENTITY, &shape, at);
+            assert_eq!(found.is_some(), depth.is_some(), "{at} {shape:?}");
+            assert_eq!(d3::overlaps(&shape, at, &ground, Pose::IDENTITY), depth.is_some(), "{at} {shape:?}");
+            let hit = d3::cast_shape(&shape, at, [0.0, 0.0, 1.0], &ground, Pose::IDENTITY);
+            assert_eq!(hit.is_some_and(|hit| hit.started_inside()), depth.is_some(), "{at} {shape:?}");
+            // Near the rim, the shortest way out is past it.
+            if at.x.abs() <= 1.0 && at.z.abs() <= 1.0 && at.y != 0.0 {
+                let expected = depth.map(|depth| ([0.0, at.y.signum(), 0.0], depth));
+                assert_eq!(found.map(|found| (found.normal(), found.depth())), expected, "{at} {shape:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_needle_or_a_sheet_that_lies_on_a_ridge_only_touches_it() {
+    let roof = Shape::height_field(&[0.0, 1.0, 0.0].repeat(3), 3, [1.0; 2]).unwrap();
+    for shape in [Shape::segment([-1.0, 0.0, 0.0], [1.0, 0.0, 0.0]).unwrap(), Shape::cuboid(2.0, 0.0, 0.5).unwrap()] {
+        for (y, is_through) in [(1.0, false), (0.5, true)] {
+            for z in [0.5, 1.0] {
+                assert_eq!(d3::overlaps(&shape, [1.0, y, z], &roof, Pose::IDENTITY), is_through, "{y} {z} {shape:?}");
+            }
+        }
+    }
+}

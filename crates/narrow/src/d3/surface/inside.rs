@@ -1,8 +1,8 @@
-//! Overlaps that no two parts show, because all of them only touch: a thin shape in a seam of a compound, and closed
-//! meshes that cross along their edges.
+//! Overlaps that no two parts show, because all of them only touch: a thin shape in a seam of a compound, closed
+//! meshes that cross along their edges, and what [`crossing`] finds.
 
 use super::pair::{Found, Pair, Piece};
-use super::seam;
+use super::{crossing, seam};
 use crate::d3::convex::{Gap, Spots, gap};
 use crate::d3::math::{span, unit};
 use crate::d3::shapes::primitive::{Convex, Core};
@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 const ASKEW: DVec3 = DVec3::new(0.517_638_09, 0.669_130_61, 0.533_204_43);
 
 /// [`ASKEW`], mirrored in the axes that `bits` names.
-fn octant(bits: u8) -> DVec3 {
+pub fn octant(bits: u8) -> DVec3 {
     ASKEW * DVec3::from([1, 2, 4].map(|bit| if bits & bit == 0 { 1.0 } else { -1.0 }))
 }
 
@@ -30,11 +30,17 @@ pub fn hidden_overlap(pair: &Pair, is_touching: bool) -> Option<Found> {
 pub fn overlap(pair: &Pair, touch: f64) -> Option<Found> {
     match (&pair.a, &pair.b) {
         (Solid::One(thin), whole @ Solid::Many(_)) | (whole @ Solid::Many(_), Solid::One(thin))
-            if !whole.is_hollow() && thin.is_thinner_than(touch) =>
+            if thin.is_thinner_than(touch) =>
         {
-            in_seam(pair, touch + weld(whole), touch)
+            match whole.is_hollow() {
+                false => in_seam(pair, touch + weld(whole), touch),
+                true if thin.as_point().is_some() => None,
+                true => crossing::of_thin(pair, touch + weld(whole)),
+            }
         }
-        (a, b) if a.is_hollow() && b.is_hollow() => of_closed_meshes(pair, touch),
+        (a, b) if a.is_hollow() && b.is_hollow() => {
+            of_closed_meshes(pair, touch).or_else(|| crossing::of_meshes(pair, touch + weld(a) + weld(b)))
+        }
         _ => None,
     }
 }
@@ -68,13 +74,16 @@ fn in_seam(pair: &Pair, range: f64, touch: f64) -> Option<Found> {
         let point = Spots::new(a.convex, b.convex, gap, range).mean().position;
         let step = 64.0 * part.weld(point) + 4.0 * touch;
         if is_surrounded(part, point, step) {
-            // A part that has others all round it has no face to leave by.
-            let gap = seam::way_out(a, b).filter(|way| way.distance < -step).unwrap_or(Gap { distance: -step, ..*gap });
-            Found { gap, parts: [a.number, b.number] }.keep_if_best(&mut best);
+            Found { gap: way_out_of_seam(a, b, gap, step), parts: [a.number, b.number] }.keep_if_best(&mut best);
         }
         range
     });
     best
+}
+
+/// A part that has others all round it has no face to leave by, and is a `step` deep.
+pub fn way_out_of_seam(a: Piece, b: Piece, gap: &Gap, step: f64) -> Gap {
+    seam::way_out(a, b).filter(|way| way.distance < -step).unwrap_or(Gap { distance: -step, ..*gap })
 }
 
 /// Whether a compound is solid a step away from a point of one part, on every side.

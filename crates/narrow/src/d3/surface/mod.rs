@@ -5,6 +5,7 @@
 
 pub(super) mod cast;
 pub(super) mod contact;
+mod crossing;
 mod earliest;
 mod exit;
 pub(super) mod impact;
