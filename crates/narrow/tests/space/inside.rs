@@ -148,3 +148,21 @@ fn a_needle_or_a_sheet_that_lies_on_a_ridge_only_touches_it() {
         }
     }
 }
+
+#[test]
+fn open_meshes_that_share_an_edge_overlap_if_they_change_sides_there() {
+    let fold = |[left, right]: [f32; 2]| {
+        Shape::height_field(&[left, 0.0, right].repeat(3), 3, [1.0; 2]).unwrap().offset([-1.0, 0.0, -1.0]).unwrap()
+    };
+    let heights = [-2.0, 0.0, 0.5];
+    let folds = || heights.into_iter().flat_map(|left| heights.map(|right| [left, right]));
+    for (a, b) in folds().flat_map(|a| folds().map(move |b| (a, b))) {
+        // At 2.0 the two meet only at their rims.
+        for z in [0.0, 0.25, 1.0, 2.0] {
+            let is_through = (a[0] - b[0]) * (a[1] - b[1]) < 0.0 && z < 2.0;
+            let (first, second, at) = (fold(a), fold(b), [0.0, 0.0, z]);
+            assert_eq!(d3::overlaps(&first, Pose::IDENTITY, &second, at), is_through, "{a:?} {b:?} {z}");
+            assert_eq!(d3::contact(&second, at, &first, Pose::IDENTITY).is_some(), is_through, "{a:?} {b:?} {z}");
+        }
+    }
+}
