@@ -29,13 +29,13 @@ pub(crate) fn first_clear<D: Geometry>(
     tolerance: f32,
     delta: D::Vector,
     overlap: impl Fn(D::Vector) -> Option<RawManifold<D>>,
-) -> D::Vector {
+) -> Option<D::Vector> {
     let (mut position, mut nudge) = (wanted, 0.25 * tolerance + f32::MIN_POSITIVE);
     for _ in 0..8 {
-        let Some(manifold) = overlap(position) else { return position };
+        let Some(manifold) = overlap(position) else { return Some(position) };
         position -= manifold.normal * (manifold.depth() + nudge);
         nudge *= 2.0;
     }
     let mut backed = (0..=24).rev().map(|halvings| wanted - delta / (1 << halvings) as f32);
-    backed.find(|&position| overlap(position).is_none()).unwrap_or(wanted)
+    backed.find(|&position| overlap(position).is_none())
 }

@@ -116,6 +116,6 @@ fn settled_by(
         let noise = NOISE as f32 * (a.shape.reach() + b.shape.reach());
         wanted + normal * (tolerance + f32::EPSILON * arm + noise + f32::MIN_POSITIVE)
     });
-    let clear = || touch::first_clear(wanted, tolerance, (delta * impact.time).as_vec2(), at);
+    let clear = || touch::first_clear(wanted, tolerance, (delta * impact.time).as_vec2(), at).unwrap_or(wanted);
     impact.hit(short.filter(|&short| at(short).is_none()).unwrap_or_else(clear))
 }

@@ -24,6 +24,7 @@ use super::shapes::parts::{Parts, Source};
 use super::shapes::shape::{Form, Kind, Shape};
 use super::shapes::solid::Solid;
 use super::surface::impact::{Impact, Motion, Stop};
+use super::surface::inside::octant;
 use super::surface::march::march;
 use super::surface::pair::{Found, Pair};
 use super::surface::ray::{self, Shot};
@@ -319,7 +320,13 @@ fn settled(hit: RawHit, pair: &Pair, a: &Placed<'_>, way: DVec3, b: &Placed<'_>)
         }
         Some(manifold)
     };
-    RawHit { position: touch::first_clear(position, tolerance as f32, way.as_vec3(), overlap), ..hit }
+    // Where parts meet in a corner, each face out of it may count as buried, so it tries each octant around it.
+    let out_of_corner = || {
+        let ways = (0..8).map(|bits| b.pose.frame(b.pose.position).rotate(octant(bits) * (8.0 * tolerance)).as_vec3());
+        ways.map(|way| position + way).find(|&position| fits_a_seam && is_clear(position))
+    };
+    let clear = touch::first_clear(position, tolerance as f32, way.as_vec3(), overlap).or_else(out_of_corner);
+    RawHit { position: clear.unwrap_or(position), ..hit }
 }
 
 /// Shapes of no width do not overlap when they have just crossed, so one of this `reach` stops so far short of `b`.

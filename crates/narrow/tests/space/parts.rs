@@ -1,6 +1,6 @@
 //! Compounds, meshes and height fields, held against their parts taken one by one.
 
-use crate::casts::{check_stop, check_sweep};
+use crate::casts::{check_stop, check_sweep, gap_after};
 use crate::model::{Body, Model, Setting, for_all, wide};
 use fastrand::Rng;
 use glam::{DVec3, Vec3};
@@ -75,8 +75,14 @@ fn overlap_and_distance_are_those_of_the_nearest_parts() {
         let least = first.pairs(&second).map(gap).fold(f32::MAX, f32::min);
         let closest = d3::closest_points(&a.shape, a.pose, &b.shape, b.pose).unwrap();
         assert!((closest.distance() - least.max(0.0)).abs() < setting.fine() as f32, "{least} {closest:?} {a:?} {b:?}");
-        assert_eq!(a.contact(b, 0.0).is_some(), least < 0.0, "{least} {a:?} {b:?}");
-        assert_eq!(d3::overlaps(&a.shape, a.pose, &b.shape, b.pose), least < 0.0, "{least} {a:?} {b:?}");
+        let is_overlap = d3::overlaps(&a.shape, a.pose, &b.shape, b.pose);
+        assert_eq!(a.contact(b, 0.0).is_some(), is_overlap, "{least} {a:?} {b:?}");
+        // A sheet through an inner edge only touches each part, but then no nudge frees it.
+        let stays = |way: DVec3| first.pairs(&second).any(|(a, b)| gap_after(a, way * setting.coarse(), b) < 0.0);
+        let nudges =
+            (0..8).map(|bits| [1, 2, 4].map(|bit| f64::from(bit + 8) * if bits & bit == 0 { 1.0 } else { -1.0 }));
+        let is_through = is_overlap && least == 0.0 && nudges.map(DVec3::from).all(stays);
+        assert_eq!(is_overlap, least < 0.0 || is_through, "{least} {a:?} {b:?}");
 
         let Some(manifold) = a.contact(b, setting.unit) else {
             return assert!(least >= setting.unit, "{least} {a:?} {b:?}");
@@ -84,8 +90,10 @@ fn overlap_and_distance_are_those_of_the_nearest_parts() {
         let (part_a, part_b) = (first.part(manifold.part_a()), second.part(manifold.part_b()));
         let depth = f64::from(manifold.depth());
         assert!(depth > 0.0 || (depth + f64::from(least)).abs() < setting.fine(), "{least} {manifold:?} {a:?} {b:?}");
-        let left = crate::casts::gap_after(part_a, wide(manifold.normal()) * -depth, part_b);
-        assert!(left.abs() < 2.0 * setting.fine(), "moving by the depth parts them: {left} {manifold:?} {a:?} {b:?}");
+        let left = gap_after(part_a, wide(manifold.normal()) * -depth, part_b);
+        // There the depth frees the whole, and the part that is named was only touched.
+        let error = if is_through { -left } else { left.abs() };
+        assert!(error < 2.0 * setting.fine(), "moving by the depth parts them: {left} {manifold:?} {a:?} {b:?}");
     });
 }
 

@@ -307,3 +307,20 @@ fn a_ray_from_the_surface_hits_if_it_goes_in_even_along_a_seam() {
     let time = |delta: [f32; 3]| d3::cast_ray([1.0; 3], delta, &chequer, ORIGIN).map(|hit| hit.time());
     assert_eq!([time([-1.0, -2.0, 0.0]), time([1.0, -2.0, 0.0])], [Some(0.0), None]);
 }
+
+#[test]
+fn a_ray_from_within_rounding_of_a_hollow_corner_stops_clear() {
+    // Two empty cells meet only at the middle of the map.
+    let map = map_of([2; 3], &[TileKind::full()], |[x, y, z]| if x == y && z == 1 { Tile::EMPTY } else { STONE });
+    let (mut rng, mut stops) = (Rng::with_seed(0), 0);
+    for _ in 0..500 {
+        let pose = Pose::from_axis_angle([(); 3].map(|()| 4.0 * rng.f32()), Vec3::Y, 6.0 * rng.f32());
+        let (corner, delta) = (pose.to_world([1.0; 3]), [(); 3].map(|()| rng.f32() - 0.5));
+        let hit = d3::cast_shape(&Shape::point(), corner, delta, &map, pose).filter(|hit| !hit.started_inside());
+        if let Some(hit) = hit {
+            assert!(!d3::overlaps(&Shape::point(), hit.position(), &map, pose), "{hit:?} {pose:?} {delta:?}");
+            stops += 1;
+        }
+    }
+    assert!(stops > 100, "{stops}");
+}

@@ -9,7 +9,7 @@ mod crossing;
 mod earliest;
 mod exit;
 pub(super) mod impact;
-mod inside;
+pub(super) mod inside;
 pub(super) mod march;
 pub(super) mod pair;
 pub(super) mod ray;
