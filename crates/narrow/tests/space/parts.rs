@@ -90,10 +90,12 @@ fn overlap_and_distance_are_those_of_the_nearest_parts() {
         let (part_a, part_b) = (first.part(manifold.part_a()), second.part(manifold.part_b()));
         let depth = f64::from(manifold.depth());
         assert!(depth > 0.0 || (depth + f64::from(least)).abs() < setting.fine(), "{least} {manifold:?} {a:?} {b:?}");
-        let left = gap_after(part_a, wide(manifold.normal()) * -depth, part_b);
-        // There the depth frees the whole, and the part that is named was only touched.
-        let error = if is_through { -left } else { left.abs() };
-        assert!(error < 2.0 * setting.fine(), "moving by the depth parts them: {left} {manifold:?} {a:?} {b:?}");
+        let normal = wide(manifold.normal());
+        let left = gap_after(part_a, normal * -depth, part_b);
+        // Such a sheet may only graze the part that is named, and then leaves by that part's plane.
+        let ends_on_plane = (part_a.model.separation(&part_b.model, normal) + depth).abs() < 2.0 * setting.fine();
+        let is_parted = left.abs() < 2.0 * setting.fine() || (is_through && ends_on_plane);
+        assert!(is_parted, "moving by the depth parts them: {left} {manifold:?} {a:?} {b:?}");
     });
 }
 
